@@ -1,0 +1,1 @@
+//! Moves elements: pointers and a plan, no tensors.
