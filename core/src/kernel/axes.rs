@@ -1,5 +1,9 @@
 //! The terms in which a copy is planned: pairs of addresses, and axes that move them.
 
+use core::ops::{Deref, DerefMut};
+
+use super::MAX_RANK;
+
 /// A destination address and the source address that belongs to it.
 ///
 /// Its arithmetic wraps, so a loop may step past its last element.
@@ -65,6 +69,61 @@ impl Axis {
     }
 }
 
+/// Up to [`MAX_RANK`] axes, inline.
+#[derive(Clone, Debug)]
+pub(super) struct Axes {
+    items: [Axis; MAX_RANK],
+    len: usize,
+}
+
+impl Axes {
+    #[inline]
+    pub fn new() -> Self {
+        let unused = Axis::UNIT.with_extent(0);
+        Self {
+            items: [unused; MAX_RANK],
+            len: 0,
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, axis: Axis) {
+        self.items[self.len] = axis;
+        self.len += 1;
+    }
+
+    #[inline]
+    pub fn truncate(&mut self, len: usize) {
+        self.len = len;
+    }
+
+    /// The axis at `index`, or a unit axis past the end.
+    #[inline]
+    pub fn or_unit(&self, index: usize) -> Axis {
+        if index < self.len {
+            self.items[index]
+        } else {
+            Axis::UNIT
+        }
+    }
+}
+
+impl Deref for Axes {
+    type Target = [Axis];
+
+    #[inline]
+    fn deref(&self) -> &[Axis] {
+        &self.items[..self.len]
+    }
+}
+
+impl DerefMut for Axes {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [Axis] {
+        &mut self.items[..self.len]
+    }
+}
+
 /// What one call of an inner kernel copies: a grid of runs that are contiguous on both sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Grid {
@@ -75,3 +134,23 @@ pub(super) struct Grid {
     /// The outer loop.
     pub rows: Axis,
 }
+
+impl Grid {
+    /// The same grid with other extents.
+    #[inline]
+    pub fn resized(&self, rows: usize, cols: usize) -> Self {
+        Self {
+            width: self.width,
+            cols: self.cols.with_extent(cols),
+            rows: self.rows.with_extent(rows),
+        }
+    }
+}
+
+/// An inner kernel.
+///
+/// # Safety
+///
+/// The grid at the cursor meets the contract of [the module](super), and has the form for which
+/// the kernel was chosen.
+pub(super) type GridKernel = unsafe fn(&Grid, Cursor);

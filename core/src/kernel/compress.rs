@@ -1,5 +1,8 @@
 //! Selects by a mask.
 
+use super::axes::Cursor;
+use super::moves::move_bytes;
+
 /// Packs the `size`-byte items of `src` whose mask is true into `dst`, and returns their number.
 ///
 /// # Safety
@@ -13,16 +16,58 @@ pub(crate) unsafe fn compress(
     room: usize,
     src: *const u8,
 ) -> usize {
-    let mut count = 0;
-    for (index, &keep) in mask.iter().enumerate() {
-        if keep && count < room {
-            // SAFETY: `index` is an item of the source, and `count` is within the room.
-            unsafe {
-                dst.add(count * size)
-                    .copy_from_nonoverlapping(src.add(index * size), size)
-            };
-            count += 1;
+    let at = Cursor { dst, src };
+    // SAFETY: the caller's promise.
+    unsafe {
+        match size {
+            1 => small::<1>(mask, room, at),
+            2 => small::<2>(mask, room, at),
+            4 => small::<4>(mask, room, at),
+            8 => small::<8>(mask, room, at),
+            ..=64 => branchless(size, mask, room, at),
+            _ => large(size, mask, at),
         }
     }
-    count
+}
+
+unsafe fn small<const SIZE: usize>(mask: &[bool], room: usize, at: Cursor) -> usize {
+    let (read, kept) = match super::Path::current() {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the caller's promise, and the path proves that the processor has AVX2.
+        super::Path::Avx2 => unsafe { super::avx2::pack::<SIZE>(mask, room, at) },
+        _ => (0, 0),
+    };
+    let rest = at.offset((kept * SIZE) as isize, (read * SIZE) as isize);
+    // SAFETY: the caller's promise, for what remains.
+    kept + unsafe { branchless(SIZE, &mask[read..], room - kept, rest) }
+}
+
+/// Copies every item, and moves on only after a selected one: a random mask defeats the branch
+/// predictor.
+#[inline]
+unsafe fn branchless(size: usize, mask: &[bool], room: usize, mut at: Cursor) -> usize {
+    let mut kept = 0;
+    for &keep in mask {
+        if kept == room {
+            break;
+        }
+        // SAFETY: an item of the source, and a place within the room.
+        unsafe { move_bytes(at.offset((kept * size) as isize, 0), 0, size) };
+        at = at.offset(0, size as isize);
+        kept += usize::from(keep);
+    }
+    kept
+}
+
+unsafe fn large(size: usize, mask: &[bool], mut at: Cursor) -> usize {
+    let mut kept = 0;
+    for &keep in mask {
+        if keep {
+            // SAFETY: an item of the source, and the room suffices for the selected ones.
+            unsafe { move_bytes(at.offset((kept * size) as isize, 0), 0, size) };
+            kept += 1;
+        }
+        at = at.offset(0, size as isize);
+    }
+    kept
 }

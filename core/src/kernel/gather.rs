@@ -1,6 +1,8 @@
 //! Copies the positions of one axis that a list of indices names.
 
-use super::axes::Axis;
+use super::axes::{Axes, Axis, Cursor};
+use super::moves::move_bytes;
+use super::walk::walk;
 use super::{Plan, Source, Target};
 
 /// `dst[.., j, ..] = src[.., indices[j], ..]` on `axis`. The extents are the destination's.
@@ -17,21 +19,57 @@ pub(crate) unsafe fn gather(
     axis: usize,
     indices: &[usize],
 ) {
+    if size == 0 || extents.contains(&0) {
+        return;
+    }
     let axis_at = |k: usize| Axis::scaled(size, extents[k], dst.strides[k], src.strides[k]);
-    let mut item = Plan::of_run(size);
-    for other in (0..extents.len()).rev().filter(|&other| other != axis) {
-        item.add(axis_at(other));
+    let along = axis_at(axis);
+    // A few close positions, such as channels, are quicker to copy one whole plane after another.
+    let by_planes = indices.len() == 1 || (indices.len() <= 4 && along.dst.unsigned_abs() <= 4);
+    let (mut item, mut outer) = (Plan::of_run(size), Axes::new());
+    for k in (0..extents.len()).rev() {
+        let other = axis_at(k);
+        if k == axis || other.extent == 1 {
+            continue;
+        }
+        if by_planes || other.dst.unsigned_abs() < along.dst.unsigned_abs() {
+            item.add(other);
+        } else {
+            outer.push(other);
+        }
     }
     item.finish();
-    let along = axis_at(axis);
-    for (position, &index) in indices.iter().enumerate() {
-        let to = dst
-            .ptr
-            .wrapping_offset(along.dst.wrapping_mul(position as isize));
-        let from = src
-            .ptr
-            .wrapping_offset(along.src.wrapping_mul(index as isize));
-        // SAFETY: both positions are in bounds, by the caller's promise.
-        unsafe { item.run(to, from) };
+
+    let run = item.as_run();
+    // SAFETY: each call copies the item at one position and its index, both in bounds.
+    walk(
+        &outer,
+        Cursor {
+            dst: dst.ptr,
+            src: src.ptr,
+        },
+        &|at| unsafe {
+            match run {
+                Some(1) => pick_runs::<1>(along, indices, at),
+                Some(2) => pick_runs::<2>(along, indices, at),
+                Some(4) => pick_runs::<4>(along, indices, at),
+                Some(8) => pick_runs::<8>(along, indices, at),
+                Some(width) => each_pick(along, indices, at, |at| move_bytes(at, 0, width)),
+                None => each_pick(along, indices, at, |at| item.run(at.dst, at.src)),
+            }
+        },
+    );
+}
+
+unsafe fn pick_runs<const WIDTH: usize>(along: Axis, indices: &[usize], at: Cursor) {
+    // SAFETY: the caller's items are runs of this width.
+    each_pick(along, indices, at, |at| unsafe { move_bytes(at, 0, WIDTH) });
+}
+
+#[inline]
+fn each_pick(along: Axis, indices: &[usize], mut at: Cursor, visit: impl Fn(Cursor)) {
+    for &index in indices {
+        visit(at.offset(0, along.src.wrapping_mul(index as isize)));
+        at = at.offset(along.dst, 0);
     }
 }

@@ -17,15 +17,22 @@
 //! is not part of a destination element, and none is read outside the span from the lowest source
 //! element to the highest. The gaps in that span are only ever read by inline assembly.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod axes;
 mod compress;
+mod fill;
 mod gather;
+mod inner;
 mod moves;
 mod pad;
 mod pages;
 mod path;
 mod plan;
+mod regions;
 mod segments;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 pub(crate) use compress::compress;

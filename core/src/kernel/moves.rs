@@ -1,16 +1,102 @@
-//! The inner kernel that fits every grid: one move for each run.
+//! The inner kernel that fits every grid: each run is moved whole, inline unless it is long.
 
-use super::axes::{Cursor, Grid};
+use super::Path;
+use super::axes::{Cursor, Grid, GridKernel};
 
+/// From this width on, the C library's copy is worth its call.
+const LONG: usize = 2048;
+
+/// The kernel for runs of `width` bytes, which is not zero.
+#[inline]
+pub(super) fn kernel(width: usize, path: Path) -> GridKernel {
+    match (width, path) {
+        (1, _) => exact::<1>,
+        (2, _) => exact::<2>,
+        (3, _) => both_ends::<2>,
+        (4, _) => exact::<4>,
+        (5..8, _) => both_ends::<4>,
+        (8, _) => exact::<8>,
+        (9..16, _) => both_ends::<8>,
+        (16, _) => exact::<16>,
+        (17..=32, _) => both_ends::<16>,
+        #[cfg(target_arch = "x86_64")]
+        (33..=64, Path::Avx2) => both_ends_avx2,
+        (33..=64, _) => both_ends::<32>,
+        #[cfg(target_arch = "x86_64")]
+        (65..LONG, Path::Avx2) => vectors_avx2,
+        _ => library,
+    }
+}
+
+/// Calls `visit` with the start of each run.
+#[inline(always)]
+pub(super) fn each_run(grid: &Grid, mut row: Cursor, visit: impl Fn(Cursor)) {
+    let Grid { rows, cols, .. } = *grid;
+    for _ in 0..rows.extent {
+        let mut run = row;
+        for _ in 0..cols.extent {
+            visit(run);
+            run = run.along(cols, 1);
+        }
+        row = row.along(rows, 1);
+    }
+}
+
+/// Copies `len` bytes, from `offset` on. A constant `len` becomes plain loads and stores.
+///
 /// # Safety
 ///
-/// The grid at `at` meets the contract of [the module](super).
-pub(super) unsafe fn move_runs(grid: &Grid, at: Cursor) {
-    for row in 0..grid.rows.extent {
-        for col in 0..grid.cols.extent {
-            let run = at.along(grid.rows, row).along(grid.cols, col);
-            // SAFETY: this is a run of the grid.
-            unsafe { run.dst.copy_from_nonoverlapping(run.src, grid.width) };
+/// Those bytes are within a run that starts at `run`.
+#[inline]
+pub(super) unsafe fn move_bytes(run: Cursor, offset: usize, len: usize) {
+    // SAFETY: the caller's promise.
+    unsafe { core::ptr::copy_nonoverlapping(run.src.add(offset), run.dst.add(offset), len) }
+}
+
+/// For a width of `N`.
+unsafe fn exact<const N: usize>(grid: &Grid, at: Cursor) {
+    // SAFETY: the whole run.
+    each_run(grid, at, |run| unsafe { move_bytes(run, 0, N) });
+}
+
+/// For a width from `N` to `2 * N`: two moves that overlap in the middle.
+#[inline]
+unsafe fn both_ends<const N: usize>(grid: &Grid, at: Cursor) {
+    let last = grid.width - N;
+    // SAFETY: the first and the last `N` bytes of the run.
+    each_run(grid, at, |run| unsafe {
+        move_bytes(run, 0, N);
+        move_bytes(run, last, N);
+    });
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+unsafe fn both_ends_avx2(grid: &Grid, at: Cursor) {
+    // SAFETY: the caller's promise.
+    unsafe { both_ends::<32>(grid, at) }
+}
+
+/// For a width above 64. All stores but the first and the last are aligned.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+unsafe fn vectors_avx2(grid: &Grid, at: Cursor) {
+    let last = grid.width - 32;
+    // SAFETY: no move starts after `last`.
+    each_run(grid, at, |run| unsafe {
+        move_bytes(run, 0, 32);
+        let mut offset = 32 - run.dst.addr() % 32;
+        while offset < last {
+            move_bytes(run, offset, 32);
+            offset += 32;
         }
-    }
+        move_bytes(run, last, 32);
+    });
+}
+
+/// For any width.
+unsafe fn library(grid: &Grid, at: Cursor) {
+    let width = grid.width;
+    // SAFETY: the whole run.
+    each_run(grid, at, |run| unsafe { move_bytes(run, 0, width) });
 }

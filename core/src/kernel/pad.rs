@@ -1,8 +1,20 @@
 //! Copies a window on a source that is extended past its borders.
+//!
+//! The window falls into boxes: the interior, and a strip or a corner for each border. Each is a
+//! plain copy, so it gets the best kernel for its strides, and no element is written by two.
+//! Boxes that share cache lines take turns, one small block of the output after another.
 
-use super::axes::{Axis, Cursor};
+use super::axes::{Axes, Axis, Cursor};
+use super::regions::{Corner, PaddedAxis, Regions};
 use super::segments::Window;
+use super::walk::walk;
 use super::{MAX_RANK, Plan, Source, Target};
+
+/// The bytes of output that stay in the first-level cache, beside their source.
+const BLOCK: usize = 12 << 10;
+
+/// How many boxes take turns at most: all those of two padded axes.
+const BATCH: usize = 9;
 
 /// How a source continues past its borders, by NumPy's rules.
 #[derive(Clone, Copy)]
@@ -34,64 +46,163 @@ pub(crate) unsafe fn pad(
     if size == 0 || dst_extents.contains(&0) {
         return;
     }
-    let rank = dst_extents.len();
-    let mut axes = [Axis::UNIT; MAX_RANK];
-    let mut windows = [Window {
-        origin: 0,
-        len: 1,
-        extent: 1,
-    }; MAX_RANK];
-    for k in 0..rank {
-        axes[k] = Axis::scaled(size, dst_extents[k], dst.strides[k], src.strides[k]);
-        windows[k] = Window {
-            origin: origin[k],
-            len: dst_extents[k],
-            extent: src_extents[k],
-        };
-    }
-    let at = Cursor {
+    let unused = PaddedAxis {
+        axis: Axis::UNIT,
+        window: Window {
+            origin: 0,
+            len: 1,
+            extent: 1,
+        },
+    };
+    let mut padded = [unused; MAX_RANK];
+    let mut rank = 0;
+    let mut at = Cursor {
         dst: dst.ptr,
         src: src.ptr,
     };
+    for k in 0..dst_extents.len() {
+        let axis = Axis::scaled(size, dst_extents[k], dst.strides[k], src.strides[k]);
+        let window = Window {
+            origin: origin[k],
+            len: axis.extent,
+            extent: src_extents[k],
+        };
+        if window.len == 1 && window.is_inside() {
+            at = at.offset(0, axis.src.wrapping_mul(window.origin));
+            continue;
+        }
+        // Outermost in the destination first.
+        let mut place = rank;
+        while place > 0 && padded[place - 1].axis.dst.unsigned_abs() < axis.dst.unsigned_abs() {
+            padded[place] = padded[place - 1];
+            place -= 1;
+        }
+        padded[place] = PaddedAxis { axis, window };
+        rank += 1;
+    }
+    let job = Job {
+        size,
+        border,
+        fold_periods: 2 * rank <= MAX_RANK,
+    };
     // SAFETY: the caller's promise.
-    unsafe { regions(size, &axes[..rank], &windows[..rank], border, 0, at) }
+    unsafe { job.run(&padded[..rank], at) }
 }
 
-/// Copies each combination of segments of the axes from `depth` on.
-unsafe fn regions(
+struct Job {
     size: usize,
-    axes: &[Axis],
-    windows: &[Window],
     border: Border,
-    depth: usize,
-    at: Cursor,
-) {
-    let Some(&window) = windows.get(depth) else {
-        let mut plan = Plan::of_run(size);
-        axes.iter().rev().for_each(|&axis| plan.add(axis));
-        plan.finish();
-        // SAFETY: each axis has been narrowed to a segment, which is in bounds on both sides.
-        return unsafe { plan.run(at.dst, at.src) };
-    };
-    let axis = axes[depth];
-    let mut start = 0;
-    while start < window.len {
-        let segment = window.segment(border, start);
-        start += segment.len;
-        let mut narrowed = [Axis::UNIT; MAX_RANK];
-        let narrowed = &mut narrowed[..axes.len()];
-        narrowed.copy_from_slice(axes);
-        narrowed[depth].extent = segment.len;
-        let mut at = at.offset(axis.dst.wrapping_mul(segment.start as isize), 0);
-        let mut next = depth + 1;
-        if let Some((first, step)) = segment.source {
-            narrowed[depth].src = axis.src.wrapping_mul(step);
-            at = at.offset(0, axis.src.wrapping_mul(first as isize));
-        } else if let Border::Constant(value) = border {
-            narrowed.iter_mut().for_each(|axis| axis.src = 0);
-            (at.src, next) = (value, axes.len());
+    fold_periods: bool,
+}
+
+impl Job {
+    /// # Safety
+    ///
+    /// As for [`pad`].
+    unsafe fn run(&self, padded: &[PaddedAxis], at: Cursor) {
+        // The inner axes are those that fit a block together.
+        let (mut split, mut inner_bytes) = (padded.len(), self.size);
+        while split > 0 && inner_bytes * padded[split - 1].axis.extent <= BLOCK {
+            split -= 1;
+            inner_bytes *= padded[split].axis.extent;
         }
-        // SAFETY: the caller's promise, for a part of its window.
-        unsafe { regions(size, narrowed, windows, border, next, at) };
+        if split == 0 || padded[split..].iter().all(|inner| inner.window.is_inside()) {
+            split = padded.len();
+        }
+        let (outer, inner) = padded.split_at(split);
+        self.regions(outer, &mut |axes, corner| {
+            let at = self.locate(at, corner);
+            if corner.src.is_some() && !inner.is_empty() {
+                // SAFETY: a box of the outer axes, in bounds on both sides.
+                return unsafe { self.run_blocks(axes, inner, BLOCK / inner_bytes, at) };
+            }
+            let mut plan = Plan::of_run(self.size);
+            for whole in inner.iter().rev() {
+                plan.add(Axis {
+                    src: 0,
+                    ..whole.axis
+                });
+            }
+            finish_box(&mut plan, axes, corner);
+            // SAFETY: a box of the window, whose source is in bounds or is the constant.
+            unsafe { plan.run(at.dst, at.src) };
+        });
     }
+
+    /// Pads the `inner` axes at each position of `outer`, taking `depth` positions of the last
+    /// outer axis at a time.
+    ///
+    /// # Safety
+    ///
+    /// As for [`pad`], and the outer axes at `at` are in bounds.
+    unsafe fn run_blocks(&self, outer: &[Axis], inner: &[PaddedAxis], depth: usize, at: Cursor) {
+        let (cut, outer) = (outer[outer.len() - 1], &outer[..outer.len() - 1]);
+        let (whole, rest) = (cut.extent / depth, cut.extent % depth);
+        for (count, depth, first) in [(whole, depth, 0), (1, rest, whole * depth)] {
+            if count == 0 || depth == 0 {
+                continue;
+            }
+            let mut blocks = Axes::new();
+            blocks.push(Axis::scaled(depth, count, cut.dst, cut.src));
+            outer.iter().rev().for_each(|&axis| blocks.push(axis));
+            let run_batch = |batch: &[Option<(Plan, Corner)>]| {
+                walk(&blocks, at.along(cut, first), &|block| {
+                    for entry in batch {
+                        if let Some((plan, corner)) = entry {
+                            let at = self.locate(block, *corner);
+                            // SAFETY: a box of the block, whose source is in bounds or is the constant.
+                            unsafe { plan.run(at.dst, at.src) };
+                        }
+                    }
+                });
+            };
+            let mut batch = [const { None }; BATCH];
+            let mut len = 0;
+            self.regions(inner, &mut |axes, corner| {
+                if len == BATCH {
+                    run_batch(&batch);
+                    len = 0;
+                }
+                let (plan, _) = batch[len].insert((Plan::of_run(self.size), corner));
+                plan.add(Axis {
+                    extent: depth,
+                    dst: cut.dst,
+                    src: corner.src.map_or(0, |_| cut.src),
+                });
+                finish_box(plan, axes, corner);
+                len += 1;
+            });
+            run_batch(&batch[..len]);
+        }
+    }
+
+    fn regions(&self, padded: &[PaddedAxis], visit: &mut dyn FnMut(&[Axis], Corner)) {
+        Regions {
+            border: self.border,
+            fold_periods: self.fold_periods,
+            visit,
+        }
+        .of(padded);
+    }
+
+    /// The addresses of a box's corner, from those of index 0.
+    #[inline]
+    fn locate(&self, at: Cursor, corner: Corner) -> Cursor {
+        let moved = at.offset(corner.dst, corner.src.unwrap_or(0));
+        match (corner.src, self.border) {
+            (None, Border::Constant(src)) => Cursor { src, ..moved },
+            _ => moved,
+        }
+    }
+}
+
+/// Completes `plan` with the axes of a box.
+fn finish_box(plan: &mut Plan, axes: &[Axis], corner: Corner) {
+    for &axis in axes.iter().rev() {
+        plan.add(Axis {
+            src: corner.src.map_or(0, |_| axis.src),
+            ..axis
+        });
+    }
+    plan.finish();
 }

@@ -1,0 +1,279 @@
+//! Each kernel, on each path, against a reference that goes index by index.
+//!
+//! `RANKWISE_KERNEL_CASES` sets how many random cases each test tries.
+
+mod arena;
+
+use std::vec::Vec;
+use std::{format, vec};
+
+use self::arena::{Guarded, Placement, Random, each_index};
+use super::{Border, Source, Target, compress, copy, gather, pad};
+
+fn seeds() -> impl Iterator<Item = Random> {
+    let cases = std::env::var("RANKWISE_KERNEL_CASES").map_or(3000, |n| n.parse().unwrap());
+    (0..cases).map(Random)
+}
+
+fn on_each_path(mut check: impl FnMut()) {
+    check();
+    #[cfg(feature = "std")]
+    super::with_portable_kernels(check);
+}
+
+/// Checks that `kernel` gives each destination index the element that `source_of` names, or
+/// `constant` for `None`, and that it changes no other byte.
+fn check(
+    random: &mut Random,
+    (size, to, from): (usize, &Placement, &Placement),
+    constant: &[u8],
+    source_of: impl Fn(&[usize]) -> Option<Vec<usize>>,
+    kernel: impl Fn(Target, Source),
+) {
+    let case = format!("size {size}, to {to:?}, from {from:?}");
+    let src = Guarded::new(random, from.len * size);
+    let (before, after) = (random.below(70), random.below(2) * random.below(70));
+    let mut dst = Guarded::new(random, before + to.len * size + after);
+    let untouched = dst.to_vec();
+    let mut expected = untouched.clone();
+    each_index(&to.extents, |index| {
+        let element = source_of(index).map_or(constant, |index| {
+            &src[from.position(&index) * size..][..size]
+        });
+        expected[before + to.position(index) * size..][..size].copy_from_slice(element);
+    });
+    on_each_path(|| {
+        dst.copy_from_slice(&untouched);
+        kernel(
+            Target {
+                ptr: dst.as_mut_ptr().wrapping_add(before + to.first * size),
+                strides: &to.strides,
+            },
+            Source {
+                ptr: src.as_ptr().wrapping_add(from.first * size),
+                strides: &from.strides,
+            },
+        );
+        assert!(*dst == *expected, "{case}");
+    });
+}
+
+fn check_copy(random: &mut Random, size: usize, to: &Placement, from: &Placement) {
+    // SAFETY: `check` provides buffers that hold the placements.
+    let kernel = |dst: Target, src: Source| unsafe { copy(size, &to.extents, dst, src) };
+    check(
+        random,
+        (size, to, from),
+        &[],
+        |index| Some(index.to_vec()),
+        kernel,
+    );
+}
+
+#[test]
+fn copies_between_random_layouts() {
+    for mut random in seeds() {
+        let (size, extents) = (random.size(), random.extents(3000));
+        let to = Placement::random(&mut random, &extents, false);
+        let from = Placement::random(&mut random, &extents, true);
+        check_copy(&mut random, size, &to, &from);
+    }
+}
+
+#[test]
+fn transposes_around_the_tile_sizes() {
+    let mut random = Random(1);
+    for size in [1, 2, 3, 4, 8] {
+        for (rows, bytes) in [
+            (16, 16),
+            (17, 31),
+            (64, 256),
+            (80, 320),
+            (81, 328),
+            (131, 600),
+        ] {
+            let cols = bytes / size;
+            // The second pitch makes rows compete for cache sets.
+            for (pitch, direction) in [(cols, 1), (1024, 1), (cols + 1, -1), (1024, -1)] {
+                let to = Placement::new(&[rows, cols], &[pitch as isize, 1]);
+                let from = Placement::new(&[rows, cols], &[direction, rows as isize]);
+                check_copy(&mut random, size, &to, &from);
+            }
+        }
+    }
+}
+
+#[test]
+fn streams_large_copies() {
+    let mut random = Random(2);
+    let rows = Placement::new(&[4200, 1], &[1, 1]);
+    check_copy(
+        &mut random,
+        4001,
+        &rows,
+        &Placement::new(&rows.extents, &[-1, 1]),
+    );
+    let to = Placement::new(&[1030, 1027], &[1027, 1]);
+    check_copy(
+        &mut random,
+        8,
+        &to,
+        &Placement::new(&to.extents, &[1, 1030]),
+    );
+}
+
+/// Where position `at` of an extended axis comes from, by folding it back one border at a time.
+fn fold_back(mut at: isize, extent: usize, border: Border) -> Option<usize> {
+    let last = extent as isize - 1;
+    while at < 0 || at > last {
+        at = match border {
+            Border::Constant(_) => return None,
+            Border::Edge => at.clamp(0, last),
+            Border::Wrap => at - at.signum() * (last + 1),
+            Border::Reflect if last == 0 => 0,
+            Border::Reflect if at < 0 => -at,
+            Border::Reflect => 2 * last - at,
+            Border::Symmetric if at < 0 => -at - 1,
+            Border::Symmetric => 2 * last + 1 - at,
+        };
+    }
+    Some(at as usize)
+}
+
+#[test]
+fn pads_random_windows() {
+    for mut random in seeds() {
+        let size = random.size();
+        let budget = random.pick(&[500, 500, 500, 20_000]);
+        let extents = random.extents(budget);
+        let constant = Guarded::new(&mut random, size);
+        let constant_border = Border::Constant(constant.as_ptr());
+        let border = random.pick(&[
+            constant_border,
+            Border::Edge,
+            Border::Reflect,
+            Border::Symmetric,
+            Border::Wrap,
+        ]);
+        let least = usize::from(!matches!(border, Border::Constant(_)));
+        let (mut inner, mut origin) = (vec![], vec![]);
+        for &len in &extents {
+            let (before, after) = (random.below(4), random.below(4));
+            let (extent, start) = match random.below(5) {
+                0 | 1 => (len, 0),
+                2 | 3 => (len.saturating_sub(before + after), -(before as isize)),
+                _ => (random.below(6), random.below(41) as isize - 20),
+            };
+            inner.push(
+                if inner.len() < 5 {
+                    extent
+                } else {
+                    extent.min(2)
+                }
+                .max(least),
+            );
+            origin.push(start);
+        }
+        let to = Placement::random(&mut random, &extents, false);
+        let from = Placement::random(&mut random, &inner, true);
+        let source_of = |index: &[usize]| {
+            (0..index.len())
+                .map(|k| fold_back(origin[k] + index[k] as isize, inner[k], border))
+                .collect()
+        };
+        // SAFETY: `check` provides buffers that hold the placements.
+        let kernel = |dst: Target, src: Source| unsafe {
+            pad(size, &extents, dst, &inner, src, &origin, border)
+        };
+        check(
+            &mut random,
+            (size, &to, &from),
+            &constant,
+            source_of,
+            kernel,
+        );
+    }
+}
+
+#[test]
+fn pads_windows_at_the_ends_of_the_integers() {
+    // 2^63 leaves 2 when divided by 3 or 6, and 0 when divided by 4.
+    for (border, origin, expected) in [
+        (Border::Wrap, isize::MIN, [1, 2, 0, 1]),
+        (Border::Reflect, isize::MIN, [0, 1, 2, 1]),
+        (Border::Symmetric, isize::MIN, [1, 0, 0, 1]),
+        (Border::Symmetric, isize::MAX - 4, [2, 1, 0, 0]),
+        (Border::Edge, isize::MAX - 4, [2; 4]),
+    ] {
+        let mut out = [9u8; 4];
+        let dst = Target {
+            ptr: out.as_mut_ptr(),
+            strides: &[1],
+        };
+        let src = Source {
+            ptr: [0u8, 1, 2].as_ptr(),
+            strides: &[1],
+        };
+        // SAFETY: both arrays have the extents given.
+        unsafe { pad(1, &[4], dst, &[3], src, &[origin], border) };
+        assert_eq!(out, expected);
+    }
+}
+
+#[test]
+fn gathers_along_any_axis() {
+    for mut random in seeds() {
+        let (size, extents) = (random.size(), random.extents(600));
+        if extents.is_empty() {
+            continue;
+        }
+        let axis = random.below(extents.len());
+        let mut available = extents.clone();
+        available[axis] = 1 + random.below(9);
+        let indices: Vec<_> = (0..extents[axis])
+            .map(|_| random.below(available[axis]))
+            .collect();
+        let to = Placement::random(&mut random, &extents, false);
+        let from = Placement::random(&mut random, &available, true);
+        let source_of = |index: &[usize]| {
+            let mut index = index.to_vec();
+            index[axis] = indices[index[axis]];
+            Some(index)
+        };
+        // SAFETY: `check` provides buffers that hold the placements.
+        let kernel =
+            |dst: Target, src: Source| unsafe { gather(size, &extents, dst, src, axis, &indices) };
+        check(&mut random, (size, &to, &from), &[], source_of, kernel);
+    }
+}
+
+#[test]
+fn compresses_within_its_room() {
+    for mut random in seeds() {
+        let size = if random.one_in(10) {
+            100
+        } else {
+            random.size()
+        };
+        let density = random.below(11);
+        let mask: Vec<_> = (0..random.below(100))
+            .map(|_| random.below(10) < density)
+            .collect();
+        let src = Guarded::new(&mut random, mask.len() * size);
+        let selected: Vec<_> = (0..mask.len()).filter(|&item| mask[item]).collect();
+        let expected: Vec<_> = selected
+            .iter()
+            .flat_map(|item| &src[item * size..][..size])
+            .copied()
+            .collect();
+        let room = selected.len() + random.below(2) * random.below(12);
+        on_each_path(|| {
+            let mut dst = vec![0xa5; room * size + 64];
+            // SAFETY: the source has an item for each flag, and the destination has the room.
+            let kept = unsafe { compress(size, &mask, dst.as_mut_ptr(), room, src.as_ptr()) };
+            assert_eq!(kept, selected.len());
+            assert_eq!(dst[..kept * size], expected);
+            assert_eq!(dst[room * size..], [0xa5; 64]);
+        });
+    }
+}
