@@ -22,6 +22,10 @@ pub(super) struct Inner {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(
+    target_arch = "x86_64",
+    expect(clippy::large_enum_variant, reason = "planning must not allocate")
+)]
 enum Kernel {
     Plain(GridKernel),
     /// Its stores bypass the cache, and need a fence.

@@ -147,12 +147,10 @@ impl Job {
             outer.iter().rev().for_each(|&axis| blocks.push(axis));
             let run_batch = |batch: &[Option<(Plan, Corner)>]| {
                 walk(&blocks, at.along(cut, first), &|block| {
-                    for entry in batch {
-                        if let Some((plan, corner)) = entry {
-                            let at = self.locate(block, *corner);
-                            // SAFETY: a box of the block, whose source is in bounds or is the constant.
-                            unsafe { plan.run(at.dst, at.src) };
-                        }
+                    for (plan, corner) in batch.iter().flatten() {
+                        let at = self.locate(block, *corner);
+                        // SAFETY: a box of the block, whose source is in bounds or is the constant.
+                        unsafe { plan.run(at.dst, at.src) };
                     }
                 });
             };

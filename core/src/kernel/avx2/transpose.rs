@@ -27,16 +27,13 @@ pub(in crate::kernel) fn transpose_kernel(grid: &Grid, bytes: usize) -> Option<(
     if !width.is_power_of_two() || cols.dst != width as isize || !holds_a_block {
         return None;
     }
-    Some(
-        if bytes >= 8 << 20 && cols.extent * width >= 2 * TILE_WIDTH {
-            (
-                |grid, at| /* SAFETY: the caller's promise. */ unsafe { tiles(grid, at, Some(stream_runs)) },
-                true,
-            )
-        } else {
-            (cached, false)
-        },
-    )
+    let streams = bytes >= 8 << 20 && cols.extent * width >= 2 * TILE_WIDTH;
+    Some((if streams { streamed } else { cached }, streams))
+}
+
+unsafe fn streamed(grid: &Grid, at: Cursor) {
+    // SAFETY: the caller's promise, which includes the fence.
+    unsafe { tiles(grid, at, Some(stream_runs)) }
 }
 
 unsafe fn cached(grid: &Grid, at: Cursor) {
