@@ -234,8 +234,11 @@ fn tile_for(cols: Axis) -> (usize, usize) {
     let stride = cols.src.unsigned_abs().max(cols.dst.unsigned_abs());
     let tile_cols = if stride <= CACHE_LINE {
         4096 / stride.next_power_of_two()
+    } else if stride.is_multiple_of(1024) {
+        // These lines compete for a few sets of the cache.
+        8
     } else {
-        32
+        64
     };
     (64, tile_cols)
 }
