@@ -1,5 +1,6 @@
 //! The terms in which a copy is planned: pairs of addresses, and axes that move them.
 
+use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
 
 use super::MAX_RANK;
@@ -69,39 +70,39 @@ impl Axis {
     }
 }
 
-/// Up to [`MAX_RANK`] axes, inline.
+/// Up to [`MAX_RANK`] axes, inline. Clearing the unused ones would be a fifth of a small copy's time.
 #[derive(Clone, Debug)]
 pub(super) struct Axes {
-    items: [Axis; MAX_RANK],
+    /// The first `len` are initialized.
+    items: [MaybeUninit<Axis>; MAX_RANK],
     len: usize,
 }
 
 impl Axes {
     #[inline]
     pub fn new() -> Self {
-        let unused = Axis::UNIT.with_extent(0);
         Self {
-            items: [unused; MAX_RANK],
+            items: [const { MaybeUninit::uninit() }; MAX_RANK],
             len: 0,
         }
     }
 
     #[inline]
     pub fn push(&mut self, axis: Axis) {
-        self.items[self.len] = axis;
+        self.items[self.len].write(axis);
         self.len += 1;
     }
 
     #[inline]
     pub fn truncate(&mut self, len: usize) {
-        self.len = len;
+        self.len = self.len.min(len);
     }
 
     /// The axis at `index`, or a unit axis past the end.
     #[inline]
     pub fn or_unit(&self, index: usize) -> Axis {
         if index < self.len {
-            self.items[index]
+            self[index]
         } else {
             Axis::UNIT
         }
@@ -113,14 +114,16 @@ impl Deref for Axes {
 
     #[inline]
     fn deref(&self) -> &[Axis] {
-        &self.items[..self.len]
+        // SAFETY: these are initialized.
+        unsafe { self.items[..self.len].assume_init_ref() }
     }
 }
 
 impl DerefMut for Axes {
     #[inline]
     fn deref_mut(&mut self) -> &mut [Axis] {
-        &mut self.items[..self.len]
+        // SAFETY: these are initialized.
+        unsafe { self.items[..self.len].assume_init_mut() }
     }
 }
 

@@ -47,13 +47,27 @@ unsafe fn small<const SIZE: usize>(mask: &[bool], room: usize, at: Cursor) -> us
 #[inline]
 unsafe fn branchless(size: usize, mask: &[bool], room: usize, mut at: Cursor) -> usize {
     let mut kept = 0;
-    for &keep in mask {
+    let mut rest = mask;
+    let mut take = |kept: usize| {
+        // SAFETY: called for each item in turn, while `kept` is within the room.
+        unsafe { move_bytes(at.offset((kept * size) as isize, 0), 0, size) };
+        at = at.offset(0, size as isize);
+    };
+    // The flags are read ahead of the stores, whose addresses depend on them.
+    while let Some((&flags, later)) = rest.split_first_chunk::<8>()
+        && kept + 8 <= room
+    {
+        for keep in flags {
+            take(kept);
+            kept += usize::from(keep);
+        }
+        rest = later;
+    }
+    for &keep in rest {
         if kept == room {
             break;
         }
-        // SAFETY: an item of the source, and a place within the room.
-        unsafe { move_bytes(at.offset((kept * size) as isize, 0), 0, size) };
-        at = at.offset(0, size as isize);
+        take(kept);
         kept += usize::from(keep);
     }
     kept

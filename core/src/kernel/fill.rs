@@ -9,18 +9,16 @@ const VECTOR: usize = 16;
 #[inline]
 pub(super) fn kernel(grid: &Grid, path: Path) -> Option<GridKernel> {
     let Grid { width, cols, .. } = *grid;
-    if cols.src != 0 || cols.dst != width as isize || width > VECTOR || cols.extent * width < VECTOR
-    {
+    if cols.src != 0 || cols.dst != width as isize || cols.extent * width < VECTOR {
         return None;
     }
-    Some(match (width.is_power_of_two(), path) {
+    match (width, path) {
         #[cfg(target_arch = "x86_64")]
-        (true, Path::Avx2) => even_avx2,
-        (true, _) => even,
-        // Building a pattern costs as much as a few plain moves.
-        (false, _) if cols.extent < 8 => return None,
-        (false, _) => uneven,
-    })
+        (1 | 2 | 4 | 8 | 16, Path::Avx2) => Some(even_avx2),
+        (1 | 2 | 4 | 8 | 16, _) => Some(even),
+        (3, _) if cols.extent >= 8 => Some(triples),
+        _ => None,
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -74,35 +72,34 @@ unsafe fn even(grid: &Grid, mut at: Cursor) {
     }
 }
 
-/// For other widths. Stores overlap so that each starts on a run, but the last, which ends on one.
-unsafe fn uneven(grid: &Grid, mut at: Cursor) {
-    let Grid { width, cols, rows } = *grid;
-    let last = cols.extent * width - VECTOR;
-    let spare = VECTOR % width;
-    let repeater = (0..VECTOR)
-        .step_by(width)
-        .fold(0, |sum, byte| sum | 1u128 << (8 * byte));
+/// For at least eight runs of three bytes, which fill three words. Wider runs that do not divide a
+/// vector gain too little over plain moves.
+unsafe fn triples(grid: &Grid, mut at: Cursor) {
+    let Grid { cols, rows, .. } = *grid;
+    let last = 3 * (cols.extent - 8);
     for _ in 0..rows.extent {
-        let mut value = 0;
-        for byte in (0..width).rev() {
-            // SAFETY: a byte of the row's one source run.
-            value = value << 8 | u128::from(unsafe { at.src.add(byte).read() });
-        }
-        let pattern = value.wrapping_mul(repeater);
-        let ending = pattern << (8 * spare) | value >> (8 * (width - spare));
-        // SAFETY: the row holds a vector, and no store starts after `last`.
-        let store = |offset, bytes: u128| unsafe {
+        // SAFETY: the row's one source run.
+        let [a, b, c] = unsafe { at.src.cast::<[u8; 3]>().read() };
+        let run = u64::from_le_bytes([a, b, c, 0, 0, 0, 0, 0]);
+        let first = run | run << 24 | run << 48;
+        let pattern = [
+            first.to_le(),
+            (run >> 16 | first << 8).to_le(),
+            (run >> 8 | first << 16).to_le(),
+        ];
+        // SAFETY: no store starts after `last`, eight runs before the row's end.
+        let store = |offset| unsafe {
             at.dst
                 .add(offset)
-                .cast::<u128>()
-                .write_unaligned(bytes.to_le());
+                .cast::<[u64; 3]>()
+                .write_unaligned(pattern)
         };
         let mut offset = 0;
-        while offset <= last {
-            store(offset, pattern);
-            offset += VECTOR - spare;
+        while offset < last {
+            store(offset);
+            offset += 24;
         }
-        store(last, ending);
+        store(last);
         at = at.along(rows, 1);
     }
 }

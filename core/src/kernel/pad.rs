@@ -11,7 +11,7 @@ use super::walk::walk;
 use super::{MAX_RANK, Plan, Source, Target};
 
 /// The bytes of output that stay in the first-level cache, beside their source.
-const BLOCK: usize = 12 << 10;
+const BLOCK: usize = 16 << 10;
 
 /// How many boxes take turns at most: all those of two padded axes.
 const BATCH: usize = 9;
@@ -145,9 +145,9 @@ impl Job {
             let mut blocks = Axes::new();
             blocks.push(Axis::scaled(depth, count, cut.dst, cut.src));
             outer.iter().rev().for_each(|&axis| blocks.push(axis));
-            let run_batch = |batch: &[Option<(Plan, Corner)>]| {
+            let run_batch = |batch: &[Option<(Plan, Corner)>], lead: usize| {
                 walk(&blocks, at.along(cut, first), &|block| {
-                    for (plan, corner) in batch.iter().flatten() {
+                    for (plan, corner) in batch[lead..].iter().chain(&batch[..lead]).flatten() {
                         let at = self.locate(block, *corner);
                         // SAFETY: a box of the block, whose source is in bounds or is the constant.
                         unsafe { plan.run(at.dst, at.src) };
@@ -155,11 +155,12 @@ impl Job {
                 });
             };
             let mut batch = [const { None }; BATCH];
-            let mut len = 0;
+            // The largest box leads, so that it is the one that pulls the block into the cache.
+            let (mut len, mut lead, mut largest) = (0, 0, 0);
             self.regions(inner, &mut |axes, corner| {
                 if len == BATCH {
-                    run_batch(&batch);
-                    len = 0;
+                    run_batch(&batch, lead);
+                    (len, lead, largest) = (0, 0, 0);
                 }
                 let (plan, _) = batch[len].insert((Plan::of_run(self.size), corner));
                 plan.add(Axis {
@@ -168,9 +169,13 @@ impl Job {
                     src: corner.src.map_or(0, |_| cut.src),
                 });
                 finish_box(plan, axes, corner);
+                let elements = axes.iter().map(|axis| axis.extent).product();
+                if elements > largest {
+                    (lead, largest) = (len, elements);
+                }
                 len += 1;
             });
-            run_batch(&batch[..len]);
+            run_batch(&batch[..len], lead);
         }
     }
 

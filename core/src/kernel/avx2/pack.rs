@@ -16,7 +16,7 @@ static POSITIONS: [u64; 256] = {
 };
 
 /// Does the start of a [`compress`](crate::kernel::compress) of items of 1, 2, 4 or 8 bytes, while
-/// eight more fit on both sides. Returns how many items it read and how many it kept.
+/// 32 more fit on both sides. Returns how many items it read and how many it kept.
 ///
 /// # Safety
 ///
@@ -28,49 +28,84 @@ pub(in crate::kernel) unsafe fn pack<const SIZE: usize>(
     at: Cursor,
 ) -> (usize, usize) {
     let (mut read, mut kept) = (0, 0);
-    while read + 8 <= mask.len() && kept + 8 <= room {
-        // SAFETY: the loop's condition leaves eight flags, eight items, and room for eight.
-        unsafe {
-            let flags = mask.as_ptr().add(read).cast::<u64>().read_unaligned();
-            // Each byte is 0 or 1, so a product collects them in its top byte, as bits or as a sum.
-            let bits = (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize;
-            let count = |flags: u64| (flags.wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize;
-            let positions = |bits: usize| _mm_cvtsi64_si128(POSITIONS[bits] as i64);
-            // Splits each position into those of the item's two halves.
-            let halves = |positions| {
-                let low = _mm_add_epi8(positions, positions);
-                _mm_unpacklo_epi8(low, _mm_add_epi8(low, _mm_set1_epi8(1)))
-            };
-            let words = |dst: *mut u8, src: *const u8, positions| {
-                let packed = _mm256_permutevar8x32_epi32(
-                    _mm256_loadu_si256(src.cast()),
-                    _mm256_cvtepu8_epi32(positions),
-                );
-                _mm256_storeu_si256(dst.cast(), packed);
-            };
-            let (dst, src) = (at.dst.add(kept * SIZE), at.src.add(read * SIZE));
-            match SIZE {
-                1 => _mm_storel_epi64(
-                    dst.cast(),
-                    _mm_shuffle_epi8(_mm_loadl_epi64(src.cast()), positions(bits)),
-                ),
-                2 => _mm_storeu_si128(
-                    dst.cast(),
-                    _mm_shuffle_epi8(_mm_loadu_si128(src.cast()), halves(positions(bits))),
-                ),
-                4 => words(dst, src, positions(bits)),
-                _ => {
-                    words(dst, src, halves(positions(bits & 15)));
-                    words(
-                        dst.add(count(flags << 32) * 8),
-                        src.add(32),
-                        halves(positions(bits >> 4)),
-                    );
-                }
-            }
+    while read + 32 <= mask.len() && kept + 32 <= room {
+        // Read ahead of the stores, whose addresses depend on them: a load may have to wait until
+        // the addresses of all earlier stores are known.
+        // SAFETY: 32 flags remain.
+        let words = unsafe { mask.as_ptr().add(read).cast::<[u64; 4]>().read_unaligned() };
+        for flags in words {
+            // SAFETY: eight items remain, and room for eight.
+            unsafe { pack_eight::<SIZE>(flags, at.dst.add(kept * SIZE), at.src.add(read * SIZE)) };
             kept += count(flags);
+            read += 8;
         }
-        read += 8;
     }
     (read, kept)
+}
+
+/// Each byte of `flags` is 0 or 1, so a product collects their sum in its top byte.
+#[inline]
+fn count(flags: u64) -> usize {
+    (flags.wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize
+}
+
+/// # Safety
+///
+/// Eight items can be read at `src`, and written at `dst`.
+#[inline]
+#[target_feature(enable = "avx2")]
+unsafe fn pack_eight<const SIZE: usize>(flags: u64, dst: *mut u8, src: *const u8) {
+    let bits = (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize;
+    // SAFETY: each arm reads the eight items, and writes within the room for eight.
+    unsafe {
+        match SIZE {
+            1 => _mm_storel_epi64(
+                dst.cast(),
+                _mm_shuffle_epi8(_mm_loadl_epi64(src.cast()), positions(bits)),
+            ),
+            2 => _mm_storeu_si128(
+                dst.cast(),
+                _mm_shuffle_epi8(_mm_loadu_si128(src.cast()), halves(bits)),
+            ),
+            4 => permute_words(dst, src, positions(bits)),
+            _ => {
+                permute_words(dst, src, halves(bits & 15));
+                permute_words(
+                    dst.add(count(flags << 32) * 8),
+                    src.add(32),
+                    halves(bits >> 4),
+                );
+            }
+        }
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn positions(bits: usize) -> __m128i {
+    _mm_cvtsi64_si128(POSITIONS[bits] as i64)
+}
+
+/// The positions of both halves of each selected item.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn halves(bits: usize) -> __m128i {
+    let low = _mm_add_epi8(positions(bits), positions(bits));
+    _mm_unpacklo_epi8(low, _mm_add_epi8(low, _mm_set1_epi8(1)))
+}
+
+/// # Safety
+///
+/// 32 bytes can be read at `src`, and written at `dst`.
+#[inline]
+#[target_feature(enable = "avx2")]
+unsafe fn permute_words(dst: *mut u8, src: *const u8, positions: __m128i) {
+    let positions = _mm256_cvtepu8_epi32(positions);
+    // SAFETY: the caller's promise.
+    unsafe {
+        _mm256_storeu_si256(
+            dst.cast(),
+            _mm256_permutevar8x32_epi32(_mm256_loadu_si256(src.cast()), positions),
+        )
+    }
 }

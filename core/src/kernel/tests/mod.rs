@@ -256,7 +256,7 @@ fn compresses_within_its_room() {
             random.size()
         };
         let density = random.below(11);
-        let mask: Vec<_> = (0..random.below(100))
+        let mask: Vec<_> = (0..random.below(200))
             .map(|_| random.below(10) < density)
             .collect();
         let src = Guarded::new(&mut random, mask.len() * size);
