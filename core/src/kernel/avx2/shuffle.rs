@@ -8,7 +8,8 @@
 
 use core::arch::asm;
 use core::arch::x86_64::{
-    __m128i, _mm_loadu_si128, _mm_or_si128, _mm_shuffle_epi8, _mm_storeu_si128,
+    __m128i, _MM_HINT_T0, _mm_loadu_si128, _mm_or_si128, _mm_prefetch, _mm_shuffle_epi8,
+    _mm_storeu_si128,
 };
 
 use crate::kernel::axes::{Axis, Cursor, Grid};
@@ -164,6 +165,8 @@ impl Shuffle {
                 while done + group < last {
                     vector(at);
                     vector(at.along(cols, group));
+                    // The processor does not foresee the next row if rows are walked backwards.
+                    _mm_prefetch::<_MM_HINT_T0>(at.along(rows, 1).src.cast());
                     at = at.along(cols, 2 * group);
                     done += 2 * group;
                 }
