@@ -33,6 +33,7 @@ mod regions;
 mod segments;
 #[cfg(test)]
 mod tests;
+mod tiling;
 mod walk;
 
 pub(crate) use compress::compress;

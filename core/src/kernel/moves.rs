@@ -1,10 +1,7 @@
 //! The inner kernel that fits every grid: each run is moved whole, inline unless it is long.
 
 use super::Path;
-use super::axes::{Cursor, Grid, GridKernel};
-
-/// From this width on, the C library's copy is worth its call.
-const LONG: usize = 2048;
+use super::axes::{Axis, Cursor, Grid, GridKernel};
 
 /// The kernel for runs of `width` bytes, which is not zero.
 #[inline]
@@ -23,13 +20,13 @@ pub(super) fn kernel(width: usize, path: Path) -> GridKernel {
         (33..=64, Path::Avx2) => both_ends_avx2,
         (33..=64, _) => both_ends::<32>,
         #[cfg(target_arch = "x86_64")]
-        (65..LONG, Path::Avx2) => vectors_avx2,
+        (65.., Path::Avx2) => vectors_avx2,
         _ => library,
     }
 }
 
 /// Calls `visit` with the start of each run.
-#[inline(always)]
+#[inline]
 pub(super) fn each_run(grid: &Grid, mut row: Cursor, visit: impl Fn(Cursor)) {
     let Grid { rows, cols, .. } = *grid;
     for _ in 0..rows.extent {
@@ -56,7 +53,17 @@ pub(super) unsafe fn move_bytes(run: Cursor, offset: usize, len: usize) {
 /// For a width of `N`.
 unsafe fn exact<const N: usize>(grid: &Grid, at: Cursor) {
     // SAFETY: the whole run.
-    each_run(grid, at, |run| unsafe { move_bytes(run, 0, N) });
+    let visit = |run| unsafe { move_bytes(run, 0, N) };
+    if grid.cols.dst == N as isize {
+        // With a constant stride, the stores need no arithmetic.
+        let cols = Axis {
+            dst: N as isize,
+            ..grid.cols
+        };
+        each_run(&Grid { cols, ..*grid }, at, visit);
+    } else {
+        each_run(grid, at, visit);
+    }
 }
 
 /// For a width from `N` to `2 * N`: two moves that overlap in the middle.
@@ -78,14 +85,21 @@ unsafe fn both_ends_avx2(grid: &Grid, at: Cursor) {
 }
 
 /// For a width above 64. All stores but the first and the last are aligned.
+///
+/// It also takes long runs: for those the C library turns to `rep movsb`, which some processors run
+/// twenty times slower when the two addresses are nearly a whole number of pages apart.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 unsafe fn vectors_avx2(grid: &Grid, at: Cursor) {
     let last = grid.width - 32;
-    // SAFETY: no move starts after `last`.
+    // SAFETY: no move ends after the one at `last`.
     each_run(grid, at, |run| unsafe {
         move_bytes(run, 0, 32);
         let mut offset = 32 - run.dst.addr() % 32;
+        while offset + 96 < last {
+            move_bytes(run, offset, 128);
+            offset += 128;
+        }
         while offset < last {
             move_bytes(run, offset, 32);
             offset += 32;

@@ -5,6 +5,9 @@ use super::inner::Inner;
 use super::walk::walk;
 use super::{Source, Target};
 
+/// Up to this many bytes, the C library copies one run faster than a kernel is chosen.
+const SHORT_RUN: usize = 2048;
+
 /// `dst[i] = src[i]`. A fill or a broadcast is a copy with zero source strides.
 ///
 /// # Safety
@@ -27,7 +30,7 @@ pub(crate) struct Plan {
     width: usize,
     /// From index 0 to where the loops start, in the destination and the source.
     start: (isize, isize),
-    /// The kernel for the first axes. A single run needs none.
+    /// The kernel for the first axes. A single short run needs none.
     inner: Option<Inner>,
 }
 
@@ -100,12 +103,12 @@ impl Plan {
             }
         }
         self.axes.truncate(kept);
-        if kept > 0 {
+        if kept > 0 || self.width > SHORT_RUN {
             Inner::choose(&mut self.inner, self.width, &mut self.axes);
         }
     }
 
-    /// The number of bytes, if the whole copy is one run that begins at index 0.
+    /// The number of bytes, if the whole copy is one short run that begins at index 0.
     pub(super) fn as_run(&self) -> Option<usize> {
         (self.inner.is_none() && self.start == (0, 0)).then_some(self.width)
     }
@@ -123,7 +126,7 @@ impl Plan {
         };
         // SAFETY: the inner axes at each outer position are exactly the caller's elements, and the
         // fence follows.
-        let visit = |at| unsafe { inner.run(at) };
+        let visit = |at| unsafe { inner.run(&self.axes, at) };
         if self.axes.len() <= inner.rank {
             visit(start);
         } else {

@@ -83,9 +83,11 @@ impl Shuffle {
                 return None;
             }
         }
-        let moves_per_run = if width.is_power_of_two() { 1 } else { 2 };
-        let moves = shuffle.group * cell_bytes / width * moves_per_run;
-        (shuffle.windows < moves).then_some((shuffle, rank))
+        // Rough costs of a row, in half cycles. Its last cells go byte by byte.
+        let vectors = cols.extent.div_ceil(shuffle.group) * (2 * shuffle.windows + 1);
+        let tail = (reach - shuffle.group) * cell_bytes * 6;
+        let moves = cols.extent * cell_bytes / width * if width.is_power_of_two() { 2 } else { 4 };
+        (vectors + tail < moves).then_some((shuffle, rank))
     }
 
     /// Lays windows over a group's bytes from the lowest up, none starting after `last_start`.

@@ -23,8 +23,9 @@ struct Scratch([MaybeUninit<u8>; SCRATCH_ROWS * SCRATCH_WIDTH]);
 /// The kernel for `grid` in a copy of `bytes` bytes, if it fits, and whether it streams.
 pub(in crate::kernel) fn transpose_kernel(grid: &Grid, bytes: usize) -> Option<(GridKernel, bool)> {
     let Grid { width, cols, rows } = *grid;
-    let holds_a_block = cols.extent.min(rows.extent) * width >= LANE;
-    if !width.is_power_of_two() || cols.dst != width as isize || !holds_a_block {
+    let side = cols.extent.min(rows.extent);
+    let pays = side * width >= LANE && side >= 4 && cols.extent * rows.extent >= 128;
+    if !width.is_power_of_two() || cols.dst != width as isize || !pays {
         return None;
     }
     let streams = bytes >= 8 << 20 && cols.extent * width >= 2 * TILE_WIDTH;
