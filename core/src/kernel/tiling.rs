@@ -41,14 +41,14 @@ impl Tiling {
     pub fn arrange(width: usize, axes: &mut [Axis], skipped: usize) -> Option<Self> {
         let cols = axes[0];
         let mut last = skipped;
-        while width < 2 * CACHE_LINE {
+        loop {
             let (mut nearest, mut least) = (0, cols.src.unsigned_abs());
             for (index, axis) in axes.iter().enumerate().skip(last + 1) {
                 if axis.src != 0 && axis.src.unsigned_abs() < least {
                     (nearest, least) = (index, axis.src.unsigned_abs());
                 }
             }
-            if nearest == 0 || least > CACHE_LINE.max(width) {
+            if nearest == 0 || width >= 2 * CACHE_LINE || least > CACHE_LINE.max(width) {
                 break;
             }
             last += 1;
