@@ -3,6 +3,8 @@
 #[cfg(target_arch = "x86_64")]
 use super::avx2::{self, Shuffle};
 use super::axes::{Axes, Axis, Cursor, Grid, GridKernel};
+#[cfg(target_arch = "x86_64")]
+use super::tiling::move_inward;
 use super::tiling::{Tiling, lead_with_long_axis};
 use super::{Path, fill, moves};
 
@@ -74,11 +76,10 @@ impl Inner {
     /// Returns whether one of the vector kernels fits.
     #[cfg(target_arch = "x86_64")]
     fn choose_avx2(slot: &mut Option<Self>, width: usize, axes: &mut Axes, runs: usize) -> bool {
-        let bytes = runs * width;
         if width > 8 {
             return false;
         }
-        if let Some(rows) = axes
+        if let Some(rows @ 1..) = axes
             .iter()
             .position(|axis| axis.src.unsigned_abs() == width)
         {
@@ -87,10 +88,12 @@ impl Inner {
                 cols: axes[0],
                 rows: axes[rows],
             };
-            if rows > 0
-                && let Some((kernel, streams)) = avx2::transpose_kernel(&grid, bytes)
-            {
-                super::tiling::move_inward(axes, rows, 1);
+            let found = match avx2::planes_kernel(&grid) {
+                Some(kernel) => Some((kernel, false)),
+                None => avx2::transpose_kernel(&grid, runs * width),
+            };
+            if let Some((kernel, streams)) = found {
+                move_inward(axes, rows, 1);
                 let kernel = if streams {
                     Kernel::Streaming(kernel)
                 } else {

@@ -104,6 +104,22 @@ fn transposes_around_the_tile_sizes() {
 }
 
 #[test]
+fn splits_and_joins_planes() {
+    let mut random = Random(3);
+    for size in [1, 2, 4] {
+        for (channels, pixels) in [(2, 128), (3, 161), (4, 255), (5, 130)] {
+            for (channel_order, plane_order) in [(1, 1), (-1, 1), (1, -1)] {
+                let extents = [channels, pixels];
+                let packed = Placement::new(&extents, &[channel_order, channels as isize]);
+                let planar = Placement::new(&extents, &[plane_order * (pixels as isize + 3), 1]);
+                check_copy(&mut random, size, &planar, &packed);
+                check_copy(&mut random, size, &packed, &planar);
+            }
+        }
+    }
+}
+
+#[test]
 fn streams_large_copies() {
     let mut random = Random(2);
     let rows = Placement::new(&[4200, 1], &[1, 1]);
