@@ -35,6 +35,7 @@ mod segments;
 mod tests;
 mod tiling;
 mod walk;
+pub(crate) mod zip;
 
 pub(crate) use compress::compress;
 pub(crate) use gather::gather;

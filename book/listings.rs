@@ -1,0 +1,1 @@
+//! Runs each listing of the book and the README as a test.

@@ -1,0 +1,115 @@
+//! What a tensor can hold, from anything that copies as bytes down to the floats.
+
+use crate::sealed::Sealed;
+use bytemuck::{NoUninit, Zeroable};
+use core::fmt::{Debug, Display};
+use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
+
+/// A type that the kernels can move as bytes: it is `Copy` and has no padding.
+///
+/// That is each primitive, arrays of numbers, and any type that derives `bytemuck::NoUninit`.
+/// Views, indexing and iteration work on every type.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be copied as plain bytes",
+    label = "this operation needs an `Element`",
+    note = "derive `bytemuck::NoUninit` for a `Copy` type with no padding, or go through `iter()`"
+)]
+pub trait Element: NoUninit {}
+#[diagnostic::do_not_recommend]
+impl<T: NoUninit> Element for T {}
+
+/// `bool`, a float, or an integer of up to 64 bits.
+pub trait Scalar:
+    Element + Zeroable + Default + PartialOrd + Debug + Display + Send + Sync + Sealed
+{
+    /// Converts as Rust's `as` does: a float saturates and rounds towards zero, and an integer
+    /// wraps. Whatever is not zero is `true`.
+    #[doc(hidden)]
+    fn cast_to<U: Scalar>(self) -> U;
+    #[doc(hidden)]
+    fn cast_from_u64(value: u64) -> Self;
+    #[doc(hidden)]
+    fn cast_from_i64(value: i64) -> Self;
+    #[doc(hidden)]
+    fn cast_from_f32(value: f32) -> Self;
+    #[doc(hidden)]
+    fn cast_from_f64(value: f64) -> Self;
+}
+
+/// A [`Scalar`] with arithmetic: any but `bool`.
+pub trait Number:
+    Scalar
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + AddAssign
+{
+    /// The exact value of an integer, and `None` for a float.
+    #[doc(hidden)]
+    fn as_integer(self) -> Option<i128>;
+}
+
+/// A floating-point [`Number`].
+pub trait Float: Number + Neg<Output = Self> {}
+
+macro_rules! casts_from {
+    ($own:ty: $($method:ident $from:ty),*) => {$(
+        #[inline(always)]
+        fn $method(value: $from) -> Self {
+            value as $own
+        }
+    )*};
+}
+
+// Each type goes through the widest of its kind, and the optimizer takes the detour out again.
+macro_rules! numbers {
+    ($method:ident, $is_integer:literal: $($own:ty)*) => {$(
+        impl Scalar for $own {
+            #[inline(always)]
+            fn cast_to<U: Scalar>(self) -> U {
+                U::$method(self as _)
+            }
+            casts_from!($own: cast_from_u64 u64, cast_from_i64 i64, cast_from_f32 f32, cast_from_f64 f64);
+        }
+        impl Number for $own {
+            #[inline]
+            fn as_integer(self) -> Option<i128> {
+                $is_integer.then_some(self as i128)
+            }
+        }
+    )*};
+}
+numbers!(cast_from_u64, true: u8 u16 u32 u64 usize);
+numbers!(cast_from_i64, true: i8 i16 i32 i64 isize);
+numbers!(cast_from_f32, false: f32);
+numbers!(cast_from_f64, false: f64);
+
+impl Sealed for f32 {}
+impl Sealed for f64 {}
+impl Float for f32 {}
+impl Float for f64 {}
+
+impl Sealed for bool {}
+impl Scalar for bool {
+    #[inline(always)]
+    fn cast_to<U: Scalar>(self) -> U {
+        U::cast_from_u64(self.into())
+    }
+    #[inline(always)]
+    fn cast_from_u64(value: u64) -> Self {
+        value != 0
+    }
+    #[inline(always)]
+    fn cast_from_i64(value: i64) -> Self {
+        value != 0
+    }
+    #[inline(always)]
+    fn cast_from_f32(value: f32) -> Self {
+        value != 0.0
+    }
+    #[inline(always)]
+    fn cast_from_f64(value: f64) -> Self {
+        value != 0.0
+    }
+}

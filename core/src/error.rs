@@ -1,0 +1,154 @@
+//! The one run-time error type, and the bridge from a `try_` method to its panicking twin.
+
+use alloc::string::String;
+use core::fmt;
+
+/// Why an operation refused its arguments. A failed operation has written nothing.
+///
+/// In every variant, `op` is the name of the operation, and `axis` counts from 0.
+///
+/// ```
+/// use rankwise::{Error, prelude::*};
+///
+/// let x = Tensor2::<u8>::zeros([4, 6]);
+/// let error = x.try_slice(t![.., 6]).unwrap_err();
+/// assert!(matches!(error, Error::IndexOutOfBounds { axis: 1, index: 6, extent: 6, .. }));
+/// assert_eq!(error.to_string(), "slice: index 6 is out of bounds for axis 1, whose extent is 6");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's comment names its fields")]
+#[rustfmt::skip]
+pub enum Error {
+    /// `index` is not a position on an axis of `extent`.
+    IndexOutOfBounds { op: &'static str, axis: usize, index: i128, extent: usize },
+    /// A Rust range has a `bound` past an axis of `extent`.
+    RangeOutOfBounds { op: &'static str, axis: usize, bound: i128, extent: usize },
+    /// A Rust range has its `start` after its `end`, both as they were written.
+    StartAfterEnd { op: &'static str, axis: usize, start: i128, end: i128, extent: usize },
+    /// `len` positions from `start` do not fit an axis of `extent`.
+    WindowOutOfBounds { op: &'static str, axis: usize, start: i128, len: i128, extent: usize },
+    /// The widths `before` and `after` add up to more than the `extent` to trim.
+    TrimTooWide { op: &'static str, axis: usize, before: i128, after: i128, extent: usize },
+    /// The step is zero.
+    ZeroStep { op: &'static str, axis: usize },
+    /// The `what` (a width, an extent, a size) is `value`, and must be at least `min`.
+    TooSmall { op: &'static str, axis: usize, what: &'static str, value: i128, min: usize },
+    /// The `extent` takes the tensor past `isize::MAX` elements or bytes.
+    TooLarge { op: &'static str, axis: usize, extent: i128 },
+    /// The allocator has no room for `len` elements of `size` bytes.
+    OutOfMemory { op: &'static str, len: usize, size: usize },
+    /// The axis is empty, and the operation needs an element of it.
+    EmptyAxis { op: &'static str, axis: usize },
+    /// A tensor of `rank` has no such `axis`.
+    AxisOutOfRange { op: &'static str, axis: i128, rank: usize },
+    /// The axis is listed twice.
+    RepeatedAxis { op: &'static str, axis: usize },
+    /// `count` items each need an axis, and the tensor has only `rank`.
+    TooManyItems { op: &'static str, count: usize, rank: usize },
+    /// The item at `position` is a second `...`.
+    SecondEllipsis { op: &'static str, position: usize },
+    /// There must be `expected` axes, or values for axes, and there are `found`.
+    RankMismatch { op: &'static str, expected: usize, found: usize },
+    /// The `rank` is above the `limit`.
+    RankTooHigh { op: &'static str, rank: usize, limit: usize },
+    /// The extent must be `expected`, and is `found`.
+    ExtentMismatch { op: &'static str, axis: usize, expected: usize, found: usize },
+    /// The extent `from` is neither 1 nor `to`.
+    Broadcast { op: &'static str, axis: usize, from: usize, to: usize },
+    /// The `extent` is not a multiple of `divisor`.
+    NotDivisible { op: &'static str, axis: usize, extent: usize, divisor: usize },
+    /// There must be `expected` of `what` (elements, bytes), and there are `found`.
+    LengthMismatch { op: &'static str, what: &'static str, expected: usize, found: usize },
+    /// The axis does not follow on from the next one in memory, so no view can merge them.
+    NeedsCopy { op: &'static str, axis: usize },
+    /// The strides reach the element at `offset`, outside a buffer of `len` elements.
+    OutsideBuffer { op: &'static str, offset: i128, len: usize },
+    /// The `stride` must be at least `min` in size, or two positions could share an element.
+    Aliased { op: &'static str, axis: usize, stride: isize, min: usize },
+    /// The mutable slices numbered `first` and `second`, from 0, share an element.
+    Overlap { op: &'static str, first: usize, second: usize },
+    /// The text is malformed at the byte `position`.
+    Syntax { op: &'static str, position: usize, expected: &'static str },
+    /// An argument is wrong in a way that concerns no axis. `reason` gives the value and the rule.
+    InvalidArgument { op: &'static str, reason: String },
+}
+
+impl fmt::Display for Error {
+    #[rustfmt::skip]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::IndexOutOfBounds { op, axis, index, extent } =>
+                write!(f, "{op}: index {index} is out of bounds for axis {axis}, whose extent is {extent}"),
+            Self::RangeOutOfBounds { op, axis, bound, extent } =>
+                write!(f, "{op}: range bound {bound} is out of bounds for axis {axis}, whose extent is {extent}"),
+            Self::StartAfterEnd { op, axis, start, end, extent } =>
+                write!(f, "{op}: the range starts at {start}, after its end at {end}, on axis {axis}, whose extent is {extent}"),
+            Self::WindowOutOfBounds { op, axis, start, len, extent } =>
+                write!(f, "{op}: a window of {len} from {start} does not fit axis {axis}, whose extent is {extent}"),
+            Self::TrimTooWide { op, axis, before, after, extent } =>
+                write!(f, "{op}: cannot take {before} and {after} off axis {axis}, whose extent is {extent}"),
+            Self::ZeroStep { op, axis } =>
+                write!(f, "{op}: the step on axis {axis} is 0"),
+            Self::TooSmall { op, axis, what, value, min } =>
+                write!(f, "{op}: the {what} on axis {axis} is {value}, and must be at least {min}"),
+            Self::TooLarge { op, axis, extent } =>
+                write!(f, "{op}: extent {extent} on axis {axis} takes the tensor past the limit of {} elements or bytes", isize::MAX),
+            Self::OutOfMemory { op, len, size } =>
+                write!(f, "{op}: cannot allocate {len} elements of size {size}"),
+            Self::EmptyAxis { op, axis } =>
+                write!(f, "{op}: needs an element of axis {axis}, whose extent is 0"),
+            Self::AxisOutOfRange { op, axis, rank } =>
+                write!(f, "{op}: axis {axis} is out of range for rank {rank}"),
+            Self::RepeatedAxis { op, axis } =>
+                write!(f, "{op}: axis {axis} is listed twice"),
+            Self::TooManyItems { op, count, rank } =>
+                write!(f, "{op}: too many items: {count} for a tensor of rank {rank}"),
+            Self::SecondEllipsis { op, position } =>
+                write!(f, "{op}: item {position} is a second `...`, and the limit is one"),
+            Self::RankMismatch { op, expected, found } =>
+                write!(f, "{op}: expected rank {expected}, found rank {found}"),
+            Self::RankTooHigh { op, rank, limit } =>
+                write!(f, "{op}: rank {rank} is above the limit of {limit}"),
+            Self::ExtentMismatch { op, axis, expected, found } =>
+                write!(f, "{op}: expected extent {expected} on axis {axis}, found {found}"),
+            Self::Broadcast { op, axis, from, to } =>
+                write!(f, "{op}: cannot broadcast extent {from} to extent {to} on axis {axis}"),
+            Self::NotDivisible { op, axis, extent, divisor } =>
+                write!(f, "{op}: the extent of axis {axis} is {extent}, which is not a multiple of {divisor}"),
+            Self::LengthMismatch { op, what, expected, found } =>
+                write!(f, "{op}: expected {expected} {what}, found {found}"),
+            Self::NeedsCopy { op, axis } =>
+                write!(f, "{op}: axis {axis} is not contiguous with the next, so this needs a copy: call `to_tensor()` first"),
+            Self::OutsideBuffer { op, offset, len } =>
+                write!(f, "{op}: the view reaches offset {offset}, outside a buffer of {len} elements"),
+            Self::Aliased { op, axis, stride, min } =>
+                write!(f, "{op}: stride {stride} on axis {axis} lets positions of a mutable view overlap: its size must be at least {min}"),
+            Self::Overlap { op, first, second } =>
+                write!(f, "{op}: mutable slice {second} shares an element with slice {first}"),
+            Self::Syntax { op, position, expected } =>
+                write!(f, "{op}: expected {expected} at position {position}"),
+            Self::InvalidArgument { op, reason } =>
+                write!(f, "{op}: {reason}"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// The value, or a panic at the caller's line with the error's message.
+#[inline(always)]
+#[track_caller]
+pub fn or_panic<T>(result: Result<T, Error>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(error) => fail(error),
+    }
+}
+
+#[cold]
+#[inline(never)]
+#[track_caller]
+fn fail(error: Error) -> ! {
+    panic!("{error}")
+}

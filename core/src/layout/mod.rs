@@ -1,0 +1,240 @@
+//! Extents and strides: safe arithmetic, and no data.
+//!
+//! # The layout invariant
+//!
+//! Every `unsafe` block of the crate rests on this. A [`Layout`] with the address of its first
+//! element is *valid* for a borrow when:
+//!
+//! 1. **Size.** The product of the extents that are not zero is at most `isize::MAX`.
+//! 2. **Bounds.** The address is aligned and not null. For each index within the extents, the
+//!    offset `Σ index[i] * stride[i]` fits `isize`, in elements and in bytes, and leads to an
+//!    initialized element of one allocation, which the borrow covers.
+//! 3. **Distinctness,** if the borrow is mutable. No two indices have the same offset. More than
+//!    that, the axes *nest*: sorted by the size of their strides, each steps past all that the
+//!    smaller ones reach.
+//!
+//! An axis of extent 1 and a layout with no elements may have any strides, so arithmetic that
+//! produces strides wraps, and the first element of an empty layout never moves.
+//!
+//! Layouts come from outside data only through [`Layout::row_major`] and [`Layout::strided`], which
+//! check rule 1, with [`Layout::check_within`] for rule 2 and [`Layout::check_distinct`] for rule
+//! 3. Every other function here takes a valid layout to a valid one that reaches no other
+//! elements. All but `broadcast` and `windows` keep rule 3.
+
+mod foreign;
+mod offsets;
+mod pad;
+mod parse;
+mod permute;
+mod region;
+mod repeat;
+mod reshape;
+mod select;
+mod size;
+mod slice;
+mod span;
+mod written;
+
+pub use offsets::Offsets;
+pub use pad::Pad;
+pub use permute::Permutation;
+pub use region::Region;
+pub use size::Size;
+pub use slice::{Item, Slice};
+pub use span::{Run, RustRange, Span};
+
+use crate::Error;
+use crate::shape::{Extents, Shape, same_rank, shape_of};
+use core::marker::PhantomData;
+
+/// Where the elements of a view lie, relative to its first.
+#[derive(Clone, Copy)]
+pub struct Layout<S: Shape> {
+    shape: S,
+    strides: S::Axes<isize>,
+}
+
+/// A layout that reaches only elements of the one that is borrowed for `'whole`, and keeps all three
+/// rules if that one does. Only this module makes one.
+pub struct Part<'whole, S: Shape> {
+    offset: isize,
+    layout: Layout<S>,
+    whole: PhantomData<&'whole ()>,
+}
+
+impl<S: Shape> Part<'_, S> {
+    /// The offset of the first element from that of the whole, and the layout.
+    #[inline(always)]
+    pub fn into_inner(self) -> (isize, Layout<S>) {
+        (self.offset, self.layout)
+    }
+}
+
+impl<S: Shape> Layout<S> {
+    /// The layout of an owned tensor.
+    #[inline]
+    pub fn row_major(op: &'static str, shape: S) -> Result<Self, Error> {
+        let extents = shape.extents();
+        check_size(op, &extents)?;
+        let (mut strides, mut stride) = (S::axes(0), 1);
+        for axis in (0..extents.len()).rev() {
+            strides[axis] = stride;
+            stride *= extents[axis].max(1).cast_signed();
+        }
+        Ok(Self { shape, strides })
+    }
+
+    /// The first `rank` of these axes, checked against `S`.
+    #[inline(always)]
+    fn assemble(
+        op: &'static str,
+        rank: usize,
+        extents: &[usize],
+        strides: S::Axes<isize>,
+    ) -> Result<Self, Error> {
+        let shape = shape_of(op, &extents[..rank])?;
+        Ok(Self { shape, strides })
+    }
+
+    /// The layout whose axes are `axis(0)`, `axis(1)` and so on, as pairs of extent and stride.
+    #[inline(always)]
+    fn from_fn(
+        op: &'static str,
+        rank: usize,
+        mut axis: impl FnMut(usize) -> (usize, isize),
+    ) -> Result<Self, Error> {
+        crate::shape::check_rank::<S>(op, rank)?;
+        let (mut extents, mut strides) = (S::axes(0), S::axes(0));
+        for i in 0..S::RANK.unwrap_or(rank) {
+            (extents[i], strides[i]) = axis(i);
+        }
+        Self::assemble(op, rank, &extents, strides)
+    }
+
+    /// The same layout under another type.
+    #[inline(always)]
+    pub fn cast<O: Shape>(&self, op: &'static str) -> Result<Part<'_, O>, Error> {
+        let extents = self.extents();
+        Layout::from_fn(op, self.rank(), |axis| (extents[axis], self.strides[axis]))
+            .map(Layout::in_place)
+    }
+
+    #[inline(always)]
+    pub fn shape(&self) -> S {
+        self.shape
+    }
+
+    #[inline(always)]
+    pub fn rank(&self) -> usize {
+        self.shape.rank()
+    }
+
+    #[inline(always)]
+    pub fn extents(&self) -> Extents<S> {
+        self.shape.extents()
+    }
+
+    #[inline(always)]
+    pub fn strides(&self) -> &[isize] {
+        &self.strides[..self.rank()]
+    }
+
+    /// The number of elements.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.extents().iter().product()
+    }
+
+    /// Whether both have the same extents and place each element alike.
+    pub fn is_like<O: Shape>(&self, other: &Layout<O>) -> bool {
+        let extents = self.extents();
+        extents == other.extents()
+            && (0..extents.len())
+                .all(|axis| extents[axis] == 1 || self.strides[axis] == other.strides[axis])
+    }
+
+    /// Whether the elements lie side by side in row-major order.
+    #[inline]
+    pub fn is_row_major(&self) -> bool {
+        is_row_major(&self.extents(), self.strides())
+    }
+
+    /// The offset of the element at `index`.
+    #[inline(always)]
+    pub fn offset(&self, op: &'static str, index: &[usize]) -> Result<isize, Error> {
+        same_rank(op, self.rank(), index.len())?;
+        let (extents, mut offset) = (self.extents(), 0_isize);
+        for (axis, (&index, &extent)) in index.iter().zip(&*extents).enumerate() {
+            if index >= extent {
+                let index = index as i128;
+                return Err(Error::IndexOutOfBounds {
+                    op,
+                    axis,
+                    index,
+                    extent,
+                });
+            }
+            offset = advance(offset, index, self.strides[axis]);
+        }
+        Ok(offset)
+    }
+
+    /// As a part with the same first element as its whole.
+    #[inline(always)]
+    fn in_place<'whole>(self) -> Part<'whole, S> {
+        Part {
+            offset: 0,
+            layout: self,
+            whole: PhantomData,
+        }
+    }
+
+    /// As a part whose first element is at `offset`, unless it is empty.
+    #[inline(always)]
+    fn shifted<'whole>(self, offset: isize) -> Part<'whole, S> {
+        let empty = self
+            .extents()
+            .iter()
+            .fold(false, |empty, &extent| empty | (extent == 0));
+        Part {
+            offset: if empty { 0 } else { offset },
+            ..self.in_place()
+        }
+    }
+}
+
+/// `offset + steps * stride`. It is exact whenever that is the offset of an element.
+#[inline(always)]
+pub fn advance(offset: isize, steps: usize, stride: isize) -> isize {
+    offset.wrapping_add(stride.wrapping_mul(steps.cast_signed()))
+}
+
+/// Rule 1 of the invariant.
+#[inline]
+fn check_size(op: &'static str, extents: &[usize]) -> Result<(), Error> {
+    check_bytes(op, extents, 1)
+}
+
+/// Refuses extents whose elements, of `size` bytes each, could not be in one allocation.
+#[inline]
+pub fn check_bytes(op: &'static str, extents: &[usize], size: usize) -> Result<(), Error> {
+    let mut total = size;
+    for (axis, &extent) in extents.iter().enumerate() {
+        total = total.saturating_mul(extent.max(1));
+        if total > isize::MAX.unsigned_abs() {
+            let extent = extent as i128;
+            return Err(Error::TooLarge { op, axis, extent });
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn is_row_major(extents: &[usize], strides: &[isize]) -> bool {
+    let (mut expected, mut in_order) = (1, true);
+    for (&extent, &stride) in extents.iter().zip(strides).rev() {
+        in_order &= extent == 1 || stride == expected;
+        expected *= extent.cast_signed();
+    }
+    in_order || expected == 0
+}

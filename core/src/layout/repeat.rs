@@ -1,0 +1,89 @@
+//! Layouts that visit elements more than once, and so serve only shared views.
+
+use super::{Layout, check_size};
+use crate::Error;
+use crate::shape::Shape;
+
+impl<S: Shape> Layout<S> {
+    /// Stretches the layout to `shape` by NumPy's rule.
+    pub fn broadcast<O: Shape>(&self, op: &'static str, shape: O) -> Result<Layout<O>, Error> {
+        let (expected, found) = (shape.rank(), self.rank());
+        if found > expected {
+            return Err(Error::RankMismatch {
+                op,
+                expected,
+                found,
+            });
+        }
+        check_size(op, &shape.extents())?;
+        self.stretch(op, shape)
+    }
+
+    /// As `broadcast`, to the shape of a valid layout. As in NumPy's assignment, leading axes of
+    /// extent 1 may go.
+    #[inline(always)]
+    pub fn stretch<O: Shape>(&self, op: &'static str, shape: O) -> Result<Layout<O>, Error> {
+        let (source, target) = (self.extents(), shape.extents());
+        let mut strides = O::axes(0);
+        for (own_axis, &from) in source.iter().enumerate() {
+            let Some(axis) = (own_axis + target.len()).checked_sub(source.len()) else {
+                if from == 1 {
+                    continue;
+                }
+                return Err(Error::RankMismatch {
+                    op,
+                    expected: target.len(),
+                    found: source.len(),
+                });
+            };
+            let to = target[axis];
+            if from == to {
+                strides[axis] = self.strides[own_axis];
+            } else if from != 1 {
+                return Err(Error::Broadcast { op, axis, from, to });
+            }
+        }
+        Ok(Layout { shape, strides })
+    }
+
+    /// Windows of `size` at every `step`: `axis` counts them, and a new last axis walks each.
+    pub fn windows<O: Shape>(
+        &self,
+        op: &'static str,
+        axis: usize,
+        size: usize,
+        step: usize,
+    ) -> Result<Layout<O>, Error> {
+        let (extents, rank) = (self.extents(), self.rank());
+        let (extent, stride) = (extents[axis], self.strides[axis]);
+        if step == 0 {
+            return Err(Error::ZeroStep { op, axis });
+        } else if size == 0 {
+            return Err(Error::TooSmall {
+                op,
+                axis,
+                what: "size",
+                value: 0,
+                min: 1,
+            });
+        } else if size > extent {
+            return Err(Error::WindowOutOfBounds {
+                op,
+                axis,
+                start: 0,
+                len: size as i128,
+                extent,
+            });
+        }
+        let windows = Layout::<O>::from_fn(op, rank + 1, |i| match i {
+            _ if i == rank => (size, stride),
+            _ if i == axis => (
+                (extent - size) / step + 1,
+                stride.wrapping_mul(step.cast_signed()),
+            ),
+            _ => (extents[i], self.strides[i]),
+        })?;
+        check_size(op, &windows.extents())?;
+        Ok(windows)
+    }
+}

@@ -1,0 +1,81 @@
+//! The same elements in the same row-major order, under other extents.
+
+use super::{Layout, Part};
+use crate::Error;
+use crate::shape::{DynRank, Shape, check_rank, shape_of};
+use core::ops::Range;
+
+impl<S: Shape> Layout<S> {
+    /// Fails if no strides can do it.
+    pub fn reshape<O: Shape>(&self, op: &'static str, shape: O) -> Result<Part<'_, O>, Error> {
+        let mut result = Layout::row_major(op, shape)?;
+        let (expected, found) = (self.len(), result.len());
+        if expected != found {
+            return Err(Error::LengthMismatch {
+                op,
+                what: "elements",
+                expected,
+                found,
+            });
+        }
+        if !self.is_row_major() {
+            restride(
+                op,
+                &self.extents(),
+                self.strides(),
+                &shape.extents(),
+                &mut result.strides,
+            )?;
+        }
+        Ok(result.in_place())
+    }
+
+    /// Reshapes the `axes` alone, to `new`.
+    pub fn splice<O: Shape>(
+        &self,
+        op: &'static str,
+        axes: Range<usize>,
+        new: &[usize],
+    ) -> Result<Part<'_, O>, Error> {
+        let old = self.extents();
+        let rank = old.len() - axes.len() + new.len();
+        check_rank::<O>(op, rank)?;
+        let mut extents = [0; DynRank::MAX];
+        let spliced = old[..axes.start].iter().chain(new).chain(&old[axes.end..]);
+        extents
+            .iter_mut()
+            .zip(spliced)
+            .for_each(|(slot, &extent)| *slot = extent);
+        self.reshape(op, shape_of(op, &extents[..rank])?)
+    }
+}
+
+/// Finds the strides for the extents `new`, which have as many elements as `old`, and not none.
+///
+/// From the last axis, each new axis takes a factor out of the current run of old axes. Where the
+/// run holds too little it grows by the next old axis, which must follow on from it in memory.
+fn restride(
+    op: &'static str,
+    old: &[usize],
+    strides: &[isize],
+    new: &[usize],
+    out: &mut [isize],
+) -> Result<(), Error> {
+    let mut unused = (0..old.len()).rev().filter(|&axis| old[axis] != 1);
+    let (mut run_len, mut run_stride) = (1_usize, 1_isize);
+    for (axis, &extent) in new.iter().enumerate().rev() {
+        while !run_len.is_multiple_of(extent) {
+            let next = unused.next().expect("the element counts are equal");
+            if run_len == 1 {
+                run_stride = strides[next];
+            } else if run_stride.checked_mul(run_len.cast_signed()) != Some(strides[next]) {
+                return Err(Error::NeedsCopy { op, axis: next });
+            }
+            run_len *= old[next];
+        }
+        out[axis] = run_stride;
+        run_stride = run_stride.wrapping_mul(extent.cast_signed());
+        run_len /= extent;
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! Layouts of parts of a layout.
+
+use super::{Layout, Part, Run, Slice, Span, advance};
+use crate::Error;
+use crate::shape::Shape;
+
+impl<S: Shape> Layout<S> {
+    /// Applies a slice, and checks the result against `O`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn slice<O: Shape>(
+        &self,
+        op: &'static str,
+        slice: &Slice<S, O>,
+    ) -> Result<Part<'_, O>, Error> {
+        let source = self.extents();
+        let (rank, new_axes) = slice.result_rank(op, source.len())?;
+        // New axes are skipped, and keep these values.
+        let (mut extents, mut strides) = (O::axes(1), O::axes(0));
+        let (mut next, mut offset) = (0, 0);
+        self.shape.each_axis(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |axis| {
+                let (run, stays) = slice.resolve(op, axis, &source)?;
+                offset = advance(offset, run.start, self.strides[axis]);
+                if stays {
+                    next += (new_axes >> next).trailing_ones() as usize;
+                    extents[next] = run.len;
+                    strides[next] = self.strides[axis].wrapping_mul(run.step);
+                    next += 1;
+                }
+                Ok(())
+            },
+        )?;
+        Ok(Layout::assemble(op, rank, &extents, strides)?.shifted(offset))
+    }
+
+    /// Keeps each axis, with the positions `span(axis, extent)`, or all of them for `None`.
+    #[inline]
+    pub fn narrow<O: Shape>(
+        &self,
+        op: &'static str,
+        mut span: impl FnMut(usize, usize) -> Result<Option<Span>, Error>,
+    ) -> Result<Part<'_, O>, Error> {
+        let source = self.extents();
+        crate::shape::check_rank::<O>(op, source.len())?;
+        let (mut extents, mut strides, mut offset) = (O::axes(0), O::axes(0), 0);
+        self.shape.each_axis(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |axis| {
+                let (extent, stride) = (source[axis], self.strides[axis]);
+                let run = match span(axis, extent)? {
+                    Some(span) => span.resolve(op, axis, extent)?,
+                    None => Run {
+                        start: 0,
+                        len: extent,
+                        step: 1,
+                    },
+                };
+                offset = advance(offset, run.start, stride);
+                (extents[axis], strides[axis]) = (run.len, stride.wrapping_mul(run.step));
+                Ok(())
+            },
+        )?;
+        Ok(Layout::assemble(op, source.len(), &extents, strides)?.shifted(offset))
+    }
+
+    /// Keeps only `span` of `axis`.
+    #[inline]
+    pub fn narrow_axis<O: Shape>(
+        &self,
+        op: &'static str,
+        axis: usize,
+        span: Span,
+    ) -> Result<Part<'_, O>, Error> {
+        self.narrow(op, |other, _| Ok((other == axis).then_some(span)))
+    }
+
+    /// The other axes at position `index` of `axis`.
+    #[inline]
+    pub fn index_axis<O: Shape>(
+        &self,
+        op: &'static str,
+        axis: usize,
+        index: usize,
+    ) -> Result<Part<'_, O>, Error> {
+        let extents = self.extents();
+        let run = Run::at(op, axis, index as i128, extents[axis])?;
+        let layout = Layout::from_fn(op, self.rank() - 1, |i| {
+            let source = i + usize::from(i >= axis);
+            (extents[source], self.strides[source])
+        })?;
+        Ok(layout.shifted(advance(0, run.start, self.strides[axis])))
+    }
+}

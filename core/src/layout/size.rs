@@ -1,0 +1,99 @@
+//! What `size![..]` evaluates to.
+
+use super::written::Written;
+use super::{Layout, Part, Span};
+use crate::Error;
+use crate::shape::check::agree::{Agrees, Ranks};
+use crate::shape::check::rule::Shrink;
+use crate::shape::{Shape, check_rank, shape_of, to_extent};
+use core::marker::PhantomData;
+
+/// A new extent for each axis, which takes a tensor of shape `In` to one of shape `Out`.
+///
+/// [`size!`](crate::size) makes one. `Way` is [`Shrink`] to crop, and [`Grow`](crate::Grow) to pad.
+#[derive(Clone, Copy, Debug)]
+#[must_use = "a size does nothing until it is applied to a tensor"]
+pub struct Size<In: Shape, Out, Way = Shrink> {
+    /// `None` keeps the extent.
+    pub(crate) extents: Written<In, Option<i128>>,
+    out: PhantomData<fn() -> (Out, Way)>,
+}
+
+impl<In: Shape, Out, Way> Size<In, Out, Way> {
+    #[inline(always)]
+    pub(crate) fn empty() -> Self {
+        Self {
+            extents: Written::new(None),
+            out: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_output<O>(self) -> Size<In, O, Way> {
+        Size {
+            extents: self.extents,
+            out: PhantomData,
+        }
+    }
+}
+
+impl<In: Shape, Out: Shape, Way> Size<In, Out, Way> {
+    /// The size of another tensor, given as its `shape()`. The result has that shape's type. The
+    /// compiler checks the rank, and the extents are checked at run time.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let skip = Tensor::<f32, _>::zeros(shape![64, 64]);
+    /// let upsampled = Tensor::<f32, _>::zeros(shape![56, 56]);
+    /// let cropped: View<f32, shape![56, 56]> = skip.center_crop(Size::of(upsampled.shape()));
+    /// assert_eq!(cropped.extents(), upsampled.extents());
+    /// ```
+    pub fn of(shape: Out) -> Self
+    where
+        In::Rank: Agrees<Out::Rank, Ranks>,
+    {
+        let mut size = Self::empty();
+        shape
+            .extents()
+            .iter()
+            .for_each(|&extent| size.extents.push(Some(extent as i128)));
+        size
+    }
+
+    /// The shape that this size gives to a tensor of `shape`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn resolve(&self, op: &'static str, shape: In) -> Result<Out, Error> {
+        let (source, rank) = (shape.extents(), shape.rank());
+        self.extents.check_each(op, rank)?;
+        check_rank::<Out>(op, rank)?;
+        let mut extents = Out::axes(0);
+        for axis in 0..rank {
+            let given = self.extents.get(axis, rank).flatten();
+            extents[axis] = given.map_or(Ok(source[axis]), |extent| to_extent(op, axis, extent))?;
+        }
+        shape_of(op, &extents[..rank])
+    }
+}
+
+impl<S: Shape> Layout<S> {
+    /// The window of `size` that starts at `start(axis, room)`, where `room` is how much longer
+    /// the axis is than the window.
+    #[inline]
+    pub fn crop<O: Shape>(
+        &self,
+        op: &'static str,
+        size: &Size<S, O>,
+        start: impl Fn(usize, usize) -> usize,
+    ) -> Result<Part<'_, O>, Error> {
+        let lens = size.resolve(op, self.shape)?.extents();
+        self.narrow(op, |axis, extent| {
+            let len = lens[axis];
+            Ok(Some(Span::window(
+                start(axis, extent.saturating_sub(len)),
+                len,
+            )))
+        })
+    }
+}

@@ -1,0 +1,292 @@
+//! Which positions of one axis a range takes, by Rust's rules or by NumPy's.
+
+use crate::Error;
+use crate::sealed::Sealed;
+use crate::shape::{FAR, Integer};
+use core::ops::{
+    Bound, Range, RangeBounds, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive,
+};
+
+/// Positions along one axis, as a value: any item of [`t!`](crate::t) that keeps its axis.
+///
+/// Every Rust range of integers converts into one.
+///
+/// ```
+/// use rankwise::{Span, prelude::*};
+///
+/// let x = Tensor::arange(0, 6, 1);
+/// assert_eq!(x.slice_axis(0, 1..4).to_vec(), [1, 2, 3]);
+/// assert_eq!(x.slice_axis(0, Span::range(1..4, -1)).to_vec(), [3, 2, 1]);
+/// assert_eq!(x.slice_axis(0, Span::numpy(Some(4), Some(1), -1)).to_vec(), [4, 3, 2]);
+/// assert_eq!(x.slice_axis(0, Span::window(-3, 2)).to_vec(), [3, 4]);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Span {
+    start: i128,
+    /// For a window, its length.
+    end: i128,
+    step: isize,
+    spelling: Spelling,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Spelling {
+    Exclusive,
+    Inclusive,
+    NumPy,
+    Window,
+}
+
+/// The positions `start`, `start + step` and so on, `len` in all, each inside the axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Run {
+    pub start: usize,
+    pub len: usize,
+    pub step: isize,
+}
+
+impl Span {
+    /// The whole axis.
+    pub(crate) const WHOLE: Self = Self {
+        start: 0,
+        end: -1,
+        step: 1,
+        spelling: Spelling::Inclusive,
+    };
+
+    /// `range;step`: a bound past the axis is an error, and a negative step walks the same range
+    /// from its end.
+    #[inline]
+    pub fn range(range: impl RustRange, step: impl Integer) -> Self {
+        range.span().with_step(step.widen())
+    }
+
+    /// `start:end:step`: bounds clamp to the axis, and a negative step walks down from `start`.
+    #[inline]
+    pub fn numpy<I: Integer>(start: Option<I>, end: Option<I>, step: I) -> Self {
+        let step = step.widen();
+        // Clamping brings an open bound back to the right end.
+        let open_end = if step < 0 { -FAR } else { FAR };
+        let start = start.map_or(-open_end, I::widen);
+        let end = end.map_or(open_end, I::widen);
+        Self {
+            start,
+            end,
+            step: 1,
+            spelling: Spelling::NumPy,
+        }
+        .with_step(step)
+    }
+
+    /// `start..+len`.
+    #[inline]
+    pub fn window(start: impl Integer, len: impl Integer) -> Self {
+        Self {
+            start: start.widen(),
+            end: len.widen(),
+            step: 1,
+            spelling: Spelling::Window,
+        }
+    }
+
+    /// A Rust range from its parts. An open end is `..=-1`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn between(start: i128, end: i128, inclusive: bool, step: i128) -> Self {
+        let spelling = if inclusive {
+            Spelling::Inclusive
+        } else {
+            Spelling::Exclusive
+        };
+        Self {
+            start: start.widen(),
+            end: end.widen(),
+            step: 1,
+            spelling,
+        }
+        .with_step(step)
+    }
+
+    /// No axis is longer than `isize::MAX`, so a longer step takes the same positions as that one.
+    #[inline]
+    fn with_step(self, step: i128) -> Self {
+        let limit = isize::MAX as i128;
+        Self {
+            step: step.clamp(-limit, limit) as isize,
+            ..self
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn resolve(
+        self,
+        op: &'static str,
+        axis: usize,
+        extent: usize,
+    ) -> Result<Run, Error> {
+        let Self {
+            start,
+            end,
+            step,
+            spelling,
+        } = self;
+        if step == 0 {
+            return Err(Error::ZeroStep { op, axis });
+        }
+        let (first, last) = (from_start(start, extent), from_start(end, extent));
+        let limit = extent as i128;
+        let (low, high) = match spelling {
+            Spelling::Exclusive | Spelling::Inclusive => {
+                let high = last + i128::from(spelling == Spelling::Inclusive);
+                if first < 0 || first > limit {
+                    return Err(Error::RangeOutOfBounds {
+                        op,
+                        axis,
+                        bound: start,
+                        extent,
+                    });
+                } else if high < 0 || high > limit {
+                    return Err(Error::RangeOutOfBounds {
+                        op,
+                        axis,
+                        bound: end,
+                        extent,
+                    });
+                } else if first > high {
+                    return Err(Error::StartAfterEnd {
+                        op,
+                        axis,
+                        start,
+                        end,
+                        extent,
+                    });
+                }
+                (first, high)
+            }
+            Spelling::NumPy => {
+                let (low, high) = if step > 0 {
+                    (first, last)
+                } else {
+                    (last + 1, first + 1)
+                };
+                let low = low.max(0).min(limit);
+                (low, high.max(low).min(limit))
+            }
+            Spelling::Window => {
+                if end < 0 {
+                    return Err(Error::TooSmall {
+                        op,
+                        axis,
+                        what: "length",
+                        value: end,
+                        min: 0,
+                    });
+                } else if first < 0 || first + end > limit {
+                    return Err(Error::WindowOutOfBounds {
+                        op,
+                        axis,
+                        start,
+                        len: end,
+                        extent,
+                    });
+                }
+                (first, first + end)
+            }
+        };
+        let (low, high) = (low as usize, high as usize);
+        let len = if step == 1 {
+            high - low
+        } else {
+            (high - low).div_ceil(step.unsigned_abs())
+        };
+        let start = if step > 0 {
+            low
+        } else {
+            high.saturating_sub(1)
+        };
+        Ok(Run { start, len, step })
+    }
+}
+
+impl Run {
+    /// The one position `index`, which counts from the end if it is negative.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn at(op: &'static str, axis: usize, index: i128, extent: usize) -> Result<Self, Error> {
+        match usize::try_from(from_start(index, extent)) {
+            Ok(start) if start < extent => Ok(Self {
+                start,
+                len: 1,
+                step: 1,
+            }),
+            _ => Err(Error::IndexOutOfBounds {
+                op,
+                axis,
+                index,
+                extent,
+            }),
+        }
+    }
+}
+
+#[inline(always)]
+fn from_start(position: i128, extent: usize) -> i128 {
+    if position < 0 {
+        position + extent as i128
+    } else {
+        position
+    }
+}
+
+/// `..`, or one of Rust's other ranges over any integer type.
+#[diagnostic::on_unimplemented(
+    message = "expected a range of integers, found `{Self}`",
+    label = "not a range",
+    note = "a step follows a range, as in `a..b;2` or `..;2`"
+)]
+pub trait RustRange: Sealed {
+    #[doc(hidden)]
+    fn span(self) -> Span;
+}
+
+impl<R: RustRange> From<R> for Span {
+    #[inline]
+    fn from(range: R) -> Self {
+        range.span()
+    }
+}
+
+impl Sealed for RangeFull {}
+#[diagnostic::do_not_recommend]
+impl RustRange for RangeFull {
+    #[inline]
+    fn span(self) -> Span {
+        Span::WHOLE
+    }
+}
+
+#[inline]
+fn from_bounds<I: Integer>(range: &impl RangeBounds<I>) -> Span {
+    let start = match range.start_bound() {
+        Bound::Included(start) => start.widen(),
+        Bound::Excluded(_) | Bound::Unbounded => 0,
+    };
+    match range.end_bound() {
+        Bound::Excluded(end) => Span::between(start, end.widen(), false, 1),
+        Bound::Included(end) => Span::between(start, end.widen(), true, 1),
+        Bound::Unbounded => Span::between(start, -1, true, 1),
+    }
+}
+
+macro_rules! ranges {
+    ($($range:ident)*) => {$(
+        impl<I> Sealed for $range<I> {}
+        #[diagnostic::do_not_recommend]
+        impl<I: Integer> RustRange for $range<I> {
+            #[inline]
+            fn span(self) -> Span {
+                from_bounds(&self)
+            }
+        }
+    )*};
+}
+ranges!(Range RangeFrom RangeTo RangeInclusive RangeToInclusive);

@@ -1,0 +1,222 @@
+//! Whether two shapes are equal, or one broadcasts to the other, as far as the compiler can tell.
+
+use super::table::Known;
+use super::verdict::{Gate, Then};
+use crate::shape::{Const, DynRank, MaybeNamed, Shape};
+use core::marker::PhantomData;
+use typenum::{UInt, UTerm};
+
+/// The shape `From` may broadcast to this one, by NumPy's rule: last axes line up, and an extent
+/// of 1 stretches. Static extents and names must agree, and the rest is checked at run time.
+///
+/// Only code that is generic over two different shapes has to state it.
+pub trait Broadcast<From> {}
+impl<S: Shape, F: Shape> Broadcast<F> for S where Stretch: Lists<S::Backwards, F::Backwards> {}
+
+/// The shape `Other` may equal this one. Ranks, static extents and names must agree, and the rest
+/// is checked at run time.
+///
+/// Only code that is generic over two different shapes has to state it.
+pub trait SameShape<Other> {}
+impl<S: Shape, O: Shape> SameShape<O> for S where
+    S::Rank: Agrees<O::Rank, Ranks, Open: Gate<Exact, Then: Lists<S::Backwards, O::Backwards>>>
+{
+}
+
+/// Extents agree if they are equal or the other is 1.
+pub struct Stretch;
+/// Extents agree if they are equal.
+pub struct Exact;
+/// Ranks agree if they are equal.
+pub struct Ranks;
+
+/// In this mode, the backward list `Other` agrees with `Own`.
+#[diagnostic::on_unimplemented(
+    message = "the compiler cannot tell that two generic shapes agree",
+    label = "these shapes may differ",
+    note = "add the bound `Left: Broadcast<Right>` or `Left: SameShape<Right>`, or call `into_dyn()` on one"
+)]
+pub trait Lists<Own, Other> {}
+impl<Mode, Own> Lists<Own, ()> for Mode {}
+impl<Mode, Own> Lists<Own, DynRank> for Mode {}
+impl<Mode, B, Tail> Lists<DynRank, (B, Tail)> for Mode {}
+impl<Mode, A: MaybeNamed, Rest, B: MaybeNamed, Tail, Names> Lists<(A, Rest), (B, Tail)> for Mode
+where
+    A::Label: NameAgrees<B::Label, Open = Names>,
+    Names: Gate<Mode>,
+    A::Dim:
+        Agrees<B::Dim, Then<Names, Mode>, Open: Gate<(Rest, Tail), Then: Pair<Then<Names, Mode>>>>,
+{
+}
+// NumPy lets the value of an assignment have leading axes of 1 that the target lacks.
+impl<Mode, B: MaybeNamed<Dim: SurplusAxis<Open: Gate<((), Tail), Then: Pair<Mode>>>>, Tail>
+    Lists<(), (B, Tail)> for Mode
+{
+}
+
+/// `Lists` with the lists as `Self`, for use behind a gate.
+pub trait Pair<Mode> {}
+impl<Own, Other> Pair<Stretch> for (Own, Other) where Stretch: Lists<Own, Other> {}
+impl<Own, Other> Pair<Exact> for (Own, Other) where Exact: Lists<Own, Other> {}
+
+/// An axis that can be left out.
+#[diagnostic::on_unimplemented(
+    message = "cannot broadcast to a lower rank: the right side has an axis too many",
+    label = "more axes than the left side",
+    note = "only the right side is broadcast: swap the sides, or call `broadcast` on the left"
+)]
+pub trait SurplusAxis {
+    /// A `Gate`.
+    type Open;
+}
+#[diagnostic::do_not_recommend]
+impl SurplusAxis for Const<1> {
+    type Open = ();
+}
+
+/// The dim `Other` agrees with this one.
+#[diagnostic::on_unimplemented(
+    message = "the compiler cannot tell that the extents `{Other}` and `{Self}` agree",
+    label = "these extents may differ",
+    note = "call `erase()` on one side, and they are compared at run time"
+)]
+pub trait Agrees<Other, Mode> {
+    /// A `Gate`.
+    type Open;
+}
+#[diagnostic::do_not_recommend]
+impl<Other, Mode> Agrees<Other, Mode> for usize {
+    type Open = ();
+}
+#[diagnostic::do_not_recommend]
+impl<Mode, const N: usize> Agrees<usize, Mode> for Const<N> {
+    type Open = ();
+}
+impl<const M: usize, const N: usize> Agrees<Const<M>, Stretch> for Const<N>
+where
+    (): Stretches<M, N>,
+{
+    type Open = <() as Stretches<M, N>>::Open;
+}
+impl<const M: usize, const N: usize> Agrees<Const<M>, Exact> for Const<N>
+where
+    (): EqualExtents<M, N>,
+{
+    type Open = <() as EqualExtents<M, N>>::Open;
+}
+impl<const M: usize, const N: usize> Agrees<Const<M>, Ranks> for Const<N>
+where
+    (): EqualRanks<M, N>,
+{
+    type Open = <() as EqualRanks<M, N>>::Open;
+}
+
+/// An axis whose extent may be 1.
+pub trait UnitAxis {}
+impl<A: MaybeNamed> UnitAxis for A where Const<1>: Agrees<A::Dim, Exact> {}
+
+/// What generic code may assume of any dim.
+pub trait AgreesWithItself:
+    Sized
+    + Agrees<Self, Stretch, Open = ()>
+    + Agrees<Self, Exact, Open = ()>
+    + Agrees<Self, Ranks, Open = ()>
+    + Agrees<usize, Stretch, Open = ()>
+    + Agrees<usize, Exact, Open = ()>
+    + Agrees<usize, Ranks, Open = ()>
+{
+}
+impl AgreesWithItself for usize {}
+impl<const N: usize> AgreesWithItself for Const<N> {}
+
+/// The extent `FROM` broadcasts to `TO`.
+#[diagnostic::on_unimplemented(
+    message = "cannot broadcast extent {FROM} to extent {TO}",
+    label = "the shapes do not match",
+    note = "last axes line up, and only an extent of 1 on the right side stretches",
+    note = "to stretch a static 1 to a generic extent, or to one above 4096, call `erase()` on it"
+)]
+pub trait Stretches<const FROM: usize, const TO: usize> {
+    /// A `Gate`.
+    type Open;
+}
+#[diagnostic::do_not_recommend]
+impl<const N: usize> Stretches<N, N> for () {
+    type Open = ();
+}
+// `NotOne` keeps this impl apart from the one above, at the price of needing the table.
+#[diagnostic::do_not_recommend]
+impl<const N: usize> Stretches<1, N> for ()
+where
+    Const<N>: Known<Number: NotOne>,
+{
+    type Open = ();
+}
+
+/// A typenum number other than 1.
+pub trait NotOne {}
+impl NotOne for UTerm {}
+impl<High, Second, Lowest> NotOne for UInt<UInt<High, Second>, Lowest> {}
+
+/// The two extents are equal.
+#[diagnostic::on_unimplemented(
+    message = "expected extent {EXPECTED}, found extent {FOUND}",
+    label = "the shapes do not match"
+)]
+pub trait EqualExtents<const FOUND: usize, const EXPECTED: usize> {
+    /// A `Gate`.
+    type Open;
+}
+#[diagnostic::do_not_recommend]
+impl<const N: usize> EqualExtents<N, N> for () {
+    type Open = ();
+}
+
+/// The two ranks are equal.
+#[diagnostic::on_unimplemented(
+    message = "expected rank {EXPECTED}, found rank {FOUND}",
+    label = "the shapes do not match"
+)]
+pub trait EqualRanks<const FOUND: usize, const EXPECTED: usize> {
+    /// A `Gate`.
+    type Open;
+}
+#[diagnostic::do_not_recommend]
+impl<const N: usize> EqualRanks<N, N> for () {
+    type Open = ();
+}
+
+/// The label of an axis with no name.
+pub struct Unlabelled;
+/// The label of an axis named `N`.
+pub struct Label<N>(PhantomData<N>);
+
+/// The label `Other` agrees with this one: they are the same, or one is missing.
+pub trait NameAgrees<Other> {
+    /// A `Gate`.
+    type Open;
+}
+impl<Other> NameAgrees<Other> for Unlabelled {
+    type Open = ();
+}
+impl<N> NameAgrees<Unlabelled> for Label<N> {
+    type Open = ();
+}
+impl<N: SameName<M>, M> NameAgrees<Label<M>> for Label<N> {
+    type Open = N::Open;
+}
+
+/// The two names are the same.
+#[diagnostic::on_unimplemented(
+    message = "the axis `{Other}` lines up with the axis `{Self}`, and their names differ",
+    label = "the shapes do not match",
+    note = "last axes line up: `permute` one side, or add an axis with `None` in `t![..]`"
+)]
+pub trait SameName<Other> {
+    /// A `Gate`.
+    type Open;
+}
+#[diagnostic::do_not_recommend]
+impl<N> SameName<N> for N {
+    type Open = ();
+}

@@ -1,0 +1,51 @@
+//! Whether a list of values has one for each axis.
+
+use crate::shape::Const;
+
+/// Declares a bound on a rank, and the trait that carries its sentence with both numbers.
+macro_rules! counts {
+    ($($bound:ident, $sentence:ident { $($text:tt)* })*) => {$(
+        /// A rank that agrees with `GIVEN` values.
+        #[diagnostic::on_unimplemented(
+            message = "the shape is generic, so the compiler cannot tell that its rank is {GIVEN}",
+            label = "this needs to know the rank",
+            note = "pass a borrowed slice, whose length is checked at run time"
+        )]
+        pub trait $bound<const GIVEN: usize> {
+            /// A `Gate`.
+            type Open;
+        }
+        impl<const GIVEN: usize> $bound<GIVEN> for usize {
+            type Open = ();
+        }
+        impl<const GIVEN: usize, const RANK: usize> $bound<GIVEN> for Const<RANK>
+        where
+            (): $sentence<GIVEN, RANK>,
+        {
+            type Open = <() as $sentence<GIVEN, RANK>>::Open;
+        }
+
+        /// Holds when the two numbers are equal.
+        #[diagnostic::on_unimplemented($($text)*)]
+        pub trait $sentence<const GIVEN: usize, const RANK: usize> {
+/// A `Gate`.
+type Open;}
+        #[diagnostic::do_not_recommend]
+        impl<const RANK: usize> $sentence<RANK, RANK> for () { type Open = (); }
+    )*};
+}
+
+counts! {
+    ExtentCount, ExtentsMatchRank {
+        message = "wrong number of extents: {GIVEN} for a shape of rank {RANK}",
+        label = "give one for each axis, the static ones too",
+    }
+    IndexCount, IndicesMatchRank {
+        message = "wrong number of indices: {GIVEN} for a tensor of rank {RANK}",
+        label = "give one for each axis",
+    }
+    AxisCount, AxesMatchRank {
+        message = "wrong number of axes: {GIVEN} for a tensor of rank {RANK}",
+        label = "list each axis once",
+    }
+}

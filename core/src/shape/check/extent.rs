@@ -1,0 +1,63 @@
+//! Sums and products of dims. A result past the table is `usize`.
+
+use super::table::{C0, Known, R64, ToConst};
+use crate::shape::{Const, Dim};
+use core::ops::{Add, Mul};
+use typenum::{B0, B1, IsLessOrEqual, LeEq, Prod, Sum};
+
+type Limit = C0<R64>;
+
+/// A typenum number as a dim.
+pub trait ToDim {
+    /// A `Const` up to the table's limit, and `usize` above it.
+    type Dim: Dim;
+}
+impl<U: IsLessOrEqual<Limit, Output: ConstIf<U>>> ToDim for U {
+    type Dim = <LeEq<U, Limit> as ConstIf<U>>::Dim;
+}
+
+/// The bit that says whether `U` is in the table.
+pub trait ConstIf<U> {
+    /// `U` as a `Const` if so, and `usize` if not.
+    type Dim: Dim;
+}
+impl<U> ConstIf<U> for B0 {
+    type Dim = usize;
+}
+impl<U: ToConst> ConstIf<U> for B1 {
+    type Dim = U::Const;
+}
+
+macro_rules! operation {
+    ($name:ident, $operator:ident, $result:ident) => {
+        #[doc = concat!("`", stringify!($operator), "` on dims.")]
+        #[diagnostic::on_unimplemented(
+            message = "the compiler cannot do arithmetic on the extents `{Self}` and `{Other}`",
+            label = "one is generic, or above 4096",
+            note = "pick the axis with a plain number, and the extent is worked out at run time"
+        )]
+        pub trait $name<Other> {
+            /// The result.
+            type Dim: Dim;
+        }
+        #[diagnostic::do_not_recommend]
+        impl<Other> $name<Other> for usize {
+            type Dim = usize;
+        }
+        #[diagnostic::do_not_recommend]
+        impl<const N: usize> $name<usize> for Const<N> {
+            type Dim = usize;
+        }
+        #[diagnostic::do_not_recommend]
+        impl<A, B, const N: usize, const M: usize> $name<Const<M>> for Const<N>
+        where
+            Const<N>: Known<Number = A>,
+            Const<M>: Known<Number = B>,
+            A: $operator<B, Output: ToDim>,
+        {
+            type Dim = <$result<A, B> as ToDim>::Dim;
+        }
+    };
+}
+operation!(Plus, Add, Sum);
+operation!(Times, Mul, Prod);

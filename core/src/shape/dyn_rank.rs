@@ -1,0 +1,131 @@
+//! The shape whose rank is known only at run time.
+
+use super::{Extents, Plain, Shape};
+use crate::{Error, sealed::Sealed};
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+use generic_array::GenericArray;
+use typenum::U16;
+
+/// A shape whose rank is known only at run time, with up to [`DynRank::MAX`] axes stored inline.
+///
+/// Every operation serves it, and checks at run time what it would check at compile time on a
+/// tuple.
+///
+/// ```
+/// use rankwise::prelude::*;
+///
+/// let from_the_model: &[i64] = &[1, 3, 4];
+/// let x = Tensor::<f32, DynRank>::zeros(from_the_model);
+/// assert_eq!(x.slice(t![0, ..., 1..]).extents(), [3, 3]);
+///
+/// let typed = x.try_into_shape::<shape![1, 3, _]>()?;
+/// assert_eq!(typed.into_dyn().rank(), 3);
+/// # Ok::<(), rankwise::Error>(())
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct DynRank {
+    /// Zero past the rank, which the derived traits rely on.
+    extents: [usize; DynRank::MAX],
+    rank: usize,
+}
+
+impl DynRank {
+    /// The highest rank.
+    pub const MAX: usize = 16;
+}
+
+impl fmt::Debug for DynRank {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("DynRank").field(&self.extents()).finish()
+    }
+}
+
+impl Sealed for DynRank {}
+impl Shape for DynRank {
+    const RANK: Option<usize> = None;
+    const STATIC: &'static [Option<usize>] = &[];
+    type Erased = Self;
+    type Unnamed = Self;
+    type Reversed = Self;
+    type Index = DynIndex;
+    type Rank = usize;
+    type Smaller = Self;
+    type Larger = Self;
+    type AddedTo<O: Shape> = Self;
+    type Backwards = Self;
+    type Axes<E: Plain> = GenericArray<E, U16>;
+
+    #[inline]
+    fn rank(self) -> usize {
+        self.rank
+    }
+
+    #[inline]
+    fn extents(self) -> Extents<Self> {
+        Extents::new(GenericArray::from_array(self.extents), self.rank)
+    }
+
+    #[inline]
+    fn axes<E: Plain>(fill: E) -> Self::Axes<E> {
+        GenericArray::from_array([fill; Self::MAX])
+    }
+
+    #[inline]
+    fn origin(self) -> DynIndex {
+        let extents = [0; Self::MAX];
+        DynIndex(Self { extents, ..self })
+    }
+
+    #[inline]
+    fn assume(given: &[usize]) -> Self {
+        let (mut extents, rank) = ([0; Self::MAX], given.len());
+        extents[..rank].copy_from_slice(given);
+        Self { extents, rank }
+    }
+
+    #[inline]
+    fn each_axis(self, f: impl FnMut(usize) -> Result<(), Error>) -> Result<(), Error> {
+        (0..self.rank).try_for_each(f)
+    }
+}
+
+/// The position of one element in a tensor of run-time rank. It derefs to `[usize]`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct DynIndex(DynRank);
+
+impl Deref for DynIndex {
+    type Target = [usize];
+
+    #[inline]
+    fn deref(&self) -> &[usize] {
+        &self.0.extents[..self.0.rank]
+    }
+}
+
+impl DerefMut for DynIndex {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [usize] {
+        &mut self.0.extents[..self.0.rank]
+    }
+}
+
+impl AsRef<[usize]> for DynIndex {
+    #[inline]
+    fn as_ref(&self) -> &[usize] {
+        self
+    }
+}
+
+impl AsMut<[usize]> for DynIndex {
+    #[inline]
+    fn as_mut(&mut self) -> &mut [usize] {
+        self
+    }
+}
+
+impl fmt::Debug for DynIndex {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(f)
+    }
+}

@@ -1,0 +1,55 @@
+//! Arguments that hold one number for each axis.
+
+use super::check::count::IndexCount;
+use super::{DynIndex, DynRank, Extents, Shape};
+use crate::sealed::Sealed;
+use alloc::vec::Vec;
+
+/// One `V` for each axis of an `S`, such as an index or the origin of a crop.
+///
+/// The length of an array is checked by the compiler. That of a borrowed slice or `Vec` is checked
+/// at run time, which serves code that is generic over the shape.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not give one `{V}` for each axis",
+    label = "expected an array such as `[i, j]`, or a borrowed slice"
+)]
+pub trait PerAxis<S: Shape, V = usize>: Sealed {
+    #[doc(hidden)]
+    fn values(&self) -> &[V];
+}
+
+impl<S: Shape<Rank: IndexCount<R>>, V, const R: usize> PerAxis<S, V> for [V; R] {
+    #[inline(always)]
+    fn values(&self) -> &[V] {
+        self
+    }
+}
+
+impl<S: Shape, V> PerAxis<S, V> for &[V] {
+    #[inline(always)]
+    fn values(&self) -> &[V] {
+        self
+    }
+}
+
+impl<S: Shape, V> PerAxis<S, V> for &Vec<V> {
+    #[inline(always)]
+    fn values(&self) -> &[V] {
+        self
+    }
+}
+
+impl<S: Shape, O: Shape> PerAxis<S> for Extents<O> {
+    #[inline(always)]
+    fn values(&self) -> &[usize] {
+        self
+    }
+}
+
+impl Sealed for DynIndex {}
+impl PerAxis<DynRank> for DynIndex {
+    #[inline]
+    fn values(&self) -> &[usize] {
+        self
+    }
+}

@@ -1,0 +1,9 @@
+//! What the macros expand to, and the public macros themselves.
+//!
+//! Each public macro is a `macro_rules!` wrapper that hands `$crate` to a procedural one, so that
+//! it works whatever the dependency is called.
+
+pub mod cursor;
+pub mod items;
+mod macros;
+pub mod order;

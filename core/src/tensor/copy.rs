@@ -1,0 +1,125 @@
+//! Copies, into a new tensor or an existing one.
+
+use super::engine::{Engine, Serial};
+use super::raw::Raw;
+use super::{Tensor, TensorRef, View};
+use crate::error::or_panic;
+use crate::{Broadcast, Element, Error, Shape};
+use alloc::vec::Vec;
+
+impl<T: Element, S: Shape> TensorRef<T, S> {
+    /// Copies the elements into a new tensor.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([[1, 2], [3, 4]]);
+    /// assert_eq!(x.transpose().to_tensor().as_slice(), [1, 3, 2, 4]);
+    /// ```
+    ///
+    /// # Panics
+    /// If the copy is too large to allocate.
+    #[inline]
+    #[track_caller]
+    pub fn to_tensor(&self) -> Tensor<T, S> {
+        or_panic(self.try_to_tensor())
+    }
+
+    /// As [`to_tensor`](Self::to_tensor).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    pub fn try_to_tensor(&self) -> Result<Tensor<T, S>, Error> {
+        self.to_tensor_on::<Serial>()
+    }
+
+    /// Copies the elements into a `Vec`, in row-major order.
+    ///
+    /// # Panics
+    /// As [`to_tensor`](Self::to_tensor).
+    #[track_caller]
+    pub fn to_vec(&self) -> Vec<T> {
+        self.to_tensor().into_vec()
+    }
+
+    /// Overwrites the elements with those of `source`, which is broadcast to this shape.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut x = Tensor::zeros(shape![2, 3]);
+    /// x.slice_mut(t![.., 1..]).assign(&Tensor::from([7, 8]));
+    /// assert_eq!(x, Tensor::from([[0, 7, 8], [0, 7, 8]]));
+    /// ```
+    ///
+    /// # Panics
+    /// If `source` does not broadcast.
+    #[inline(always)]
+    #[track_caller]
+    pub fn assign<F: Shape>(&mut self, source: &TensorRef<T, F>)
+    where
+        S: Broadcast<F>,
+    {
+        or_panic(self.try_assign(source));
+    }
+
+    /// As [`assign`](Self::assign).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline(always)]
+    pub fn try_assign<F: Shape>(&mut self, source: &TensorRef<T, F>) -> Result<(), Error>
+    where
+        S: Broadcast<F>,
+    {
+        self.assign_on::<Serial, F>("assign", source)
+    }
+
+    /// Overwrites each element with `value`.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut x = Tensor::from([1, 2, 3]);
+    /// x.slice_mut(t![1..]).fill(0);
+    /// assert_eq!(x.to_vec(), [1, 0, 0]);
+    /// ```
+    #[inline]
+    pub fn fill(&mut self, value: T) {
+        self.fill_on::<Serial>(value);
+    }
+
+    #[inline(always)]
+    pub(super) fn fill_on<E: Engine>(&mut self, value: T) {
+        self.assign_on::<E, ()>("fill", &View::scalar(&value))
+            .expect("rank 0 broadcasts to any shape");
+    }
+
+    #[inline(always)]
+    pub(super) fn to_tensor_on<E: Engine>(&self) -> Result<Tensor<T, S>, Error> {
+        // SAFETY: the new elements have the same extents and are nobody else's, and a copy writes
+        // them all.
+        unsafe {
+            Tensor::build("to_tensor", self.shape(), |new| {
+                E::copy(&new, &self.raw);
+                Ok(())
+            })
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn assign_on<E: Engine, F: Shape>(
+        &mut self,
+        op: &'static str,
+        source: &TensorRef<T, F>,
+    ) -> Result<(), Error> {
+        let source = Raw {
+            ptr: source.raw.ptr,
+            layout: source.raw.layout.stretch(op, self.shape())?,
+        };
+        // SAFETY: the extents are now equal, and the borrows uphold the invariant for both.
+        unsafe { E::copy(&self.raw, &source) };
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! Several mutable slices of one tensor at once.
+
+use super::raw::Raw;
+use super::{TensorRef, ViewMut};
+use crate::error::or_panic;
+use crate::layout::Region;
+use crate::{Error, Shape, Slice};
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+/// This many slices are remembered without allocating.
+const INLINE: usize = 8;
+
+/// Hands out mutable slices of one tensor that share no element. See
+/// [`disjoint_slices`](TensorRef::disjoint_slices).
+#[derive(Debug)]
+pub struct DisjointSlices<'a, T, S: Shape> {
+    whole: Raw<T, S>,
+    taken: [Option<Region<S>>; INLINE],
+    more_taken: Vec<Region<S>>,
+    borrow: PhantomData<&'a mut T>,
+}
+
+impl<T, S: Shape> TensorRef<T, S> {
+    /// Lends out several mutable slices at once. They may interleave, as long as no element is in
+    /// two. Nothing is allocated for the first eight.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut x = Tensor::from([1, 2, 3, 4]);
+    /// let mut slices = x.disjoint_slices();
+    /// let (mut even, odd) = (slices.slice_mut(t![::2]), slices.slice_mut(t![1::2]));
+    /// assert!(slices.try_slice_mut(t![-1]).is_err());
+    /// even.assign(&odd);
+    /// assert_eq!(x.to_vec(), [2, 2, 4, 4]);
+    /// ```
+    pub fn disjoint_slices(&mut self) -> DisjointSlices<'_, T, S> {
+        DisjointSlices {
+            whole: self.raw,
+            taken: [None; INLINE],
+            more_taken: Vec::new(),
+            borrow: PhantomData,
+        }
+    }
+}
+
+impl<'a, T, S: Shape> DisjointSlices<'a, T, S> {
+    /// One more mutable slice.
+    ///
+    /// # Panics
+    /// As [`TensorRef::slice`], and if it shares an element with an earlier one.
+    #[track_caller]
+    pub fn slice_mut<O: Shape>(&mut self, slice: Slice<S, O>) -> ViewMut<'a, T, O> {
+        or_panic(self.try_slice_mut(slice))
+    }
+
+    /// As [`slice_mut`](Self::slice_mut).
+    ///
+    /// # Errors
+    /// Where that panics.
+    pub fn try_slice_mut<O: Shape>(
+        &mut self,
+        slice: Slice<S, O>,
+    ) -> Result<ViewMut<'a, T, O>, Error> {
+        let op = "disjoint_slices";
+        let raw = self.whole.part(|layout| layout.slice(op, &slice))?;
+        let region = self.whole.layout.region(op, &slice)?;
+        let earlier = || self.taken.iter().flatten().chain(&self.more_taken);
+        if let Some(first) = earlier().position(|taken| taken.meets(&region)) {
+            return Err(Error::Overlap {
+                op,
+                first,
+                second: earlier().count(),
+            });
+        }
+        match self.taken.iter_mut().find(|slot| slot.is_none()) {
+            Some(slot) => *slot = Some(region),
+            None => self.more_taken.push(region),
+        }
+        // SAFETY: the whole is mutably borrowed for `'a`. No other slice has one of these indices,
+        // so by rule 3 none has one of these elements.
+        Ok(unsafe { ViewMut::new(raw) })
+    }
+}

@@ -1,0 +1,111 @@
+//! Hands tensors to the kernels, on this thread.
+
+use super::raw::Raw;
+use crate::kernel::{self, Border};
+use crate::{Element, Shape};
+
+/// Where the kernels run.
+pub trait Engine {
+    /// `dst[i] = src[i]`.
+    ///
+    /// # Safety
+    /// Both have the same extents. `src` keeps the invariant for a shared borrow, and `dst` for a
+    /// mutable one, though it may be uninitialized.
+    unsafe fn copy<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, S>);
+
+    /// `dst[i] = src[origin + i]`, with `src` extended past its border.
+    ///
+    /// # Safety
+    /// As for `copy`, but the extents may differ. The ranks are equal, no `origin + extent`
+    /// overflows, a constant border points to a `T`, and any other has a source to repeat.
+    unsafe fn pad<T: Element, O: Shape, S: Shape>(
+        dst: &Raw<T, O>,
+        src: &Raw<T, S>,
+        origin: &[isize],
+        border: Border,
+    );
+}
+
+/// The calling thread.
+pub enum Serial {}
+
+/// Up to this many bytes, planning a copy takes longer than making it.
+const TINY_BYTES: usize = 128;
+
+impl Engine for Serial {
+    #[inline(always)]
+    unsafe fn copy<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, S>) {
+        let extents = dst.layout.extents();
+        // SAFETY: the caller's promise is the kernels' contract, and an `Element` has no padding.
+        unsafe {
+            if matches!(S::RANK, Some(0..=3))
+                && dst.layout.len().saturating_mul(size_of::<T>().max(1)) <= TINY_BYTES
+            {
+                copy_tiny(dst, src);
+            } else {
+                kernel::copy(size_of::<T>(), &extents, dst.target(), src.source());
+            }
+        }
+    }
+
+    #[inline]
+    unsafe fn pad<T: Element, O: Shape, S: Shape>(
+        dst: &Raw<T, O>,
+        src: &Raw<T, S>,
+        origin: &[isize],
+        border: Border,
+    ) {
+        let (to, from) = (dst.layout.extents(), src.layout.extents());
+        // SAFETY: the caller's promise is the kernels' contract, and an `Element` has no padding.
+        unsafe {
+            kernel::pad(
+                size_of::<T>(),
+                &to,
+                dst.target(),
+                &from,
+                src.source(),
+                origin,
+                border,
+            )
+        }
+    }
+}
+
+/// Plain loops over at most three axes, which a static shape turns into a few moves.
+///
+/// # Safety
+/// As for [`Engine::copy`].
+#[inline(always)]
+unsafe fn copy_tiny<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, S>) {
+    let extents = dst.layout.extents();
+    if extents.contains(&0) {
+        return;
+    }
+    let axis = |from_last: usize| match extents.len().checked_sub(from_last) {
+        Some(axis) => (
+            extents[axis].cast_signed(),
+            dst.layout.strides()[axis],
+            src.layout.strides()[axis],
+        ),
+        None => (1, 0, 0),
+    };
+    let (planes, rows, columns) = (axis(3), axis(2), axis(1));
+    for plane in 0..planes.0 {
+        for row in 0..rows.0 {
+            // SAFETY: by rule 2 these are offsets of elements, and the two sides share none.
+            unsafe {
+                let to = dst.ptr.offset(plane * planes.1 + row * rows.1);
+                let from = src.ptr.offset(plane * planes.2 + row * rows.2);
+                if S::STATIC.last().is_some_and(Option::is_some) && (columns.1, columns.2) == (1, 1)
+                {
+                    to.copy_from_nonoverlapping(from, columns.0.cast_unsigned());
+                } else {
+                    (0..columns.0).for_each(|i| {
+                        to.offset(i * columns.1)
+                            .write(from.offset(i * columns.2).read())
+                    });
+                }
+            }
+        }
+    }
+}

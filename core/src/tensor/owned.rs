@@ -1,0 +1,195 @@
+//! The tensor that owns its elements.
+
+use super::TensorRef;
+use super::raw::Raw;
+use crate::error::or_panic;
+use crate::kernel::advise_fresh;
+use crate::layout::{Layout, check_bytes};
+use crate::{DynRank, Error, IntoExtents, IntoShape, Shape};
+use alloc::vec::Vec;
+use core::ops::{Deref, DerefMut};
+use core::ptr::NonNull;
+
+/// A tensor of shape `S` that owns its elements, in row-major order.
+///
+/// Besides the methods on this page, the prelude brings in [`Crop`](crate::Crop),
+/// [`Reshape`](crate::Reshape) and [`Split`](crate::Split), which make views, and the traits that
+/// the crate's front page lists for reductions and indexing.
+///
+/// ```
+/// use rankwise::prelude::*;
+///
+/// let mut x = Tensor::<u8, shape![_, 3]>::from_vec(vec![1, 2, 3, 4, 5, 6], [2, 3])?;
+/// x.slice_mut(t![.., 0]).fill(0);
+/// assert_eq!(x.into_vec(), [0, 2, 3, 0, 5, 6]);
+/// # Ok::<(), rankwise::Error>(())
+/// ```
+pub struct Tensor<T, S: Shape> {
+    /// Row-major, over all of `data`.
+    raw: Raw<T, S>,
+    /// Only owns the elements. All access goes through `raw`, whose pointer so stays valid.
+    data: Vec<T>,
+}
+
+impl<T, S: Shape> Tensor<T, S> {
+    /// Takes over `data`, in row-major order, with no copy.
+    ///
+    /// # Errors
+    /// If the extents disagree with `S` or with the length of `data`.
+    pub fn from_vec(data: Vec<T>, extents: impl IntoExtents<S>) -> Result<Self, Error> {
+        Self::new("from_vec", data, extents.into_shape("from_vec")?)
+    }
+
+    pub(super) fn new(op: &'static str, mut data: Vec<T>, shape: S) -> Result<Self, Error> {
+        let raw = Raw::over(
+            op,
+            NonNull::slice_from_raw_parts(first(&mut data), data.len()),
+            shape,
+        )?;
+        Ok(Self { raw, data })
+    }
+
+    /// A new tensor whose elements `write` fills in.
+    ///
+    /// # Safety
+    /// If `write` returns `Ok`, it has written each element of the layout that it is given, which
+    /// keeps the invariant for a mutable borrow but for being uninitialized.
+    #[inline]
+    pub(super) unsafe fn build(
+        op: &'static str,
+        shape: S,
+        write: impl FnOnce(Raw<T, S>) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let (mut data, layout) = allocate(op, shape)?;
+        let raw = Raw {
+            ptr: first(&mut data),
+            layout,
+        };
+        write(raw)?;
+        // SAFETY: there is room for that many, and the caller has written them.
+        unsafe { data.set_len(layout.len()) };
+        Ok(Self { raw, data })
+    }
+
+    /// The elements in row-major order, with no copy.
+    pub fn into_vec(self) -> Vec<T> {
+        self.data
+    }
+
+    /// The elements in row-major order.
+    #[inline]
+    pub fn as_slice(&self) -> &[T] {
+        // SAFETY: these are the elements of `data`, and `self` is borrowed.
+        unsafe { core::slice::from_raw_parts(self.raw.ptr.as_ptr(), self.data.len()) }
+    }
+
+    /// The elements in row-major order, to change them.
+    #[inline]
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        // SAFETY: these are the elements of `data`, and `self` is mutably borrowed.
+        unsafe { core::slice::from_raw_parts_mut(self.raw.ptr.as_ptr(), self.data.len()) }
+    }
+
+    /// Forgets the static extents, and keeps the rank and any names.
+    pub fn erase(self) -> Tensor<T, S::Erased> {
+        Tensor {
+            raw: self.raw.forget(),
+            data: self.data,
+        }
+    }
+
+    /// Forgets the rank too.
+    pub fn into_dyn(self) -> Tensor<T, DynRank> {
+        Tensor {
+            raw: self.raw.forget(),
+            data: self.data,
+        }
+    }
+
+    /// Checks the extents against the shape `O`, and takes on that type with its names.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor2::<u8>::zeros([4, 3]);
+    /// assert!(x.clone().try_into_shape::<shape![_, 3]>().is_ok());
+    /// assert!(x.try_into_shape::<shape![_, 4]>().is_err());
+    /// ```
+    ///
+    /// # Errors
+    /// If the rank or a static extent differs. To keep the tensor in that case, try a view first.
+    pub fn try_into_shape<O: Shape>(self) -> Result<Tensor<T, O>, Error> {
+        Ok(Tensor {
+            raw: self.raw.part(|layout| layout.cast("try_into_shape"))?,
+            data: self.data,
+        })
+    }
+
+    /// The same elements in the same order under another shape, with no copy. It is
+    /// [`reshape`](crate::Reshape::reshape) that keeps ownership.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::arange(0, 6, 1).into_reshaped(shape![2, 3]);
+    /// assert_eq!(x, Tensor::from([[0, 1, 2], [3, 4, 5]]));
+    /// ```
+    ///
+    /// # Panics
+    /// If the number of elements differs. If both shapes are static, the program does not build.
+    #[track_caller]
+    pub fn into_reshaped<Z: IntoShape>(self, shape: Z) -> Tensor<T, Z::Shape> {
+        or_panic(self.try_into_reshaped(shape))
+    }
+
+    /// As [`into_reshaped`](Self::into_reshaped).
+    ///
+    /// # Errors
+    /// Where that panics.
+    pub fn try_into_reshaped<Z: IntoShape>(self, shape: Z) -> Result<Tensor<T, Z::Shape>, Error> {
+        const { crate::shape::assert_same_count(S::COUNT, Z::Shape::COUNT) };
+        Tensor::new("reshape", self.data, shape.into_shape("reshape")?)
+    }
+}
+
+/// The address of the first element, taken without a reference to any.
+#[inline]
+fn first<T>(data: &mut Vec<T>) -> NonNull<T> {
+    NonNull::new(data.as_mut_ptr()).expect("a `Vec` never holds a null pointer")
+}
+
+/// An empty `Vec` with room for the elements of `shape`, and their layout.
+#[inline]
+pub(super) fn allocate<T, S: Shape>(
+    op: &'static str,
+    shape: S,
+) -> Result<(Vec<T>, Layout<S>), Error> {
+    let layout = Layout::row_major(op, shape)?;
+    let (mut data, len, size) = (Vec::<T>::new(), layout.len(), size_of::<T>());
+    if len > 0 {
+        check_bytes(op, &layout.extents(), size)?;
+    }
+    data.try_reserve_exact(len)
+        .map_err(|_| Error::OutOfMemory { op, len, size })?;
+    // SAFETY: these bytes have just been allocated.
+    unsafe { advise_fresh(data.as_mut_ptr().cast(), len * size) };
+    Ok((data, layout))
+}
+
+impl<T, S: Shape> Deref for Tensor<T, S> {
+    type Target = TensorRef<T, S>;
+
+    #[inline(always)]
+    fn deref(&self) -> &TensorRef<T, S> {
+        // SAFETY: `raw` is row-major over `data`, which is borrowed with `self`.
+        unsafe { TensorRef::new(&self.raw) }
+    }
+}
+
+impl<T, S: Shape> DerefMut for Tensor<T, S> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut TensorRef<T, S> {
+        // SAFETY: `raw` is row-major over `data`, which is mutably borrowed with `self`.
+        unsafe { TensorRef::new_mut(&mut self.raw) }
+    }
+}

@@ -1,0 +1,312 @@
+//! Copies that reach past the border of their source.
+
+use super::engine::{Engine, Serial};
+use super::{Tensor, TensorRef};
+use crate::error::or_panic;
+use crate::kernel::Border;
+use crate::shape::check::agree::{Agrees, Ranks};
+use crate::shape::{same_extents, same_rank};
+use crate::{Element, Error, GrowOrShrink, Pad, PerAxis, SameShape, Shape, Size};
+
+/// What lies past the border of a tensor. Each mode gives NumPy's result, at any width.
+///
+/// | Mode | `1 2 3` padded by 2 |
+/// |---|---|
+/// | `Constant(0)` | `0 0` `1 2 3` `0 0` |
+/// | `Edge` | `1 1` `1 2 3` `3 3` |
+/// | `Reflect` | `3 2` `1 2 3` `2 1` |
+/// | `Symmetric` | `2 1` `1 2 3` `3 2` |
+/// | `Wrap` | `2 3` `1 2 3` `1 2` |
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PadMode<T> {
+    /// This value. No other mode can extend an empty axis.
+    Constant(T),
+    /// The nearest element.
+    Edge,
+    /// The mirror image, without the element at the border.
+    Reflect,
+    /// The mirror image, with the element at the border.
+    Symmetric,
+    /// The other end of the axis.
+    Wrap,
+}
+
+impl<T: Element, S: Shape> TensorRef<T, S> {
+    /// A new tensor with the widths of a [`pad!`](crate::pad) added to each side.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([[1, 2, 3]]);
+    /// assert_eq!(x.pad(pad![0, (2, 1)], PadMode::Reflect), Tensor::from([[3, 2, 1, 2, 3, 2]]));
+    /// ```
+    ///
+    /// # Panics
+    /// If a width is negative, a mode other than `Constant` has to extend an empty axis, or the
+    /// result is too large to allocate.
+    #[inline]
+    #[track_caller]
+    pub fn pad<O: Shape>(&self, widths: Pad<S, O>, mode: PadMode<T>) -> Tensor<T, O> {
+        or_panic(self.try_pad(widths, mode))
+    }
+
+    /// As [`pad`](Self::pad).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    pub fn try_pad<O: Shape>(
+        &self,
+        widths: Pad<S, O>,
+        mode: PadMode<T>,
+    ) -> Result<Tensor<T, O>, Error> {
+        self.pad_on::<Serial, O>("pad", &widths, mode)
+    }
+
+    /// As [`pad`](Self::pad), into an existing tensor or view.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut padded = Tensor::zeros(shape![4]);
+    /// Tensor::from([1, 2]).pad_into(&mut padded, pad![1], PadMode::Wrap);
+    /// assert_eq!(padded.to_vec(), [2, 1, 2, 1]);
+    /// ```
+    ///
+    /// # Panics
+    /// As there, and if `target` does not have the padded extents.
+    #[inline]
+    #[track_caller]
+    pub fn pad_into<O: Shape + SameShape<D>, D: Shape>(
+        &self,
+        target: &mut TensorRef<T, D>,
+        widths: Pad<S, O>,
+        mode: PadMode<T>,
+    ) {
+        or_panic(self.try_pad_into(target, widths, mode));
+    }
+
+    /// As [`pad_into`](Self::pad_into).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    pub fn try_pad_into<O: Shape + SameShape<D>, D: Shape>(
+        &self,
+        target: &mut TensorRef<T, D>,
+        widths: Pad<S, O>,
+        mode: PadMode<T>,
+    ) -> Result<(), Error> {
+        self.pad_into_on::<Serial, O, D>(target, &widths, mode)
+    }
+
+    /// As [`pad`](Self::pad) at any rank, with the widths `(before, after)` that a closure gives
+    /// for each axis and its extent.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor2::<u8>::zeros([2, 3]);
+    /// assert_eq!(x.pad_with(|_axis, extent| (1, extent), PadMode::Edge).extents(), [5, 7]);
+    /// ```
+    ///
+    /// # Panics
+    /// As there.
+    #[track_caller]
+    pub fn pad_with(
+        &self,
+        widths: impl FnMut(usize, usize) -> (usize, usize),
+        mode: PadMode<T>,
+    ) -> Tensor<T, S::Erased> {
+        or_panic(self.try_pad_with(widths, mode))
+    }
+
+    /// As [`pad_with`](Self::pad_with).
+    ///
+    /// # Errors
+    /// Where that panics.
+    pub fn try_pad_with(
+        &self,
+        widths: impl FnMut(usize, usize) -> (usize, usize),
+        mode: PadMode<T>,
+    ) -> Result<Tensor<T, S::Erased>, Error> {
+        self.pad_on::<Serial, _>("pad_with", &Pad::from_fn(self.shape(), widths), mode)
+    }
+
+    /// A copy of the window of a [`size!`](crate::size) at `origin`, which may reach past the
+    /// border on any side. Only the window is padded, not the whole tensor.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([1, 2, 3, 4, 5]);
+    /// assert_eq!(x.crop_padded([-2], size![4], PadMode::Reflect).to_vec(), [3, 2, 1, 2]);
+    /// ```
+    ///
+    /// # Panics
+    /// If a mode other than `Constant` has to extend an empty axis, or the window is too large.
+    #[track_caller]
+    pub fn crop_padded<O: Shape>(
+        &self,
+        origin: impl PerAxis<S, isize>,
+        size: Size<S, O, GrowOrShrink>,
+        mode: PadMode<T>,
+    ) -> Tensor<T, O> {
+        or_panic(self.try_crop_padded(origin, size, mode))
+    }
+
+    /// As [`crop_padded`](Self::crop_padded).
+    ///
+    /// # Errors
+    /// Where that panics.
+    pub fn try_crop_padded<O: Shape>(
+        &self,
+        origin: impl PerAxis<S, isize>,
+        size: Size<S, O, GrowOrShrink>,
+        mode: PadMode<T>,
+    ) -> Result<Tensor<T, O>, Error> {
+        let op = "crop_padded";
+        self.read_window(op, origin.values(), size.resolve(op, self.shape())?, mode)
+    }
+
+    /// As [`crop_padded`](Self::crop_padded), into an existing tensor or view, which gives the size.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut window = Tensor::zeros(shape![3]);
+    /// Tensor::from([1, 2, 3]).crop_padded_into(&mut window, [2], PadMode::Constant(0));
+    /// assert_eq!(window.to_vec(), [3, 0, 0]);
+    /// ```
+    ///
+    /// # Panics
+    /// As there, and if the ranks differ.
+    #[track_caller]
+    pub fn crop_padded_into<D: Shape>(
+        &self,
+        target: &mut TensorRef<T, D>,
+        origin: impl PerAxis<S, isize>,
+        mode: PadMode<T>,
+    ) where
+        S::Rank: Agrees<D::Rank, Ranks>,
+    {
+        or_panic(self.try_crop_padded_into(target, origin, mode));
+    }
+
+    /// As [`crop_padded_into`](Self::crop_padded_into).
+    ///
+    /// # Errors
+    /// Where that panics.
+    pub fn try_crop_padded_into<D: Shape>(
+        &self,
+        target: &mut TensorRef<T, D>,
+        origin: impl PerAxis<S, isize>,
+        mode: PadMode<T>,
+    ) -> Result<(), Error>
+    where
+        S::Rank: Agrees<D::Rank, Ranks>,
+    {
+        self.window_into::<Serial, D>("crop_padded_into", target, origin.values(), mode)
+    }
+
+    /// The window of `shape` at `origin`, for an operation called `op`.
+    #[doc(hidden)]
+    pub fn read_window<O: Shape>(
+        &self,
+        op: &'static str,
+        origin: &[isize],
+        shape: O,
+        mode: PadMode<T>,
+    ) -> Result<Tensor<T, O>, Error> {
+        self.window::<Serial, O>(op, origin, shape, mode)
+    }
+
+    #[inline]
+    pub(super) fn pad_on<E: Engine, O: Shape>(
+        &self,
+        op: &'static str,
+        widths: &Pad<S, O>,
+        mode: PadMode<T>,
+    ) -> Result<Tensor<T, O>, Error> {
+        let (shape, origin) = widths.resolve(op, self.shape())?;
+        self.window::<E, O>(op, &origin[..self.rank()], shape, mode)
+    }
+
+    #[inline]
+    pub(super) fn pad_into_on<E: Engine, O: Shape, D: Shape>(
+        &self,
+        target: &mut TensorRef<T, D>,
+        widths: &Pad<S, O>,
+        mode: PadMode<T>,
+    ) -> Result<(), Error> {
+        let op = "pad_into";
+        let (shape, origin) = widths.resolve(op, self.shape())?;
+        same_extents(op, &shape.extents(), &target.extents())?;
+        self.window_into::<E, D>(op, target, &origin[..self.rank()], mode)
+    }
+
+    #[inline]
+    fn window<E: Engine, O: Shape>(
+        &self,
+        op: &'static str,
+        origin: &[isize],
+        shape: O,
+        mode: PadMode<T>,
+    ) -> Result<Tensor<T, O>, Error> {
+        let border = check_window(op, &self.extents(), origin, &shape.extents(), &mode)?;
+        // SAFETY: the window is checked, the new elements are nobody else's, and all are written.
+        unsafe {
+            Tensor::build(op, shape, |new| {
+                E::pad(&new, &self.raw, origin, border);
+                Ok(())
+            })
+        }
+    }
+
+    #[inline]
+    fn window_into<E: Engine, D: Shape>(
+        &self,
+        op: &'static str,
+        target: &mut TensorRef<T, D>,
+        origin: &[isize],
+        mode: PadMode<T>,
+    ) -> Result<(), Error> {
+        let border = check_window(op, &self.extents(), origin, &target.extents(), &mode)?;
+        // SAFETY: the window is checked, and the borrows uphold the invariant for both sides.
+        unsafe { E::pad(&target.raw, &self.raw, origin, border) };
+        Ok(())
+    }
+}
+
+/// Checks what [`Engine::pad`] asks of a window. The border borrows from `mode`.
+fn check_window<T>(
+    op: &'static str,
+    source: &[usize],
+    origin: &[isize],
+    window: &[usize],
+    mode: &PadMode<T>,
+) -> Result<Border, Error> {
+    same_rank(op, source.len(), origin.len())?;
+    same_rank(op, source.len(), window.len())?;
+    for (axis, ((&extent, &start), &len)) in source.iter().zip(origin).zip(window).enumerate() {
+        if start.checked_add_unsigned(len).is_none() {
+            return Err(Error::WindowOutOfBounds {
+                op,
+                axis,
+                start: start as i128,
+                len: len as i128,
+                extent,
+            });
+        } else if extent == 0 && len > 0 && !matches!(mode, PadMode::Constant(_)) {
+            return Err(Error::EmptyAxis { op, axis });
+        }
+    }
+    Ok(match mode {
+        PadMode::Constant(value) => Border::Constant(core::ptr::from_ref(value).cast()),
+        PadMode::Edge => Border::Edge,
+        PadMode::Reflect => Border::Reflect,
+        PadMode::Symmetric => Border::Symmetric,
+        PadMode::Wrap => Border::Wrap,
+    })
+}

@@ -1,0 +1,188 @@
+//! Iterators whose items are views: along an axis, and over tiles.
+
+use super::any_view::Viewable;
+use super::raw::Raw;
+use crate::shape::same_rank;
+use crate::{AxisOf, Error, Shape, Span};
+use core::{fmt, iter::FusedIterator, marker::PhantomData, ops::Range};
+
+/// The views of shape `O` along one axis of the view `V`. See
+/// [`axis_iter`](crate::Split::axis_iter).
+#[must_use = "iterators are lazy"]
+pub struct AxisIter<V: Viewable, O> {
+    whole: Raw<V::Elem, V::Shape>,
+    axis: usize,
+    /// Each position is handed out once.
+    remaining: Range<usize>,
+    borrow: PhantomData<(V, fn() -> O)>,
+}
+
+impl<V: Viewable, O: Shape> AxisIter<V, O> {
+    #[inline]
+    pub(super) fn new(whole: V, axis: impl AxisOf<V::Shape, Removed = O>) -> Result<Self, Error> {
+        let whole = whole.into_raw();
+        let axis = axis.position("axis_iter", whole.layout.rank())?;
+        Ok(Self {
+            whole,
+            axis,
+            remaining: 0..whole.layout.extents()[axis],
+            borrow: PhantomData,
+        })
+    }
+
+    /// # Safety
+    /// `position` has just been taken out of `remaining`.
+    #[inline]
+    unsafe fn item(&self, position: usize) -> V::View<O> {
+        let lane = self
+            .whole
+            .part(|layout| layout.index_axis("axis_iter", self.axis, position));
+        // SAFETY: no other item has these indices, so by rule 3 none has a mutable element of it.
+        unsafe { V::wrap(lane.expect("the position is on the axis")) }
+    }
+}
+
+/// The tiles of the view `V`, each with its origin. See [`tiles`](crate::Split::tiles).
+#[must_use = "iterators are lazy"]
+pub struct Tiles<V: Viewable> {
+    whole: Raw<V::Elem, V::Shape>,
+    grid: <V::Shape as Shape>::Axes<Tiling>,
+    /// Each tile, by its row-major number, is handed out once.
+    remaining: Range<usize>,
+    borrow: PhantomData<V>,
+}
+
+/// The tiles along one axis. `step` is below `size` only if the views are shared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+struct Tiling {
+    size: usize,
+    step: usize,
+    count: usize,
+}
+
+impl<V: Viewable> Tiles<V> {
+    pub(super) fn disjoint(whole: V, size: &[usize]) -> Result<Self, Error> {
+        Self::new(whole, size, |_| 0)
+    }
+
+    /// Only a shared view is `Copy`.
+    pub(super) fn overlapping(whole: V, size: &[usize], overlap: &[usize]) -> Result<Self, Error>
+    where
+        V: Copy,
+    {
+        same_rank("tiles", whole.into_raw().layout.rank(), overlap.len())?;
+        Self::new(whole, size, |axis| overlap[axis])
+    }
+
+    fn new(whole: V, sizes: &[usize], overlap: impl Fn(usize) -> usize) -> Result<Self, Error> {
+        let (op, whole) = ("tiles", whole.into_raw());
+        same_rank(op, whole.layout.rank(), sizes.len())?;
+        let (mut grid, mut total) = (V::Shape::axes(Tiling::default()), 1);
+        for (axis, (&extent, &size)) in whole.layout.extents().iter().zip(sizes).enumerate() {
+            let step = size.saturating_sub(overlap(axis));
+            if step == 0 {
+                let min = overlap(axis).saturating_add(1);
+                return Err(Error::TooSmall {
+                    op,
+                    axis,
+                    what: "size",
+                    value: size as i128,
+                    min,
+                });
+            }
+            let count = extent.saturating_sub(size).div_ceil(step) + usize::from(extent > 0);
+            grid[axis] = Tiling { size, step, count };
+            total *= count;
+        }
+        Ok(Self {
+            whole,
+            grid,
+            remaining: 0..total,
+            borrow: PhantomData,
+        })
+    }
+
+    /// # Safety
+    /// `number` has just been taken out of `remaining`.
+    unsafe fn item(&self, mut number: usize) -> <Self as Iterator>::Item {
+        let mut origin = self.whole.layout.shape().origin();
+        for (start, tiling) in origin.as_mut().iter_mut().zip(self.grid.iter()).rev() {
+            (*start, number) = (number % tiling.count * tiling.step, number / tiling.count);
+        }
+        let span = |axis: usize, extent: usize| {
+            let start = origin.as_ref()[axis];
+            Ok(Some(Span::window(
+                start,
+                self.grid[axis].size.min(extent - start),
+            )))
+        };
+        let tile = self.whole.part(|layout| layout.narrow("tiles", span));
+        // SAFETY: mutable tiles share no index, so by rule 3 no element.
+        (origin, unsafe {
+            V::wrap(tile.expect("the tile lies inside"))
+        })
+    }
+}
+
+macro_rules! iterator {
+    ($name:ident [$($parameter:ident: $bound:ident),*] => $item:ty) => {
+        impl<$($parameter: $bound),*> Iterator for $name<$($parameter),*> {
+            type Item = $item;
+
+            #[inline]
+            fn next(&mut self) -> Option<$item> {
+                self.nth(0)
+            }
+
+            #[inline]
+            fn nth(&mut self, n: usize) -> Option<$item> {
+                // SAFETY: it has just been taken out.
+                self.remaining.nth(n).map(|number| unsafe { self.item(number) })
+            }
+
+            #[inline]
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                self.remaining.size_hint()
+            }
+        }
+
+        impl<$($parameter: $bound),*> DoubleEndedIterator for $name<$($parameter),*> {
+            #[inline]
+            fn next_back(&mut self) -> Option<$item> {
+                // SAFETY: it has just been taken out.
+                self.remaining.next_back().map(|number| unsafe { self.item(number) })
+            }
+        }
+
+        impl<$($parameter: $bound),*> ExactSizeIterator for $name<$($parameter),*> {}
+        impl<$($parameter: $bound),*> FusedIterator for $name<$($parameter),*> {}
+
+        impl<$($parameter: $bound),*> Clone for $name<$($parameter),*>
+        where
+            V: Copy,
+        {
+            fn clone(&self) -> Self {
+                Self { remaining: self.remaining.clone(), ..*self }
+            }
+        }
+
+        impl<$($parameter: $bound),*> fmt::Debug for $name<$($parameter),*> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                let mut fields = f.debug_struct(stringify!($name));
+                fields.field("whole", &self.whole).field("remaining", &self.remaining).finish()
+            }
+        }
+
+        impl<$($parameter: $bound),*> $name<$($parameter),*> {
+            /// The first `mid` items that remain, and the rest.
+            #[cfg(feature = "rayon")]
+            pub(super) fn split_items(self, mid: usize) -> (Self, Self) {
+                let Range { start, end } = self.remaining;
+                let mid = start + mid.min(end - start);
+                (Self { remaining: start..mid, borrow: PhantomData, ..self }, Self { remaining: mid..end, ..self })
+            }
+        }
+    };
+}
+iterator!(AxisIter [V: Viewable, O: Shape] => V::View<O>);
+iterator!(Tiles [V: Viewable] => (<V::Shape as Shape>::Index, V::View<<V::Shape as Shape>::Erased>));

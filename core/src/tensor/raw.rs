@@ -1,0 +1,127 @@
+//! An address with a layout: what every tensor and view is made of.
+
+use crate::kernel::{Source, Target};
+use crate::layout::{Layout, Part};
+use crate::{Error, Shape};
+use core::ptr::NonNull;
+
+/// The first element and the layout. Whatever holds one keeps [the invariant](crate::layout) for
+/// the borrow that it stands for.
+pub struct Raw<T, S: Shape> {
+    pub(super) ptr: NonNull<T>,
+    pub(super) layout: Layout<S>,
+}
+
+// SAFETY: a `Raw` gives no safe access to elements. Each holder adds the marker that decides.
+unsafe impl<T, S: Shape> Send for Raw<T, S> {}
+// SAFETY: as for `Send`.
+unsafe impl<T, S: Shape> Sync for Raw<T, S> {}
+
+impl<T, S: Shape> Copy for Raw<T, S> {}
+impl<T, S: Shape> Clone for Raw<T, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, S: Shape> core::fmt::Debug for Raw<T, S> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        let mut fields = f.debug_struct("Layout");
+        fields
+            .field("extents", &self.layout.extents())
+            .field("strides", &self.layout.strides())
+            .finish()
+    }
+}
+
+impl<T, S: Shape> Raw<T, S> {
+    /// Some of the same elements. The lifetime ties the part to this layout, so the result keeps
+    /// the invariant for the same borrow.
+    #[inline(always)]
+    pub(super) fn part<O: Shape>(
+        &self,
+        select: impl for<'whole> FnOnce(&'whole Layout<S>) -> Result<Part<'whole, O>, Error>,
+    ) -> Result<Raw<T, O>, Error> {
+        let (offset, layout) = select(&self.layout)?.into_inner();
+        // SAFETY: the offset of a `Part` is 0 or that of an element, in bounds by rule 2.
+        Ok(Raw {
+            ptr: unsafe { self.ptr.offset(offset) },
+            layout,
+        })
+    }
+
+    /// The same elements under a shape type that every `S` has.
+    #[inline(always)]
+    pub(super) fn forget<O: Shape>(&self) -> Raw<T, O> {
+        self.part(|layout| layout.cast("erase"))
+            .expect("the new shape says less than the old one")
+    }
+
+    /// The address of the element at `index`.
+    #[inline(always)]
+    pub(super) fn element(&self, op: &'static str, index: &[usize]) -> Result<NonNull<T>, Error> {
+        let offset = self.layout.offset(op, index)?;
+        // SAFETY: the index is within the extents, so by rule 2 its offset is in bounds.
+        Ok(unsafe { self.ptr.offset(offset) })
+    }
+
+    /// All the elements, if they lie side by side in row-major order.
+    #[inline]
+    pub(super) fn contiguous(&self) -> Option<NonNull<[T]>> {
+        self.layout
+            .is_row_major()
+            .then(|| NonNull::slice_from_raw_parts(self.ptr, self.layout.len()))
+    }
+
+    #[inline(always)]
+    pub(super) fn source(&self) -> Source<'_> {
+        Source {
+            ptr: self.ptr.as_ptr().cast(),
+            strides: self.layout.strides(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn target(&self) -> Target<'_> {
+        Target {
+            ptr: self.ptr.as_ptr().cast(),
+            strides: self.layout.strides(),
+        }
+    }
+
+    /// A layout over the whole of `data`, in row-major order.
+    #[inline]
+    pub(super) fn over(op: &'static str, data: NonNull<[T]>, shape: S) -> Result<Self, Error> {
+        let layout = Layout::row_major(op, shape)?;
+        let (expected, found) = (layout.len(), data.len());
+        if expected != found {
+            return Err(Error::LengthMismatch {
+                op,
+                what: "elements",
+                expected,
+                found,
+            });
+        }
+        Ok(Self {
+            ptr: data.cast(),
+            layout,
+        })
+    }
+
+    /// A layout that stays within `data`, with its first element at `first`.
+    pub(super) fn within(
+        op: &'static str,
+        data: NonNull<[T]>,
+        shape: S,
+        strides: &[isize],
+        first: usize,
+    ) -> Result<Self, Error> {
+        let layout = Layout::strided(op, shape, strides)?;
+        layout.check_within(op, first, data.len())?;
+        // SAFETY: `check_within` found `first` inside `data`, or just past it for an empty layout.
+        Ok(Self {
+            ptr: unsafe { data.cast().add(first) },
+            layout,
+        })
+    }
+}

@@ -1,0 +1,208 @@
+//! What tensors and views all deref to: extents, elements and iterators.
+
+use super::raw::Raw;
+use super::{Iter, IterMut, View, ViewMut};
+use crate::error::or_panic;
+use crate::{AxisOf, Extents, PerAxis, Shape};
+use core::marker::PhantomData;
+use core::ops::{Index, IndexMut};
+
+/// The elements of a tensor or a view, behind a reference.
+///
+/// It is to [`Tensor`](crate::Tensor), [`View`] and [`ViewMut`] what `[T]` is to `Vec<T>`: they all
+/// deref to it, so they share its methods, and a parameter of type `&TensorRef<T, S>` takes any of
+/// them.
+///
+/// ```
+/// use rankwise::prelude::*;
+///
+/// fn corner(x: &TensorRef<u8, shape![2, 2]>) -> u8 {
+///     x[[1, 1]]
+/// }
+/// let x = Tensor::from([[1, 2], [3, 4]]);
+/// assert_eq!(corner(&x), 4);
+/// assert_eq!(corner(&x.slice(t![::-1])), 2);
+/// ```
+#[repr(C)]
+pub struct TensorRef<T, S: Shape> {
+    pub(super) raw: Raw<T, S>,
+    elements: PhantomData<T>,
+    /// With no size, two of these cannot be swapped, which would part a layout from its borrow.
+    _unsized: [()],
+}
+
+impl<T, S: Shape> TensorRef<T, S> {
+    /// # Safety
+    /// `raw` keeps the invariant for a shared borrow as long as it is borrowed here.
+    #[inline(always)]
+    pub(super) unsafe fn new(raw: &Raw<T, S>) -> &Self {
+        // SAFETY: `Self` is `repr(C)`, and has only fields of size 0 after the `Raw`.
+        unsafe { &*(core::ptr::slice_from_raw_parts(raw, 0) as *const Self) }
+    }
+
+    /// # Safety
+    /// `raw` keeps the invariant for a mutable borrow as long as it is borrowed here.
+    #[inline(always)]
+    pub(super) unsafe fn new_mut(raw: &mut Raw<T, S>) -> &mut Self {
+        // SAFETY: as in `new`.
+        unsafe { &mut *(core::ptr::slice_from_raw_parts_mut(raw, 0) as *mut Self) }
+    }
+
+    /// The shape, as a value of its type.
+    #[inline(always)]
+    pub fn shape(&self) -> S {
+        self.raw.layout.shape()
+    }
+
+    /// The extent of each axis.
+    #[inline(always)]
+    pub fn extents(&self) -> Extents<S> {
+        self.raw.layout.extents()
+    }
+
+    /// The extent of one axis.
+    ///
+    /// # Panics
+    /// If there is no such axis. `extents().get(axis)` does not panic.
+    #[inline]
+    #[track_caller]
+    pub fn extent(&self, axis: impl AxisOf<S>) -> usize {
+        self.extents()[or_panic(axis.position("extent", self.rank()))]
+    }
+
+    /// The distance in elements between neighbours on each axis. It means nothing for an axis of
+    /// extent 1, or if there are no elements.
+    #[inline(always)]
+    pub fn strides(&self) -> &[isize] {
+        self.raw.layout.strides()
+    }
+
+    /// The number of axes.
+    #[inline(always)]
+    pub fn rank(&self) -> usize {
+        self.raw.layout.rank()
+    }
+
+    /// The number of elements.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.raw.layout.len()
+    }
+
+    /// Whether some extent is 0.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Borrows the elements.
+    #[inline(always)]
+    pub fn view(&self) -> View<'_, T, S> {
+        // SAFETY: the invariant holds for as long as `self` is borrowed.
+        unsafe { View::new(self.raw) }
+    }
+
+    /// Borrows the elements to change them.
+    #[inline(always)]
+    pub fn view_mut(&mut self) -> ViewMut<'_, T, S> {
+        // SAFETY: the invariant holds, with rule 3, for as long as `self` is mutably borrowed.
+        unsafe { ViewMut::new(self.raw) }
+    }
+
+    /// The element at `index`, or `None` if that is out of bounds. `x[index]` panics instead.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([[1, 2], [3, 4]]);
+    /// assert_eq!((x.get([1, 0]), x.get([2, 0]), x[[0, 1]]), (Some(&3), None, 2));
+    /// ```
+    #[inline]
+    pub fn get(&self, index: impl PerAxis<S>) -> Option<&T> {
+        self.view().get(index)
+    }
+
+    /// As [`get`](Self::get), to change the element.
+    #[inline]
+    pub fn get_mut(&mut self, index: impl PerAxis<S>) -> Option<&mut T> {
+        let mut element = self.raw.element("get_mut", index.values()).ok()?;
+        // SAFETY: by rule 2 this is an element, and `self` is mutably borrowed.
+        Some(unsafe { element.as_mut() })
+    }
+
+    /// The elements with no copy, if they lie side by side in row-major order.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([[1, 2], [3, 4]]);
+    /// assert_eq!(x.slice(t![1]).as_slice(), Some(&[3, 4][..]));
+    /// assert_eq!(x.slice(t![.., 1]).as_slice(), None);
+    /// ```
+    #[inline]
+    pub fn as_slice(&self) -> Option<&[T]> {
+        self.view().as_slice()
+    }
+
+    /// As [`as_slice`](Self::as_slice), to change the elements.
+    #[inline]
+    pub fn as_mut_slice(&mut self) -> Option<&mut [T]> {
+        // SAFETY: the slice is exactly the elements (rule 2), and `self` is mutably borrowed.
+        self.raw
+            .contiguous()
+            .map(|mut elements| unsafe { elements.as_mut() })
+    }
+
+    /// The address of the element at index 0, for use with [`strides`](Self::strides).
+    #[inline]
+    pub fn as_ptr(&self) -> *const T {
+        self.raw.ptr.as_ptr()
+    }
+
+    /// As [`as_ptr`](Self::as_ptr), to change the elements.
+    #[inline]
+    pub fn as_mut_ptr(&mut self) -> *mut T {
+        self.raw.ptr.as_ptr()
+    }
+
+    /// The elements in row-major order.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([[1, 2], [3, 4]]);
+    /// assert!(x.transpose().iter().eq(&[1, 3, 2, 4]));
+    /// ```
+    #[inline]
+    pub fn iter(&self) -> Iter<'_, T, S> {
+        self.view().into_iter()
+    }
+
+    /// As [`iter`](Self::iter), to change the elements.
+    #[inline]
+    pub fn iter_mut(&mut self) -> IterMut<'_, T, S> {
+        self.view_mut().into_iter()
+    }
+}
+
+impl<T, S: Shape, I: PerAxis<S>> Index<I> for TensorRef<T, S> {
+    type Output = T;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, index: I) -> &T {
+        let element = or_panic(self.raw.element("index", index.values()));
+        // SAFETY: by rule 2 this is an element, and `self` is borrowed.
+        unsafe { element.as_ref() }
+    }
+}
+
+impl<T, S: Shape, I: PerAxis<S>> IndexMut<I> for TensorRef<T, S> {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, index: I) -> &mut T {
+        let mut element = or_panic(self.raw.element("index", index.values()));
+        // SAFETY: by rule 2 this is an element, and `self` is mutably borrowed.
+        unsafe { element.as_mut() }
+    }
+}

@@ -1,0 +1,309 @@
+//! The same elements under other axes, as views.
+
+use super::any_view::{Viewable, part};
+use super::raw::Raw;
+use crate::error::or_panic;
+use crate::shape::check::agree::UnitAxis;
+use crate::shape::{assert_same_count, same_extent};
+use crate::{
+    AxisOf, Broadcast, Const, Dim, Error, IntoShape, MaybeNamed, MergeAxes, NewAxisOf, Permutation,
+    Shape, Span, SpliceAxis,
+};
+
+/// Reordering, adding, removing and regrouping axes. Each result is a view: [`Viewable`] says of
+/// which kind.
+pub trait Reshape: Viewable {
+    /// The axes in the order of an [`axes!`](crate::axes).
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([[[1, 2], [3, 4]]]);
+    /// assert_eq!(x.permute(axes![2, 0, 1]), Tensor::from([[[1, 3]], [[2, 4]]]));
+    /// ```
+    ///
+    /// # Panics
+    /// If an order that is known only at run time does not list each axis once.
+    #[inline]
+    #[track_caller]
+    fn permute<O: Shape>(self, order: Permutation<Self::Shape, O>) -> Self::View<O> {
+        or_panic(self.try_permute(order))
+    }
+
+    /// As [`permute`](Self::permute).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    fn try_permute<O: Shape>(
+        self,
+        order: Permutation<Self::Shape, O>,
+    ) -> Result<Self::View<O>, Error> {
+        part(self, |layout| layout.permute("permute", &order))
+    }
+
+    /// The axes in reverse order, as NumPy's `.T`.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// assert_eq!(Tensor::from([[1, 2, 3]]).transpose(), Tensor::from([[1], [2], [3]]));
+    /// ```
+    #[inline]
+    fn transpose(self) -> Self::View<<Self::Shape as Shape>::Reversed> {
+        part(self, |layout| layout.transpose("transpose"))
+            .expect("reversed extents fit the reversed shape")
+    }
+
+    /// One axis walked from its end.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// assert_eq!(Tensor::from([[1, 2], [3, 4]]).flip(1), Tensor::from([[2, 1], [4, 3]]));
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such axis.
+    #[inline]
+    #[track_caller]
+    fn flip(self, axis: impl AxisOf<Self::Shape>) -> Self::View<Self::Shape> {
+        or_panic(self.try_flip(axis))
+    }
+
+    /// As [`flip`](Self::flip).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    fn try_flip(self, axis: impl AxisOf<Self::Shape>) -> Result<Self::View<Self::Shape>, Error> {
+        part(self, |layout| {
+            layout.narrow_axis(
+                "flip",
+                axis.position("flip", layout.rank())?,
+                Span::range(.., -1),
+            )
+        })
+    }
+
+    /// With a new axis of extent 1 at this position of the result.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// assert_eq!(Tensor::from([1, 2]).insert_axis(Axis::<-1>), Tensor::from([[1], [2]]));
+    /// ```
+    ///
+    /// # Panics
+    /// If the result has no such axis.
+    #[inline]
+    #[track_caller]
+    fn insert_axis<A: NewAxisOf<Self::Shape>>(self, axis: A) -> Self::View<A::Inserted<Const<1>>> {
+        or_panic(self.try_insert_axis(axis))
+    }
+
+    /// As [`insert_axis`](Self::insert_axis).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    fn try_insert_axis<A: NewAxisOf<Self::Shape>>(
+        self,
+        axis: A,
+    ) -> Result<Self::View<A::Inserted<Const<1>>>, Error> {
+        let op = "insert_axis";
+        part(self, |layout| {
+            let axis = axis.new_position(op, layout.rank() + 1)?;
+            layout.splice(op, axis..axis, &[1])
+        })
+    }
+
+    /// Without an axis of extent 1.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// assert_eq!(Tensor::from([[1, 2]]).remove_axis(Axis::<0>), Tensor::from([1, 2]));
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such axis, or its extent is not 1.
+    #[inline]
+    #[track_caller]
+    fn remove_axis<A: AxisOf<Self::Shape>>(self, axis: A) -> Self::View<A::Removed>
+    where
+        A::Picked: UnitAxis,
+    {
+        or_panic(self.try_remove_axis(axis))
+    }
+
+    /// As [`remove_axis`](Self::remove_axis).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    fn try_remove_axis<A: AxisOf<Self::Shape>>(
+        self,
+        axis: A,
+    ) -> Result<Self::View<A::Removed>, Error>
+    where
+        A::Picked: UnitAxis,
+    {
+        let op = "remove_axis";
+        part(self, |layout| {
+            let axis = axis.position(op, layout.rank())?;
+            same_extent(op, axis, 1, layout.extents()[axis])?;
+            layout.index_axis(op, axis, 0)
+        })
+    }
+
+    /// One axis as several, whose extents multiply to its own.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let tokens = Tensor::<f32, shape![_, 768]>::zeros([5, 768]);
+    /// let heads: View<f32, shape![_, 12, 64]> = tokens.split_axis(Axis::<1>, shape![12, 64]);
+    /// assert_eq!(heads.strides(), [768, 64, 1]);
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such axis, or the product differs. If all those extents are static, the
+    /// program does not build.
+    #[inline]
+    #[track_caller]
+    fn split_axis<A: SpliceAxis<Self::Shape, Z::Shape>, Z: IntoShape>(
+        self,
+        axis: A,
+        into: Z,
+    ) -> Self::View<A::Spliced> {
+        or_panic(self.try_split_axis(axis, into))
+    }
+
+    /// As [`split_axis`](Self::split_axis).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    fn try_split_axis<A: SpliceAxis<Self::Shape, Z::Shape>, Z: IntoShape>(
+        self,
+        axis: A,
+        into: Z,
+    ) -> Result<Self::View<A::Spliced>, Error> {
+        const { assert_same_count(<A::Picked as MaybeNamed>::Dim::STATIC, Z::Shape::COUNT) };
+        let op = "split_axis";
+        let parts = into.into_shape(op)?.extents();
+        part(self, |layout| {
+            let axis = axis.position(op, layout.rank())?;
+            let product = parts
+                .iter()
+                .fold(1_usize, |product, &extent| product.saturating_mul(extent));
+            same_extent(op, axis, product, layout.extents()[axis])?;
+            layout.splice(op, axis..axis + 1, &parts)
+        })
+    }
+
+    /// An axis and the next one as a single axis, with no name.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let heads = Tensor::<f32, shape![_, 12, 64]>::zeros([5, 12, 64]);
+    /// let tokens: View<f32, shape![_, 768]> = heads.merge_axes(Axis::<1>);
+    /// assert_eq!(tokens.extents(), [5, 768]);
+    /// ```
+    ///
+    /// # Panics
+    /// If either axis is missing, or they do not follow on in memory and so would need a copy.
+    #[inline]
+    #[track_caller]
+    fn merge_axes<A: MergeAxes<Self::Shape>>(self, first: A) -> Self::View<A::Merged> {
+        or_panic(self.try_merge_axes(first))
+    }
+
+    /// As [`merge_axes`](Self::merge_axes).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    fn try_merge_axes<A: MergeAxes<Self::Shape>>(
+        self,
+        first: A,
+    ) -> Result<Self::View<A::Merged>, Error> {
+        let op = "merge_axes";
+        part(self, |layout| {
+            let (extents, rank) = (layout.extents(), layout.rank());
+            let first = first.position(op, rank)?;
+            let second = AxisOf::<Self::Shape>::position(first + 1, op, rank)?;
+            layout.splice(op, first..second + 1, &[extents[first] * extents[second]])
+        })
+    }
+
+    /// The elements in row-major order, whatever the strides, under another shape.
+    ///
+    /// ```
+    /// use rankwise::{Error, prelude::*};
+    ///
+    /// let x = Tensor::from([[0, 1, 2], [3, 4, 5]]);
+    /// assert_eq!(x.reshape(shape![3, 2]), Tensor::from([[0, 1], [2, 3], [4, 5]]));
+    ///
+    /// assert!(matches!(x.transpose().try_reshape([6]), Err(Error::NeedsCopy { .. })));
+    /// assert_eq!(x.transpose().to_tensor().reshape([6]).to_vec(), [0, 3, 1, 4, 2, 5]);
+    /// ```
+    ///
+    /// # Panics
+    /// If the number of elements differs, or no strides can do it and it would need a copy. If the
+    /// numbers differ and both shapes are static, the program does not build.
+    #[inline]
+    #[track_caller]
+    fn reshape<Z: IntoShape>(self, shape: Z) -> Self::View<Z::Shape> {
+        or_panic(self.try_reshape(shape))
+    }
+
+    /// As [`reshape`](Self::reshape).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    fn try_reshape<Z: IntoShape>(self, shape: Z) -> Result<Self::View<Z::Shape>, Error> {
+        const { assert_same_count(Self::Shape::COUNT, Z::Shape::COUNT) };
+        let shape = shape.into_shape("reshape")?;
+        part(self, |layout| layout.reshape("reshape", shape))
+    }
+
+    /// Stretched to a larger shape by NumPy's rule. The view is shared, since elements repeat.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// assert_eq!(Tensor::from([1, 2]).broadcast(shape![2, 2]), Tensor::from([[1, 2], [1, 2]]));
+    /// ```
+    ///
+    /// # Panics
+    /// If an extent is neither 1 nor the new one, or the rank would fall.
+    #[inline]
+    #[track_caller]
+    fn broadcast<Z: IntoShape<Shape: Broadcast<Self::Shape>>>(
+        self,
+        shape: Z,
+    ) -> Self::Shared<Z::Shape> {
+        or_panic(self.try_broadcast(shape))
+    }
+
+    /// As [`broadcast`](Self::broadcast).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    fn try_broadcast<Z: IntoShape<Shape: Broadcast<Self::Shape>>>(
+        self,
+        shape: Z,
+    ) -> Result<Self::Shared<Z::Shape>, Error> {
+        let Raw { ptr, layout } = self.into_raw();
+        let layout = layout.broadcast("broadcast", shape.into_shape("broadcast")?)?;
+        // SAFETY: `self` is consumed, and broadcasting keeps rules 1 and 2.
+        Ok(unsafe { Self::wrap_shared(Raw { ptr, layout }) })
+    }
+}
+
+impl<V: Viewable> Reshape for V {}

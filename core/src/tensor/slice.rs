@@ -1,0 +1,132 @@
+//! Applies a `t![..]`.
+
+use super::any_view::part;
+use super::{TensorRef, View, ViewMut};
+use crate::error::or_panic;
+use crate::{Error, Shape, Slice};
+
+impl<T, S: Shape> TensorRef<T, S> {
+    /// The view that a [`t!`](crate::t) selects. Nothing is copied or allocated.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([[1, 2, 3], [4, 5, 6]]);
+    /// assert_eq!(x.slice(t![::-1, 1..]), Tensor::from([[5, 6], [2, 3]]));
+    /// ```
+    ///
+    /// # Panics
+    /// If an index, a Rust range or a window does not fit its axis, or a step is 0.
+    #[inline(always)]
+    #[track_caller]
+    pub fn slice<O: Shape>(&self, slice: Slice<S, O>) -> View<'_, T, O> {
+        or_panic(self.try_slice(slice))
+    }
+
+    /// As [`slice`](Self::slice).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline(always)]
+    pub fn try_slice<O: Shape>(&self, slice: Slice<S, O>) -> Result<View<'_, T, O>, Error> {
+        part(
+            self,
+            #[inline(always)]
+            |layout| layout.slice("slice", &slice),
+        )
+    }
+
+    /// As [`slice`](Self::slice), to change the elements.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut x = Tensor::from([1, 2, 3, 4]);
+    /// x.slice_mut(t![::2]).fill(0);
+    /// assert_eq!(x.to_vec(), [0, 2, 0, 4]);
+    /// ```
+    ///
+    /// # Panics
+    /// As there.
+    #[inline(always)]
+    #[track_caller]
+    pub fn slice_mut<O: Shape>(&mut self, slice: Slice<S, O>) -> ViewMut<'_, T, O> {
+        self.view_mut().into_slice_mut(slice)
+    }
+
+    /// As [`slice_mut`](Self::slice_mut).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline(always)]
+    pub fn try_slice_mut<O: Shape>(
+        &mut self,
+        slice: Slice<S, O>,
+    ) -> Result<ViewMut<'_, T, O>, Error> {
+        self.view_mut().try_into_slice_mut(slice)
+    }
+}
+
+impl<'a, T, S: Shape> View<'a, T, S> {
+    /// As [`TensorRef::slice`], for all of `'a`.
+    ///
+    /// # Panics
+    /// As there.
+    #[inline(always)]
+    #[track_caller]
+    pub fn slice<O: Shape>(&self, slice: Slice<S, O>) -> View<'a, T, O> {
+        or_panic(self.try_slice(slice))
+    }
+
+    /// As [`slice`](Self::slice).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline(always)]
+    pub fn try_slice<O: Shape>(&self, slice: Slice<S, O>) -> Result<View<'a, T, O>, Error> {
+        part(
+            *self,
+            #[inline(always)]
+            |layout| layout.slice("slice", &slice),
+        )
+    }
+}
+
+impl<'a, T, S: Shape> ViewMut<'a, T, S> {
+    /// As [`TensorRef::slice_mut`], for all of `'a`.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// fn last_row(x: ViewMut2<'_, u8>) -> ViewMut1<'_, u8> {
+    ///     x.into_slice_mut(t![-1])
+    /// }
+    /// let mut x = Tensor2::zeros([2, 2]);
+    /// last_row(x.view_mut()).fill(1);
+    /// assert_eq!(x.to_vec(), [0, 0, 1, 1]);
+    /// ```
+    ///
+    /// # Panics
+    /// As there.
+    #[inline(always)]
+    #[track_caller]
+    pub fn into_slice_mut<O: Shape>(self, slice: Slice<S, O>) -> ViewMut<'a, T, O> {
+        or_panic(self.try_into_slice_mut(slice))
+    }
+
+    /// As [`into_slice_mut`](Self::into_slice_mut).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline(always)]
+    pub fn try_into_slice_mut<O: Shape>(
+        self,
+        slice: Slice<S, O>,
+    ) -> Result<ViewMut<'a, T, O>, Error> {
+        part(
+            self,
+            #[inline(always)]
+            |layout| layout.slice("slice_mut", &slice),
+        )
+    }
+}

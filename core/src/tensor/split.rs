@@ -1,0 +1,271 @@
+//! Parts of a tensor along its axes, as views.
+
+use super::any_view::{Viewable, part};
+use super::raw::Raw;
+use super::{AxisIter, Tiles};
+use crate::error::or_panic;
+use crate::shape::WindowAxis;
+use crate::{AxisOf, Dim, Error, PerAxis, Shape, Span};
+
+type Erased<V> = <<V as Viewable>::Shape as Shape>::Erased;
+type Halves<V, S> = (<V as Viewable>::View<S>, <V as Viewable>::View<S>);
+
+/// Slicing at any rank, and cutting a tensor into halves, lanes, windows and tiles. Each result is
+/// a view: [`Viewable`] says of which kind.
+pub trait Split: Viewable {
+    /// A range or a [`Span`] of one axis, with the others whole.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// assert_eq!(Tensor::from([[1, 2, 3], [4, 5, 6]]).slice_axis(1, -2..).to_vec(), [2, 3, 5, 6]);
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such axis, or the range does not fit it.
+    #[inline]
+    #[track_caller]
+    fn slice_axis(
+        self,
+        axis: impl AxisOf<Self::Shape>,
+        span: impl Into<Span>,
+    ) -> Self::View<Erased<Self>> {
+        or_panic(self.try_slice_axis(axis, span))
+    }
+
+    /// As [`slice_axis`](Self::slice_axis).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    fn try_slice_axis(
+        self,
+        axis: impl AxisOf<Self::Shape>,
+        span: impl Into<Span>,
+    ) -> Result<Self::View<Erased<Self>>, Error> {
+        let op = "slice_axis";
+        part(self, |layout| {
+            layout.narrow_axis(op, axis.position(op, layout.rank())?, span.into())
+        })
+    }
+
+    /// The range or [`Span`] that a closure gives for each axis and its extent.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor3::<u8>::zeros([4, 6, 8]);
+    /// assert_eq!(x.slice_with(|_axis, extent| ..extent / 2).extents(), [2, 3, 4]);
+    /// ```
+    ///
+    /// # Panics
+    /// If a range does not fit its axis.
+    #[inline]
+    #[track_caller]
+    fn slice_with<R: Into<Span>>(
+        self,
+        span: impl FnMut(usize, usize) -> R,
+    ) -> Self::View<Erased<Self>> {
+        or_panic(self.try_slice_with(span))
+    }
+
+    /// As [`slice_with`](Self::slice_with).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    fn try_slice_with<R: Into<Span>>(
+        self,
+        mut span: impl FnMut(usize, usize) -> R,
+    ) -> Result<Self::View<Erased<Self>>, Error> {
+        part(self, |layout| {
+            layout.narrow("slice_with", |axis, extent| {
+                Ok(Some(span(axis, extent).into()))
+            })
+        })
+    }
+
+    /// The first `mid` positions of an axis, and the rest.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut x = Tensor::from([[1, 2], [3, 4]]);
+    /// let (mut left, right) = x.view_mut().split_at(Axis::<1>, 1);
+    /// left.assign(&right);
+    /// assert_eq!(x.to_vec(), [2, 2, 4, 4]);
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such axis, or `mid` is past its extent.
+    #[inline]
+    #[track_caller]
+    fn split_at<A: AxisOf<Self::Shape>>(
+        self,
+        axis: A,
+        mid: usize,
+    ) -> Halves<Self, A::Resized<usize>> {
+        or_panic(self.try_split_at(axis, mid))
+    }
+
+    /// As [`split_at`](Self::split_at).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    fn try_split_at<A: AxisOf<Self::Shape>>(
+        self,
+        axis: A,
+        mid: usize,
+    ) -> Result<Halves<Self, A::Resized<usize>>, Error> {
+        let (op, raw) = ("split_at", self.into_raw());
+        let axis = axis.position(op, raw.layout.rank())?;
+        let half = |span| raw.part(|layout| layout.narrow_axis(op, axis, span));
+        let (front, back) = (half((..mid).into())?, half((mid..).into())?);
+        // SAFETY: `self` is consumed. The parts share no index, so by rule 3 no mutable element.
+        Ok(unsafe { (Self::wrap(front), Self::wrap(back)) })
+    }
+
+    /// The view at each position of an axis, without that axis.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([[1, 2], [3, 4]]);
+    /// let columns: Vec<_> = x.axis_iter(Axis::<1>).map(|column| column.to_vec()).collect();
+    /// assert_eq!(columns, [[1, 3], [2, 4]]);
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such axis.
+    #[inline]
+    #[track_caller]
+    fn axis_iter<A: AxisOf<Self::Shape>>(
+        self,
+        axis: A,
+    ) -> AxisIter<Self::View<Self::Shape>, A::Removed> {
+        or_panic(self.try_axis_iter(axis))
+    }
+
+    /// As [`axis_iter`](Self::axis_iter).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    fn try_axis_iter<A: AxisOf<Self::Shape>>(
+        self,
+        axis: A,
+    ) -> Result<AxisIter<Self::View<Self::Shape>, A::Removed>, Error> {
+        AxisIter::new(part(self, |layout| layout.cast("axis_iter"))?, axis)
+    }
+
+    /// Sliding windows of `size` at every `step` of an axis. That axis then counts the windows, and
+    /// a new last axis runs along each. The view is shared, since windows may overlap.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let signal = Tensor::from([0, 1, 2, 3, 4, 5]);
+    /// let frames: View<i32, shape![_, 3]> = signal.windows(Axis::<0>, Const::<3>, 2);
+    /// assert_eq!(frames, Tensor::from([[0, 1, 2], [2, 3, 4]]));
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such axis, `size` is 0 or past its extent, or `step` is 0.
+    #[inline]
+    #[track_caller]
+    fn windows<A: WindowAxis<Self::Shape, D>, D: Dim>(
+        self,
+        axis: A,
+        size: D,
+        step: usize,
+    ) -> Self::Shared<A::Windowed> {
+        or_panic(self.try_windows(axis, size, step))
+    }
+
+    /// As [`windows`](Self::windows).
+    ///
+    /// # Errors
+    /// Where that panics.
+    #[inline]
+    fn try_windows<A: WindowAxis<Self::Shape, D>, D: Dim>(
+        self,
+        axis: A,
+        size: D,
+        step: usize,
+    ) -> Result<Self::Shared<A::Windowed>, Error> {
+        let (op, Raw { ptr, layout }) = ("windows", self.into_raw());
+        let layout = layout.windows(op, axis.position(op, layout.rank())?, size.get(), step)?;
+        // SAFETY: `self` is consumed, and windows keep rules 1 and 2.
+        Ok(unsafe { Self::wrap_shared(Raw { ptr, layout }) })
+    }
+
+    /// Tiles of `size` that cover each element once, in row-major order, each with its origin. The
+    /// last on an axis may be smaller.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut x = Tensor1::zeros([5]);
+    /// for ([origin], mut tile) in x.view_mut().tiles([2]) {
+    ///     tile.fill(origin);
+    /// }
+    /// assert_eq!(x.to_vec(), [0, 0, 2, 2, 4]);
+    /// ```
+    ///
+    /// # Panics
+    /// If a size is 0.
+    #[track_caller]
+    fn tiles(self, size: impl PerAxis<Self::Shape>) -> Tiles<Self::View<Self::Shape>> {
+        or_panic(self.try_tiles(size))
+    }
+
+    /// As [`tiles`](Self::tiles).
+    ///
+    /// # Errors
+    /// Where that panics.
+    fn try_tiles(
+        self,
+        size: impl PerAxis<Self::Shape>,
+    ) -> Result<Tiles<Self::View<Self::Shape>>, Error> {
+        Tiles::disjoint(part(self, |layout| layout.cast("tiles"))?, size.values())
+    }
+
+    /// As [`tiles`](Self::tiles), but neighbours have `overlap` positions in common, so the views
+    /// are shared.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([0, 1, 2, 3, 4, 5]);
+    /// let tiles: Vec<_> = x.overlapping_tiles([3], [1]).map(|(_, tile)| tile.to_vec()).collect();
+    /// assert_eq!(tiles, [vec![0, 1, 2], vec![2, 3, 4], vec![4, 5]]);
+    /// ```
+    ///
+    /// # Panics
+    /// If a size is not above its overlap.
+    #[track_caller]
+    fn overlapping_tiles(
+        self,
+        size: impl PerAxis<Self::Shape>,
+        overlap: impl PerAxis<Self::Shape>,
+    ) -> Tiles<Self::Shared<Self::Shape>> {
+        or_panic(self.try_overlapping_tiles(size, overlap))
+    }
+
+    /// As [`overlapping_tiles`](Self::overlapping_tiles).
+    ///
+    /// # Errors
+    /// Where that panics.
+    fn try_overlapping_tiles(
+        self,
+        size: impl PerAxis<Self::Shape>,
+        overlap: impl PerAxis<Self::Shape>,
+    ) -> Result<Tiles<Self::Shared<Self::Shape>>, Error> {
+        // SAFETY: `self` is consumed, and its borrow serves as a shared one.
+        let whole = unsafe { Self::wrap_shared(self.into_raw()) };
+        Tiles::overlapping(whole, size.values(), overlap.values())
+    }
+}
+
+impl<V: Viewable> Split for V {}

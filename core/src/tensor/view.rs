@@ -1,0 +1,192 @@
+//! The view that shares its elements.
+
+use super::raw::Raw;
+use super::{Iter, TensorRef};
+use crate::layout::Layout;
+use crate::{DynRank, Error, IntoExtents, PerAxis, Shape};
+use core::{marker::PhantomData, ops::Deref, ptr::NonNull};
+
+/// A shared borrow of elements, with the shape `S` and signed strides.
+///
+/// It is `Copy`, and whatever is borrowed from it lives for `'a`, so a chain of views can be bound
+/// with `let` or returned.
+///
+/// ```
+/// use rankwise::prelude::*;
+///
+/// fn red(pixels: View<'_, u8, shape![_, 3]>) -> View<'_, u8, shape![_]> {
+///     pixels.slice(t![.., 0])
+/// }
+/// let pixels = View::from_slice(&[1, 2, 3, 4, 5, 6], [2, 3])?;
+/// assert_eq!(red(pixels).to_vec(), [1, 4]);
+/// # Ok::<(), rankwise::Error>(())
+/// ```
+pub struct View<'a, T, S: Shape> {
+    pub(super) raw: Raw<T, S>,
+    borrow: PhantomData<&'a T>,
+}
+
+impl<'a, T, S: Shape> View<'a, T, S> {
+    /// # Safety
+    /// `raw` keeps the invariant for a shared borrow of `'a`.
+    #[inline(always)]
+    pub(super) unsafe fn new(raw: Raw<T, S>) -> Self {
+        Self {
+            raw,
+            borrow: PhantomData,
+        }
+    }
+
+    /// Borrows all of `data`, in row-major order.
+    ///
+    /// # Errors
+    /// If the extents disagree with `S` or with the length of `data`.
+    #[inline]
+    pub fn from_slice(data: &'a [T], extents: impl IntoExtents<S>) -> Result<Self, Error> {
+        let raw = Raw::over("from_slice", data.into(), extents.into_shape("from_slice")?)?;
+        Ok(Self {
+            raw,
+            borrow: PhantomData,
+        })
+    }
+
+    /// Borrows the elements of `data` that the `strides` reach from the one at `first`. Strides
+    /// count elements, and may be zero or negative.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// // A bottom-up image of 2×2 pixels, whose rows are padded to 3.
+    /// let buffer = [3, 4, 0, 1, 2, 0];
+    /// let image = View2::from_strided(&buffer, [2, 2], [-3, 1], 3)?;
+    /// assert_eq!(image.to_vec(), [1, 2, 3, 4]);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the extents disagree with `S`, or some position lies outside `data`.
+    pub fn from_strided(
+        data: &'a [T],
+        extents: impl IntoExtents<S>,
+        strides: impl PerAxis<S, isize>,
+        first: usize,
+    ) -> Result<Self, Error> {
+        let op = "from_strided";
+        let raw = Raw::within(
+            op,
+            data.into(),
+            extents.into_shape(op)?,
+            strides.values(),
+            first,
+        )?;
+        Ok(Self {
+            raw,
+            borrow: PhantomData,
+        })
+    }
+
+    /// Borrows elements that foreign code owns. `first` is the address of the one at index 0.
+    ///
+    /// # Errors
+    /// If the extents disagree with `S`, or their product overflows.
+    ///
+    /// # Safety
+    /// `first` is aligned. Each position leads to an initialized element of one allocation, at an
+    /// offset that fits `isize`, and nothing changes those elements during `'a`.
+    pub unsafe fn from_raw_parts(
+        first: NonNull<T>,
+        extents: impl IntoExtents<S>,
+        strides: impl PerAxis<S, isize>,
+    ) -> Result<Self, Error> {
+        let op = "from_raw_parts";
+        let layout = Layout::strided(op, extents.into_shape(op)?, strides.values())?;
+        Ok(Self {
+            raw: Raw { ptr: first, layout },
+            borrow: PhantomData,
+        })
+    }
+
+    /// As [`Tensor::erase`](crate::Tensor::erase).
+    #[inline]
+    pub fn erase(self) -> View<'a, T, S::Erased> {
+        View {
+            raw: self.raw.forget(),
+            borrow: PhantomData,
+        }
+    }
+
+    /// As [`Tensor::into_dyn`](crate::Tensor::into_dyn).
+    #[inline]
+    pub fn into_dyn(self) -> View<'a, T, DynRank> {
+        View {
+            raw: self.raw.forget(),
+            borrow: PhantomData,
+        }
+    }
+
+    /// As [`Tensor::try_into_shape`](crate::Tensor::try_into_shape).
+    ///
+    /// # Errors
+    /// If the rank or a static extent differs.
+    #[inline]
+    pub fn try_into_shape<O: Shape>(self) -> Result<View<'a, T, O>, Error> {
+        Ok(View {
+            raw: self.raw.part(|layout| layout.cast("try_into_shape"))?,
+            borrow: PhantomData,
+        })
+    }
+
+    /// As [`TensorRef::view`], for all of `'a`.
+    #[inline(always)]
+    pub fn view(&self) -> Self {
+        *self
+    }
+
+    /// As [`TensorRef::get`], for all of `'a`.
+    #[inline]
+    pub fn get(&self, index: impl PerAxis<S>) -> Option<&'a T> {
+        let element = self.raw.element("get", index.values()).ok()?;
+        // SAFETY: by rule 2 this is an element, which is borrowed for `'a`.
+        Some(unsafe { element.as_ref() })
+    }
+
+    /// As [`TensorRef::as_slice`], for all of `'a`.
+    #[inline]
+    pub fn as_slice(&self) -> Option<&'a [T]> {
+        // SAFETY: the slice is exactly the elements (rule 2), which are borrowed for `'a`.
+        self.raw
+            .contiguous()
+            .map(|elements| unsafe { elements.as_ref() })
+    }
+
+    /// As [`TensorRef::iter`], for all of `'a`.
+    #[inline]
+    pub fn iter(&self) -> Iter<'a, T, S> {
+        (*self).into_iter()
+    }
+}
+
+impl<T, S: Shape> Copy for View<'_, T, S> {}
+impl<T, S: Shape> Clone for View<'_, T, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<'a, T> View<'a, T, ()> {
+    /// Borrows one value as a tensor of rank 0, which broadcasts to any shape.
+    #[inline(always)]
+    pub fn scalar(value: &'a T) -> Self {
+        Self::from_slice(core::slice::from_ref(value), ()).expect("rank 0 has one element")
+    }
+}
+
+impl<T, S: Shape> Deref for View<'_, T, S> {
+    type Target = TensorRef<T, S>;
+
+    #[inline(always)]
+    fn deref(&self) -> &TensorRef<T, S> {
+        // SAFETY: the invariant holds for a shared borrow that outlives this one.
+        unsafe { TensorRef::new(&self.raw) }
+    }
+}

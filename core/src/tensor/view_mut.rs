@@ -1,0 +1,154 @@
+//! The view that can change its elements.
+
+use super::raw::Raw;
+use super::{TensorRef, View};
+use crate::layout::Layout;
+use crate::{DynRank, Error, IntoExtents, PerAxis, Shape};
+use core::ops::{Deref, DerefMut};
+use core::{marker::PhantomData, ptr::NonNull};
+
+/// An exclusive borrow of elements, with the shape `S` and signed strides.
+///
+/// The methods of [`Crop`](crate::Crop), [`Reshape`](crate::Reshape) and [`Split`](crate::Split)
+/// consume it and give mutable views for all of `'a`. Call `view_mut()` first to keep it.
+///
+/// ```
+/// use rankwise::prelude::*;
+///
+/// let mut buffer = [0; 6];
+/// let grid = ViewMut2::from_slice(&mut buffer, [2, 3])?;
+/// grid.transpose().slice_mut(t![0]).fill(7);
+/// assert_eq!(buffer, [7, 0, 0, 7, 0, 0]);
+/// # Ok::<(), rankwise::Error>(())
+/// ```
+pub struct ViewMut<'a, T, S: Shape> {
+    pub(super) raw: Raw<T, S>,
+    borrow: PhantomData<&'a mut T>,
+}
+
+impl<'a, T, S: Shape> ViewMut<'a, T, S> {
+    /// # Safety
+    /// `raw` keeps the invariant for a mutable borrow of `'a`.
+    #[inline(always)]
+    pub(super) unsafe fn new(raw: Raw<T, S>) -> Self {
+        Self {
+            raw,
+            borrow: PhantomData,
+        }
+    }
+
+    /// Borrows all of `data`, in row-major order.
+    ///
+    /// # Errors
+    /// If the extents disagree with `S` or with the length of `data`.
+    #[inline]
+    pub fn from_slice(data: &'a mut [T], extents: impl IntoExtents<S>) -> Result<Self, Error> {
+        let raw = Raw::over("from_slice", data.into(), extents.into_shape("from_slice")?)?;
+        Ok(Self {
+            raw,
+            borrow: PhantomData,
+        })
+    }
+
+    /// As [`View::from_strided`].
+    ///
+    /// # Errors
+    /// As there, and if two positions could share an element: sorted by the size of their strides,
+    /// each axis must step past all that the smaller ones reach.
+    pub fn from_strided(
+        data: &'a mut [T],
+        extents: impl IntoExtents<S>,
+        strides: impl PerAxis<S, isize>,
+        first: usize,
+    ) -> Result<Self, Error> {
+        let op = "from_strided";
+        let raw = Raw::within(
+            op,
+            data.into(),
+            extents.into_shape(op)?,
+            strides.values(),
+            first,
+        )?;
+        raw.layout.check_distinct(op)?;
+        Ok(Self {
+            raw,
+            borrow: PhantomData,
+        })
+    }
+
+    /// As [`View::from_raw_parts`].
+    ///
+    /// # Errors
+    /// As there, and if two positions could share an element.
+    ///
+    /// # Safety
+    /// As there, and nothing else reads those elements during `'a` either.
+    pub unsafe fn from_raw_parts(
+        first: NonNull<T>,
+        extents: impl IntoExtents<S>,
+        strides: impl PerAxis<S, isize>,
+    ) -> Result<Self, Error> {
+        let op = "from_raw_parts";
+        let layout = Layout::strided(op, extents.into_shape(op)?, strides.values())?;
+        layout.check_distinct(op)?;
+        Ok(Self {
+            raw: Raw { ptr: first, layout },
+            borrow: PhantomData,
+        })
+    }
+
+    /// Gives up the right to write, and keeps the elements for all of `'a`.
+    #[inline]
+    pub fn into_view(self) -> View<'a, T, S> {
+        // SAFETY: a mutable borrow that is given up serves as a shared one.
+        unsafe { View::new(self.raw) }
+    }
+
+    /// As [`Tensor::erase`](crate::Tensor::erase).
+    #[inline]
+    pub fn erase(self) -> ViewMut<'a, T, S::Erased> {
+        ViewMut {
+            raw: self.raw.forget(),
+            borrow: PhantomData,
+        }
+    }
+
+    /// As [`Tensor::into_dyn`](crate::Tensor::into_dyn).
+    #[inline]
+    pub fn into_dyn(self) -> ViewMut<'a, T, DynRank> {
+        ViewMut {
+            raw: self.raw.forget(),
+            borrow: PhantomData,
+        }
+    }
+
+    /// As [`Tensor::try_into_shape`](crate::Tensor::try_into_shape).
+    ///
+    /// # Errors
+    /// If the rank or a static extent differs.
+    #[inline]
+    pub fn try_into_shape<O: Shape>(self) -> Result<ViewMut<'a, T, O>, Error> {
+        Ok(ViewMut {
+            raw: self.raw.part(|layout| layout.cast("try_into_shape"))?,
+            borrow: PhantomData,
+        })
+    }
+}
+
+impl<T, S: Shape> Deref for ViewMut<'_, T, S> {
+    type Target = TensorRef<T, S>;
+
+    #[inline(always)]
+    fn deref(&self) -> &TensorRef<T, S> {
+        // SAFETY: the invariant holds, and nothing can write while `self` is borrowed.
+        unsafe { TensorRef::new(&self.raw) }
+    }
+}
+
+impl<T, S: Shape> DerefMut for ViewMut<'_, T, S> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut TensorRef<T, S> {
+        // SAFETY: the invariant holds for a mutable borrow that outlives this one.
+        unsafe { TensorRef::new_mut(&mut self.raw) }
+    }
+}
