@@ -1,6 +1,7 @@
 //! What a tensor can hold, from anything that copies as bytes down to the floats.
 
 use crate::sealed::Sealed;
+use crate::total::Total;
 use bytemuck::{NoUninit, Zeroable};
 use core::fmt::{Debug, Display};
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
@@ -22,6 +23,11 @@ impl<T: NoUninit> Element for T {}
 pub trait Scalar:
     Element + Zeroable + Default + PartialOrd + Debug + Display + Send + Sync + Sealed
 {
+    /// The type of a sum: a float itself, and otherwise `u64` or `i64`, as in NumPy.
+    type Sum: Number;
+    /// The type of a mean: a float itself, and otherwise `f64`.
+    type Mean: Float;
+
     /// Converts as Rust's `as` does: a float saturates and rounds towards zero, and an integer
     /// wraps. Whatever is not zero is `true`.
     #[doc(hidden)]
@@ -45,13 +51,16 @@ pub trait Number:
     + Div<Output = Self>
     + AddAssign
 {
+    #[doc(hidden)]
+    type Total: Total;
+
     /// The exact value of an integer, and `None` for a float.
     #[doc(hidden)]
     fn as_integer(self) -> Option<i128>;
 }
 
 /// A floating-point [`Number`].
-pub trait Float: Number + Neg<Output = Self> {}
+pub trait Float: Number<Sum = Self, Mean = Self> + Neg<Output = Self> {}
 
 macro_rules! casts_from {
     ($own:ty: $($method:ident $from:ty),*) => {$(
@@ -64,8 +73,11 @@ macro_rules! casts_from {
 
 // Each type goes through the widest of its kind, and the optimizer takes the detour out again.
 macro_rules! numbers {
-    ($method:ident, $is_integer:literal: $($own:ty)*) => {$(
+    ($method:ident, $sum:ty, $mean:ty, $total:ty, $is_integer:literal: $($own:ty)*) => {$(
         impl Scalar for $own {
+            type Sum = $sum;
+            type Mean = $mean;
+
             #[inline(always)]
             fn cast_to<U: Scalar>(self) -> U {
                 U::$method(self as _)
@@ -73,6 +85,8 @@ macro_rules! numbers {
             casts_from!($own: cast_from_u64 u64, cast_from_i64 i64, cast_from_f32 f32, cast_from_f64 f64);
         }
         impl Number for $own {
+            type Total = $total;
+
             #[inline]
             fn as_integer(self) -> Option<i128> {
                 $is_integer.then_some(self as i128)
@@ -80,10 +94,10 @@ macro_rules! numbers {
         }
     )*};
 }
-numbers!(cast_from_u64, true: u8 u16 u32 u64 usize);
-numbers!(cast_from_i64, true: i8 i16 i32 i64 isize);
-numbers!(cast_from_f32, false: f32);
-numbers!(cast_from_f64, false: f64);
+numbers!(cast_from_u64, u64, f64, i128, true: u8 u16 u32 u64 usize);
+numbers!(cast_from_i64, i64, f64, i128, true: i8 i16 i32 i64 isize);
+numbers!(cast_from_f32, f32, f32, f64, false: f32);
+numbers!(cast_from_f64, f64, f64, f64, false: f64);
 
 impl Sealed for f32 {}
 impl Sealed for f64 {}
@@ -92,6 +106,9 @@ impl Float for f64 {}
 
 impl Sealed for bool {}
 impl Scalar for bool {
+    type Sum = u64;
+    type Mean = f64;
+
     #[inline(always)]
     fn cast_to<U: Scalar>(self) -> U {
         U::cast_from_u64(self.into())

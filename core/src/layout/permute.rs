@@ -33,8 +33,10 @@ impl<S: Shape> Permutation<S, S::Unnamed> {
 }
 
 impl<In: Shape, Out> Permutation<In, Out> {
+    /// Any order, for any claim about the result: both are checked when it is applied.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn from_axes(given: &[impl Integer]) -> Self {
+    pub fn from_axes(given: &[impl Integer]) -> Self {
         let mut axes = In::axes(0);
         axes.iter_mut()
             .zip(given)

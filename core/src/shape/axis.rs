@@ -22,7 +22,7 @@ use crate::Error;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Axis<const K: isize>;
 
-mod sealed {
+pub(super) mod sealed {
     pub trait Selector {}
     impl Selector for usize {}
     impl<const K: isize> Selector for super::Axis<K> {}

@@ -1,0 +1,142 @@
+//! Padding whose widths follow from the size that is wanted.
+
+use crate::__private::{or_panic, same_rank, shape_of, to_extent};
+use crate::{
+    AsView, DynRank, Element, Error, Grow, PadMode, PerAxis, Shape, Size, Tensor, TensorRef,
+};
+
+/// Where the padding goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Sides {
+    /// On both sides, so that the tensor is centred. An odd position goes at the end.
+    Both,
+    /// All after the tensor.
+    End,
+}
+
+type Erased<V> = <<V as AsView>::Shape as Shape>::Erased;
+
+/// Padding to a size, or to a multiple.
+pub trait PadTo: AsView<Elem: Element> {
+    /// A new tensor of a [`size!`](crate::size), with this one in the centre or at the start.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([1, 2]);
+    /// assert_eq!(x.pad_to(size![5], Sides::Both, PadMode::Constant(0)).to_vec(), [0, 1, 2, 0, 0]);
+    /// ```
+    ///
+    /// # Panics
+    /// If an axis is already longer, and as [`pad`](TensorRef::pad).
+    #[track_caller]
+    fn pad_to<O: Shape>(
+        &self,
+        size: Size<Self::Shape, O, Grow>,
+        sides: Sides,
+        mode: PadMode<Self::Elem>,
+    ) -> Tensor<Self::Elem, O> {
+        or_panic(self.try_pad_to(size, sides, mode))
+    }
+
+    /// As [`pad_to`](Self::pad_to).
+    ///
+    /// # Errors
+    /// Where that panics.
+    fn try_pad_to<O: Shape>(
+        &self,
+        size: Size<Self::Shape, O, Grow>,
+        sides: Sides,
+        mode: PadMode<Self::Elem>,
+    ) -> Result<Tensor<Self::Elem, O>, Error> {
+        let (op, view) = ("pad_to", self.as_view());
+        grow(op, &view, size.resolve(op, view.shape())?, sides, mode)
+    }
+
+    /// A new tensor in which each extent is rounded up to a multiple. 1 leaves an axis alone.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let image = Tensor3::<u8>::zeros([100, 64, 3]);
+    /// let padded = image.pad_to_multiple([32, 32, 1], Sides::End, PadMode::Edge);
+    /// assert_eq!(padded.extents(), [128, 64, 3]);
+    /// ```
+    ///
+    /// # Panics
+    /// If a multiple is 0, and as [`pad`](TensorRef::pad).
+    #[track_caller]
+    fn pad_to_multiple(
+        &self,
+        multiples: impl PerAxis<Self::Shape>,
+        sides: Sides,
+        mode: PadMode<Self::Elem>,
+    ) -> Tensor<Self::Elem, Erased<Self>> {
+        or_panic(self.try_pad_to_multiple(multiples, sides, mode))
+    }
+
+    /// As [`pad_to_multiple`](Self::pad_to_multiple).
+    ///
+    /// # Errors
+    /// Where that panics.
+    fn try_pad_to_multiple(
+        &self,
+        multiples: impl PerAxis<Self::Shape>,
+        sides: Sides,
+        mode: PadMode<Self::Elem>,
+    ) -> Result<Tensor<Self::Elem, Erased<Self>>, Error> {
+        let (op, view, multiples) = ("pad_to_multiple", self.as_view(), multiples.values());
+        same_rank(op, view.rank(), multiples.len())?;
+        let mut extents = [0; DynRank::MAX];
+        for (axis, (&extent, &multiple)) in view.extents().iter().zip(multiples).enumerate() {
+            if multiple == 0 {
+                return Err(Error::TooSmall {
+                    op,
+                    axis,
+                    what: "multiple",
+                    value: 0,
+                    min: 1,
+                });
+            }
+            extents[axis] = to_extent(
+                op,
+                axis,
+                extent.div_ceil(multiple) as i128 * multiple as i128,
+            )?;
+        }
+        grow(
+            op,
+            &view,
+            shape_of(op, &extents[..view.rank()])?,
+            sides,
+            mode,
+        )
+    }
+}
+
+impl<T: Element, S: Shape> PadTo for TensorRef<T, S> {}
+
+fn grow<T: Element, S: Shape, O: Shape>(
+    op: &'static str,
+    source: &TensorRef<T, S>,
+    shape: O,
+    sides: Sides,
+    mode: PadMode<T>,
+) -> Result<Tensor<T, O>, Error> {
+    let mut origin = [0; DynRank::MAX];
+    for (axis, (&min, &size)) in source.extents().iter().zip(&*shape.extents()).enumerate() {
+        let room = size.checked_sub(min).ok_or(Error::TooSmall {
+            op,
+            axis,
+            what: "size",
+            value: size as i128,
+            min,
+        })?;
+        origin[axis] = match sides {
+            Sides::Both => -(room / 2).cast_signed(),
+            Sides::End => 0,
+        };
+    }
+    source.read_window(op, &origin[..source.rank()], shape, mode)
+}

@@ -1,0 +1,248 @@
+//! Reductions, over everything or along one axis.
+
+pub(crate) mod reducers;
+pub(crate) mod walk;
+
+use crate::__private::{or_panic, resolve_axis, shape_of};
+use crate::{AsView, DynRank, Element, Error, ReduceAxis, Scalar, Shape, Tensor, TensorRef, View};
+use reducers::{Extreme, Fold, Mean, Position, Sum};
+
+type SumOf<V> = <<V as AsView>::Elem as Scalar>::Sum;
+type MeanOf<V> = <<V as AsView>::Elem as Scalar>::Mean;
+
+/// Declares a reduction over everything and its form along an axis, each with its `try_` twin.
+macro_rules! reduction {
+    (
+        $(#[$doc:meta])*
+        fn $name:ident, $try_name:ident, $name_axis:ident, $try_name_axis:ident -> $out:ty = $reducer:expr;
+        fails $when:literal
+    ) => {
+        $(#[$doc])*
+        ///
+        /// # Panics
+        #[doc = concat!("If ", $when, ".")]
+        #[track_caller]
+        fn $name(&self) -> $out
+        where
+            Self::Elem: Scalar,
+        {
+            or_panic(self.$try_name())
+        }
+
+        #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), ").")]
+        ///
+        /// # Errors
+        /// Where that panics.
+        fn $try_name(&self) -> Result<$out, Error>
+        where
+            Self::Elem: Scalar,
+        {
+            walk::everything(stringify!($name), self.as_view(), $reducer)
+        }
+
+        #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), "), along one axis.")]
+        ///
+        /// # Panics
+        /// As there, and if there is no such axis.
+        #[track_caller]
+        fn $name_axis<A: ReduceAxis<Self::Shape>>(&self, axis: A) -> Tensor<$out, A::Reduced>
+        where
+            Self::Elem: Scalar,
+        {
+            or_panic(self.$try_name_axis(axis))
+        }
+
+        #[doc = concat!("As [`", stringify!($name_axis), "`](Self::", stringify!($name_axis), ").")]
+        ///
+        /// # Errors
+        /// Where that panics.
+        fn $try_name_axis<A: ReduceAxis<Self::Shape>>(&self, axis: A) -> Result<Tensor<$out, A::Reduced>, Error>
+        where
+            Self::Elem: Scalar,
+        {
+            let (op, view) = (stringify!($name_axis), self.as_view());
+            let (axis, shape) = reduced(op, view, axis)?;
+            walk::along(op, view.into_dyn(), axis..axis + 1, shape, $reducer)
+        }
+    };
+}
+
+/// Reductions. Each has a form for one axis, which is dropped unless it is given as
+/// [`Keep(axis)`](crate::Keep).
+pub trait Reduce: AsView<Elem: Element> {
+    reduction! {
+        /// The sum. Floats are added as `f64` and rounded once, and integers are added exactly.
+        ///
+        /// ```
+        /// use rankwise::prelude::*;
+        ///
+        /// let x = Tensor::from([[200_u8, 100], [1, 2]]);
+        /// assert_eq!(x.sum(), 303);
+        /// assert_eq!(x.sum_axis(Axis::<0>), Tensor::from([201, 102]));
+        /// ```
+        fn sum, try_sum, sum_axis, try_sum_axis -> SumOf<Self> = Sum;
+        fails "a sum of integers does not fit 64 bits"
+    }
+
+    /// The mean, which is NaN if there are no elements.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([[1, 2], [3, 5]]);
+    /// assert_eq!(x.mean(), 2.75);
+    /// assert_eq!(x.mean_axis(1), Tensor::from([1.5, 4.0]));
+    /// ```
+    fn mean(&self) -> MeanOf<Self>
+    where
+        Self::Elem: Scalar,
+    {
+        walk::everything("mean", self.as_view(), Mean).expect("a mean always exists")
+    }
+
+    /// As [`mean`](Self::mean), along one axis.
+    ///
+    /// # Panics
+    /// If there is no such axis.
+    #[track_caller]
+    fn mean_axis<A: ReduceAxis<Self::Shape>>(&self, axis: A) -> Tensor<MeanOf<Self>, A::Reduced>
+    where
+        Self::Elem: Scalar,
+    {
+        or_panic(self.try_mean_axis(axis))
+    }
+
+    /// As [`mean_axis`](Self::mean_axis).
+    ///
+    /// # Errors
+    /// Where that panics.
+    fn try_mean_axis<A: ReduceAxis<Self::Shape>>(
+        &self,
+        axis: A,
+    ) -> Result<Tensor<MeanOf<Self>, A::Reduced>, Error>
+    where
+        Self::Elem: Scalar,
+    {
+        let (op, view) = ("mean_axis", self.as_view());
+        let (axis, shape) = reduced(op, view, axis)?;
+        walk::along(op, view.into_dyn(), axis..axis + 1, shape, Mean)
+    }
+
+    reduction! {
+        /// The smallest element, or NaN if there is one.
+        ///
+        /// ```
+        /// use rankwise::prelude::*;
+        ///
+        /// let x = Tensor::from([[3, 1], [2, 4]]);
+        /// assert_eq!((x.min(), x.min_axis(1).to_vec()), (1, vec![1, 2]));
+        /// ```
+        fn min, try_min, min_axis, try_min_axis -> Self::Elem = Extreme::<false>;
+        fails "there is no element to choose from"
+    }
+
+    reduction! {
+        /// The largest element, or NaN if there is one.
+        ///
+        /// ```
+        /// use rankwise::prelude::*;
+        ///
+        /// let x = Tensor::from([[3, 1], [2, 4]]);
+        /// assert_eq!((x.max(), x.max_axis(1).to_vec()), (4, vec![3, 4]));
+        /// ```
+        fn max, try_max, max_axis, try_max_axis -> Self::Elem = Extreme::<true>;
+        fails "there is no element to choose from"
+    }
+
+    reduction! {
+        /// The row-major position of the first smallest element, or of the first NaN.
+        ///
+        /// ```
+        /// use rankwise::prelude::*;
+        ///
+        /// let x = Tensor::from([[3, 1], [2, 4]]);
+        /// assert_eq!((x.argmin(), x.argmin_axis(1).to_vec()), (1, vec![1, 0]));
+        /// ```
+        fn argmin, try_argmin, argmin_axis, try_argmin_axis -> usize = Position::<false>;
+        fails "there is no element to choose from"
+    }
+
+    reduction! {
+        /// The row-major position of the first largest element, or of the first NaN.
+        ///
+        /// ```
+        /// use rankwise::prelude::*;
+        ///
+        /// let x = Tensor::from([[3, 1], [2, 4]]);
+        /// assert_eq!((x.argmax(), x.argmax_axis(1).to_vec()), (3, vec![0, 1]));
+        /// ```
+        fn argmax, try_argmax, argmax_axis, try_argmax_axis -> usize = Position::<true>;
+        fails "there is no element to choose from"
+    }
+
+    /// Folds the elements into `init`, in row-major order.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([[1, 2], [3, 4]]);
+    /// assert_eq!(x.fold(0, |digits, x| 10 * digits + x), 1234);
+    /// assert_eq!(x.fold_axis(0, 1, |product, x| product * x).to_vec(), [3, 8]);
+    /// ```
+    fn fold<B>(&self, init: B, mut f: impl FnMut(B, Self::Elem) -> B) -> B {
+        self.as_view().iter().fold(init, |folded, &x| f(folded, x))
+    }
+
+    /// As [`fold`](Self::fold), along one axis.
+    ///
+    /// # Panics
+    /// If there is no such axis.
+    #[track_caller]
+    fn fold_axis<A: ReduceAxis<Self::Shape>, B: Copy>(
+        &self,
+        axis: A,
+        init: B,
+        f: impl FnMut(B, Self::Elem) -> B,
+    ) -> Tensor<B, A::Reduced> {
+        or_panic(self.try_fold_axis(axis, init, f))
+    }
+
+    /// As [`fold_axis`](Self::fold_axis).
+    ///
+    /// # Errors
+    /// Where that panics.
+    fn try_fold_axis<A: ReduceAxis<Self::Shape>, B: Copy>(
+        &self,
+        axis: A,
+        init: B,
+        f: impl FnMut(B, Self::Elem) -> B,
+    ) -> Result<Tensor<B, A::Reduced>, Error> {
+        let view = self.as_view();
+        let (axis, shape) = reduced("fold_axis", view, axis)?;
+        let mut folded = Tensor::try_full(shape, init)?;
+        walk::accumulate(
+            view,
+            axis..axis + 1,
+            folded.as_mut_slice(),
+            &mut Fold(f, core::marker::PhantomData),
+        );
+        Ok(folded)
+    }
+}
+
+impl<T: Element, S: Shape> Reduce for TensorRef<T, S> {}
+
+/// The position of the axis, and the shape of the result.
+fn reduced<T, S: Shape, A: ReduceAxis<S>>(
+    op: &'static str,
+    view: View<T, S>,
+    axis: A,
+) -> Result<(usize, A::Reduced), Error> {
+    let (number, kept) = axis.number_and_kept();
+    let (axis, rank) = (resolve_axis(op, number, view.rank())?, view.rank());
+    let mut extents = [1; DynRank::MAX];
+    extents[..axis].copy_from_slice(&view.extents()[..axis]);
+    let (next, end) = (axis + usize::from(kept), rank - usize::from(!kept));
+    extents[next..end].copy_from_slice(&view.extents()[axis + 1..]);
+    Ok((axis, shape_of(op, &extents[..end])?))
+}
