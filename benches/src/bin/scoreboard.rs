@@ -1,0 +1,195 @@
+//! Runs every workload for rankwise, its peers and the limit, and prints the ratios.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use rankwise_benches::chart::{self, Line};
+use rankwise_benches::timing::{format_time, geometric_mean, race};
+use rankwise_benches::workload::Contestant::{self, *};
+use rankwise_benches::workloads::{APART, IN_MEAN, Recipe};
+
+const USAGE: &str = "usage: scoreboard [--chart] [WORKLOAD...]
+  --chart    redraw the book's chart, from all the workloads
+  WORKLOAD   run only those whose name contains this";
+
+const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../book/src/scoreboard.svg");
+
+/// The times of one workload.
+struct Row {
+    name: &'static str,
+    seconds: Vec<(Contestant, f64)>,
+}
+
+impl Row {
+    fn fastest(&self, among: &[Contestant]) -> Option<f64> {
+        let times = self.seconds.iter().filter(|(who, _)| among.contains(who));
+        times.map(|&(_, seconds)| seconds).reduce(f64::min)
+    }
+
+    fn ratio(&self, of: &[Contestant], to: Contestant) -> Option<f64> {
+        Some(self.fastest(of)? / self.fastest(&[to])?)
+    }
+}
+
+/// A column of ratios: its heading, the times that it shows the least of, and their unit.
+type Column = (&'static str, &'static [Contestant], Contestant);
+
+const AGAINST_PEERS: [Column; 6] = [
+    ("rankwise", &[Rankwise], Limit),
+    ("ndarray", &[Ndarray], Limit),
+    ("mdarray", &[Mdarray], Limit),
+    ("rten-tensor", &[Rten], Limit),
+    ("Eigen", &[Eigen], Limit),
+    ("Lead", &Contestant::PEERS, Rankwise),
+];
+
+const AGAINST_OURSELVES: [Column; 4] = [
+    ("DynRank / typed", &[DynRank], Rankwise),
+    ("2 threads / 1", &[TwoThreads], Rankwise),
+    ("portable / limit", &[Portable], Limit),
+    ("ndarray / portable", &[Ndarray], Portable),
+];
+
+fn measure(recipes: &[Recipe], filters: &[String]) -> Result<Vec<Row>, String> {
+    let mut rows = Vec::new();
+    for &(name, make) in recipes {
+        if !filters.is_empty() && !filters.iter().any(|filter| name.contains(filter)) {
+            continue;
+        }
+        eprintln!("timing {name}");
+        let mut workload = make(name);
+        workload.check()?;
+        let contestants = workload.contestants();
+        let times = race(contestants.len(), 10, Duration::from_millis(4), |entry| {
+            workload.run(entry)
+        });
+        let each = times
+            .iter()
+            .map(|seconds| seconds / workload.repeats as f64);
+        rows.push(Row {
+            name,
+            seconds: contestants.into_iter().zip(each).collect(),
+        });
+    }
+    Ok(rows)
+}
+
+fn print_line(first: &str, cells: impl IntoIterator<Item = String>) {
+    let cells: String = cells
+        .into_iter()
+        .map(|cell| format!(" {cell:>11} |"))
+        .collect();
+    println!("| {first:<22} |{cells}");
+}
+
+fn print_heading(headings: &[&str]) {
+    println!();
+    print_line(
+        "Workload",
+        headings.iter().map(|heading| heading.to_string()),
+    );
+    println!(
+        "|{}|{}",
+        "-".repeat(24),
+        "------------:|".repeat(headings.len())
+    );
+}
+
+fn print_ratios(rows: &[Row], columns: &[Column]) {
+    let cell = |ratio: Option<f64>| match ratio {
+        Some(ratio) => format!("{ratio:.*}", if ratio < 10.0 { 2 } else { 1 }),
+        None => String::new(),
+    };
+    let headings = columns.iter().map(|column| column.0);
+    print_heading(&["Limit"].into_iter().chain(headings).collect::<Vec<_>>());
+    for row in rows {
+        let limit = row.fastest(&[Limit]).map(format_time).unwrap_or_default();
+        let ratios = columns.iter().map(|&(_, of, to)| cell(row.ratio(of, to)));
+        print_line(
+            &format!("`{}`", row.name),
+            [limit].into_iter().chain(ratios),
+        );
+    }
+    let means = columns.iter().map(|&(_, of, to)| {
+        let ratios: Vec<f64> = rows.iter().filter_map(|row| row.ratio(of, to)).collect();
+        cell((!ratios.is_empty()).then(|| geometric_mean(ratios)))
+    });
+    print_line(
+        "**Geometric mean**",
+        [String::new()].into_iter().chain(means),
+    );
+}
+
+fn print_times(rows: &[Row]) {
+    let columns = [Rankwise, Ndarray, Mdarray, Rten, Eigen, PlainLoop];
+    print_heading(&columns.map(Contestant::name));
+    for row in rows {
+        let times = columns.map(|who| row.fastest(&[who]).map(format_time).unwrap_or_default());
+        print_line(&format!("`{}`", row.name), times);
+    }
+}
+
+fn redraw_chart(rows: &[Row]) -> Result<(), String> {
+    let line = |row: &Row| {
+        let (rankwise, peer) = (
+            row.ratio(&[Rankwise], Limit)?,
+            row.ratio(&Contestant::PEERS, Limit)?,
+        );
+        Some(Line {
+            name: row.name,
+            rankwise,
+            peer,
+        })
+    };
+    let mut lines: Vec<Line> = rows.iter().filter_map(line).collect();
+    lines.sort_by(|a, b| (b.peer / b.rankwise).total_cmp(&(a.peer / a.rankwise)));
+    lines.push(Line {
+        name: "geometric mean",
+        rankwise: geometric_mean(lines.iter().map(|line| line.rankwise)),
+        peer: geometric_mean(lines.iter().map(|line| line.peer)),
+    });
+    std::fs::write(CHART, chart::draw(&lines))
+        .map_err(|error| format!("cannot write {CHART}: {error}"))
+}
+
+fn run() -> Result<(), String> {
+    let (options, filters): (Vec<_>, Vec<_>) = std::env::args()
+        .skip(1)
+        .partition(|arg| arg.starts_with('-'));
+    let redraw = !options.is_empty();
+    if options.iter().any(|option| option != "--chart") || (redraw && !filters.is_empty()) {
+        return Err(USAGE.into());
+    }
+    if cfg!(debug_assertions) {
+        return Err("a debug build says nothing about speed: add --release".into());
+    }
+    let (in_mean, apart) = (measure(IN_MEAN, &filters)?, measure(APART, &filters)?);
+    if in_mean.is_empty() && apart.is_empty() {
+        return Err(format!("no workload's name contains any of {filters:?}"));
+    }
+    if !in_mean.is_empty() {
+        println!(
+            "Times as multiples of the limit's. Lead: the fastest peer's time over rankwise's."
+        );
+        print_ratios(&in_mean, &AGAINST_PEERS);
+        print_ratios(&in_mean, &AGAINST_OURSELVES);
+    }
+    if !apart.is_empty() {
+        print_times(&apart);
+    }
+    if redraw {
+        redraw_chart(&in_mean)
+    } else {
+        Ok(())
+    }
+}
+
+fn main() -> ExitCode {
+    run().map_or_else(
+        |message| {
+            eprintln!("{message}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

@@ -1,0 +1,204 @@
+//! Copies of a sliced or permuted view.
+
+use mdarray::step;
+use ndarray::s;
+use rankwise::{Reshape, axes, t};
+use rten_tensor::SliceRange;
+use rten_tensor::prelude::*;
+
+use super::views::*;
+use crate::workload::Contestant::*;
+use crate::workload::{Builder, Workload};
+
+/// Copies each library's view of `x` into a dense output. rten-tensor has no views with negative
+/// steps, so there it is left out, and enters by `slice_copy`.
+macro_rules! copy_of {
+    (
+        $name:expr, $element:ty, $from:tt => $to:tt, |$x:ident|
+        rankwise: $rankwise:expr, ndarray: $ndarray:expr, mdarray: $mdarray:expr, $(rten: $rten:expr,)?
+    ) => {
+        enter_rankwise!(Builder::<$element, $element>::new($name, &$from, &$to), $from => $to, |$x, out| out.assign(&$rankwise))
+            .enter(Ndarray, |x, out| {
+                let $x = nd(x, $from);
+                nd_mut(out, $to).assign(&$ndarray);
+            })
+            .enter(Mdarray, |x, out| {
+                let $x = md(x, $from);
+                md_mut(out, $to).assign(&$mdarray);
+            })
+            $(.enter(Rten, |x, out| {
+                let $x = rt(x, $from);
+                rt_mut(out, $to).copy_from(&$rten);
+            }))?
+            .enter_eigen::<u8>(&[])
+    };
+}
+
+fn every(step: isize) -> SliceRange {
+    SliceRange::new(if step < 0 { -1 } else { 0 }, None, step)
+}
+
+pub fn crop_planes(name: &'static str) -> Workload {
+    copy_of! { name, f32, [1, 64, 112, 112] => [1, 64, 96, 96], |x|
+        rankwise: x.slice(t![..., 8:104, 8:104]),
+        ndarray: x.slice(s![.., .., 8..104, 8..104]),
+        mdarray: x.view(.., .., 8..104, 8..104),
+        rten: x.slice((.., .., 8..104, 8..104)),
+    }
+    .against_copy()
+}
+
+pub fn crop_image(name: &'static str) -> Workload {
+    copy_of! { name, u8, [1080, 1920, 3] => [224, 224, 3], |x|
+        rankwise: x.slice(t![428..+224, 848..+224]),
+        ndarray: x.slice(s![428..652, 848..1072, ..]),
+        mdarray: x.view(428..652, 848..1072, ..),
+        rten: x.slice((428..652, 848..1072, ..)),
+    }
+    .against_copy()
+}
+
+pub fn pick_channel(name: &'static str) -> Workload {
+    copy_of! { name, u8, [1080, 1920, 3] => [1080, 1920], |x|
+        rankwise: x.slice(t![..., 1]),
+        ndarray: x.slice(s![.., .., 1]),
+        mdarray: x.view(.., .., 1),
+        rten: x.slice((.., .., 1)),
+    }
+    .against_copy()
+}
+
+pub fn rgb_to_bgr(name: &'static str) -> Workload {
+    copy_of! { name, u8, [1080, 1920, 3] => [1080, 1920, 3], |x|
+        rankwise: x.slice(t![..., ::-1]),
+        ndarray: x.slice(s![.., .., ..;-1]),
+        mdarray: x.view(.., .., step(.., -1)),
+    }
+    .enter_allocating(Rten, |x| {
+        rt(x, [1080, 1920, 3])
+            .slice_copy((.., .., every(-1)))
+            .into_data()
+    })
+    .against_copy()
+}
+
+pub fn mirror(name: &'static str) -> Workload {
+    copy_of! { name, u8, [1080, 1920, 3] => [1080, 1920, 3], |x|
+        rankwise: x.slice(t![:, ::-1]),
+        ndarray: x.slice(s![.., ..;-1, ..]),
+        mdarray: x.view(.., step(.., -1), ..),
+    }
+    .enter_allocating(Rten, |x| {
+        rt(x, [1080, 1920, 3])
+            .slice_copy((.., every(-1), ..))
+            .into_data()
+    })
+    .against_copy()
+}
+
+pub fn drop_alpha(name: &'static str) -> Workload {
+    copy_of! { name, u8, [1080, 1920, 4] => [1080, 1920, 3], |x|
+        rankwise: x.slice(t![..., :3]),
+        ndarray: x.slice(s![.., .., ..3]),
+        mdarray: x.view(.., .., ..3),
+        rten: x.slice((.., .., ..3)),
+    }
+    .against_copy()
+}
+
+pub fn stride_2(name: &'static str) -> Workload {
+    copy_of! { name, f32, [1, 3, 640, 640] => [1, 3, 320, 320], |x|
+        rankwise: x.slice(t![..., ::2, ::2]),
+        ndarray: x.slice(s![.., .., ..;2, ..;2]),
+        mdarray: x.view(.., .., step(.., 2), step(.., 2)),
+        rten: x.slice((.., .., every(2), every(2))),
+    }
+    .against_copy()
+}
+
+pub fn trim_rank_6(name: &'static str) -> Workload {
+    copy_of! { name, f32, [4, 6, 8, 10, 12, 14] => [2, 4, 6, 8, 10, 12], |x|
+        rankwise: x.slice(t![1:-1, 1:-1, 1:-1, 1:-1, 1:-1, 1:-1]),
+        ndarray: x.slice(s![1..3, 1..5, 1..7, 1..9, 1..11, 1..13]),
+        mdarray: x.view(1..3, 1..5, 1..7, 1..9, 1..11, 1..13),
+        rten: (0..6).fold(x, |x, axis| x.slice_axis(axis, 1..x.size(axis) - 1)),
+    }
+    .against_copy()
+}
+
+pub fn to_nhwc(name: &'static str) -> Workload {
+    copy_of! { name, f32, [1, 64, 112, 112] => [1, 112, 112, 64], |x|
+        rankwise: x.permute(axes![0, 2, 3, 1]),
+        ndarray: x.permuted_axes([0, 2, 3, 1]),
+        mdarray: x.permute([0, 2, 3, 1]),
+        rten: x.permuted([0, 2, 3, 1]),
+    }
+    .against_copy()
+}
+
+pub fn to_chw(name: &'static str) -> Workload {
+    copy_of! { name, u8, [1080, 1920, 3] => [3, 1080, 1920], |x|
+        rankwise: x.permute(axes![2, 0, 1]),
+        ndarray: x.permuted_axes([2, 0, 1]),
+        mdarray: x.permute([2, 0, 1]),
+        rten: x.permuted([2, 0, 1]),
+    }
+    .against_copy()
+}
+
+pub fn transpose(name: &'static str) -> Workload {
+    copy_of! { name, f32, [2048, 2048] => [2048, 2048], |x|
+        rankwise: x.transpose(),
+        ndarray: x.t(),
+        mdarray: x.transpose(),
+        rten: x.transposed(),
+    }
+    .against_copy()
+}
+
+pub fn cache_read(name: &'static str) -> Workload {
+    copy_of! { name, f32, [1, 32, 2048, 128] => [1, 32, 512, 128], |x|
+        rankwise: x.slice(t![:, :, :512]),
+        ndarray: x.slice(s![.., .., ..512, ..]),
+        mdarray: x.view(.., .., ..512, ..),
+        rten: x.slice((.., .., ..512, ..)),
+    }
+    .against_copy()
+}
+
+pub fn crop_large(name: &'static str) -> Workload {
+    copy_of! { name, f32, [64, 1024, 1024] => [64, 992, 992], |x|
+        rankwise: x.slice(t![..., 16:-16, 16:-16]),
+        ndarray: x.slice(s![.., 16..1008, 16..1008]),
+        mdarray: x.view(.., 16..1008, 16..1008),
+        rten: x.slice((.., 16..1008, 16..1008)),
+    }
+    .against_copy()
+}
+
+pub fn crop_large_alloc(name: &'static str) -> Workload {
+    const FROM: [usize; 3] = [64, 1024, 1024];
+    Builder::<f32, f32>::new(name, &FROM, &[64, 992, 992])
+        .enter_allocating(Rankwise, |x| {
+            rw!(x, [64, 1024, 1024])
+                .slice(t![..., 16:-16, 16:-16])
+                .to_vec()
+        })
+        .enter_allocating(Ndarray, |x| {
+            nd(x, FROM)
+                .slice(s![.., 16..1008, 16..1008])
+                .to_owned()
+                .into_raw_vec_and_offset()
+                .0
+        })
+        .enter_allocating(Mdarray, |x| {
+            md(x, FROM)
+                .view(.., 16..1008, 16..1008)
+                .to_array()
+                .into_vec()
+        })
+        .enter_allocating(Rten, |x| {
+            rt(x, FROM).slice((.., 16..1008, 16..1008)).to_vec()
+        })
+        .finish()
+}

@@ -1,0 +1,83 @@
+//! Copies that an index list or a mask steers.
+
+use std::rc::Rc;
+
+use mdarray::expr::Expression;
+use ndarray::Zip;
+
+use super::views::*;
+use crate::workload::Contestant::*;
+use crate::workload::{Builder, Workload, random_bits};
+
+pub fn gather_rows(name: &'static str) -> Workload {
+    const TABLE: [usize; 2] = [30_000, 384];
+    const TO: [usize; 2] = [512, 384];
+    let mut bits = random_bits();
+    let rows: [usize; 512] = std::array::from_fn(|_| bits.next().unwrap() as usize % 30_000);
+    Builder::<f32, f32>::new(name, &TABLE, &TO)
+        .enter(Ndarray, move |x, out| {
+            let (x, mut out) = (nd(x, TABLE), nd_mut(out, TO));
+            out.rows_mut()
+                .into_iter()
+                .zip(&rows)
+                .for_each(|(mut to, &row)| to.assign(&x.row(row)));
+        })
+        .enter(Mdarray, move |x, out| {
+            let (x, mut out) = (md(x, TABLE), md_mut(out, TO));
+            rows.iter()
+                .enumerate()
+                .for_each(|(to, &row)| out.at_mut(to).assign(&x.at(row)));
+        })
+        .enter(Rten, move |x, out| {
+            let (x, mut out) = (rt(x, TABLE), rt_mut(out, TO));
+            rows.iter()
+                .enumerate()
+                .for_each(|(to, &row)| out.slice_mut(to).copy_from(&x.slice(row)));
+        })
+        .enter_eigen(&rows)
+        .against_copy()
+}
+
+/// No peer has this operation, so each filters its own iterator. Eigen has none to filter.
+pub fn mask_select(name: &'static str) -> Workload {
+    const LEN: [usize; 1] = [1_000_000];
+    let mask: Rc<[bool]> = random_bits()
+        .skip(LEN[0])
+        .take(LEN[0])
+        .map(|bits| bits >> 31 == 1)
+        .collect();
+    let count = mask.iter().filter(|&&keep| keep).count();
+    let [for_ndarray, for_mdarray, for_rten] = [(); 3].map(|()| mask.clone());
+    Builder::<f32, f32>::new(name, &LEN, &[count])
+        .enter(Ndarray, move |x, out| {
+            let mut push = pusher(out);
+            Zip::from(nd(x, LEN))
+                .and(nd(&for_ndarray, LEN))
+                .for_each(|&x, &keep| push(x, keep));
+        })
+        .enter(Mdarray, move |x, out| {
+            let mut push = pusher(out);
+            md(x, LEN)
+                .zip(md(&for_mdarray, LEN))
+                .for_each(|(&x, &keep)| push(x, keep));
+        })
+        .enter(Rten, move |x, out| {
+            let mut push = pusher(out);
+            rt(x, LEN)
+                .iter()
+                .zip(rt(&for_rten, LEN).iter())
+                .for_each(|(&x, &keep)| push(x, keep));
+        })
+        .against_copy()
+}
+
+/// Appends to `out` the values that are to be kept.
+fn pusher(out: &mut [f32]) -> impl FnMut(f32, bool) {
+    let mut len = 0;
+    move |value, keep| {
+        if keep {
+            out[len] = value;
+            len += 1;
+        }
+    }
+}
