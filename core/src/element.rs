@@ -2,7 +2,7 @@
 
 use crate::sealed::Sealed;
 use crate::total::Total;
-use bytemuck::{NoUninit, Zeroable};
+use bytemuck::{CheckedBitPattern, NoUninit, Zeroable};
 use core::fmt::{Debug, Display};
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
@@ -19,9 +19,18 @@ pub trait Element: NoUninit {}
 #[diagnostic::do_not_recommend]
 impl<T: NoUninit> Element for T {}
 
-/// `bool`, a float, or an integer of up to 64 bits.
+/// `bool`, a float, or an integer of up to 64 bits. The feature `half` adds `f16` and `bf16`.
 pub trait Scalar:
-    Element + Zeroable + Default + PartialOrd + Debug + Display + Send + Sync + Sealed
+    Element
+    + Zeroable
+    + CheckedBitPattern
+    + Default
+    + PartialOrd
+    + Debug
+    + Display
+    + Send
+    + Sync
+    + Sealed
 {
     /// The type of a sum: a float itself, and otherwise `u64` or `i64`, as in NumPy.
     type Sum: Number;

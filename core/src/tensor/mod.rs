@@ -12,7 +12,7 @@ mod iter;
 mod nested;
 mod operators;
 mod overlap;
-mod owned;
+pub(crate) mod owned;
 mod pad;
 mod parts;
 mod raw;

@@ -40,7 +40,7 @@ impl<T, S: Shape> Tensor<T, S> {
         Self::new("from_vec", data, extents.into_shape("from_vec")?)
     }
 
-    pub(super) fn new(op: &'static str, mut data: Vec<T>, shape: S) -> Result<Self, Error> {
+    pub(crate) fn new(op: &'static str, mut data: Vec<T>, shape: S) -> Result<Self, Error> {
         let raw = Raw::over(
             op,
             NonNull::slice_from_raw_parts(first(&mut data), data.len()),
@@ -165,15 +165,21 @@ pub(super) fn allocate<T, S: Shape>(
     shape: S,
 ) -> Result<(Vec<T>, Layout<S>), Error> {
     let layout = Layout::row_major(op, shape)?;
-    let (mut data, len, size) = (Vec::<T>::new(), layout.len(), size_of::<T>());
-    if len > 0 {
-        check_bytes(op, &layout.extents(), size)?;
+    if layout.len() > 0 {
+        check_bytes(op, &layout.extents(), size_of::<T>())?;
     }
+    Ok((with_room(op, layout.len())?, layout))
+}
+
+/// An empty `Vec` that is about to be filled with `len` elements.
+#[inline]
+pub fn with_room<T>(op: &'static str, len: usize) -> Result<Vec<T>, Error> {
+    let (mut data, size) = (Vec::<T>::new(), size_of::<T>());
     data.try_reserve_exact(len)
         .map_err(|_| Error::OutOfMemory { op, len, size })?;
     // SAFETY: these bytes have just been allocated.
     unsafe { advise_fresh(data.as_mut_ptr().cast(), len * size) };
-    Ok((data, layout))
+    Ok(data)
 }
 
 impl<T, S: Shape> Deref for Tensor<T, S> {

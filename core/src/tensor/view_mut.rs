@@ -104,6 +104,14 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
         unsafe { View::new(self.raw) }
     }
 
+    /// As [`TensorRef::as_mut_slice`], for all of `'a`.
+    #[cfg(feature = "image")]
+    pub(crate) fn into_contiguous(self) -> Option<&'a mut [T]> {
+        let mut elements = self.raw.contiguous()?;
+        // SAFETY: the slice is exactly the elements (rule 2), whose mutable borrow it takes over.
+        Some(unsafe { elements.as_mut() })
+    }
+
     /// As [`Tensor::erase`](crate::Tensor::erase).
     #[inline]
     pub fn erase(self) -> ViewMut<'a, T, S::Erased> {

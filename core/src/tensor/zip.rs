@@ -409,6 +409,10 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     where
         T: Scalar,
     {
+        #[cfg(feature = "half")]
+        if let Some(result) = crate::interop::half::cast(self) {
+            return or_panic(result);
+        }
         self.map(T::cast_to)
     }
 

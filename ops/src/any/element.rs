@@ -3,6 +3,8 @@
 use super::AnyTensor;
 use crate::{DynRank, Scalar, Tensor};
 use core::fmt;
+#[cfg(feature = "half")]
+use half::{bf16, f16};
 
 pub trait Sealed {}
 

@@ -15,6 +15,8 @@ macro_rules! element_types {
             I16 i16,
             I32 i32,
             I64 i64,
+            #[cfg(feature = "half")] F16 f16,
+            #[cfg(feature = "half")] Bf16 bf16,
             F32 f32,
             F64 f64,
         }

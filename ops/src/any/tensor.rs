@@ -6,6 +6,8 @@ use crate::__private::or_panic;
 use crate::{DynRank, Error, Extents, Shape, Slice, Tensor, View};
 use alloc::format;
 use core::fmt;
+#[cfg(feature = "half")]
+use half::{bf16, f16};
 
 macro_rules! define {
     ($($(#[$cfg:meta])* $variant:ident $type:ident,)*) => {

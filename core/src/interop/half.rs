@@ -1,0 +1,102 @@
+//! The 16-bit floats of `half`, as elements.
+
+use crate::sealed::Sealed;
+use crate::tensor::owned::with_room;
+use crate::{Error, Float, Number, Scalar, Shape, Tensor, TensorRef};
+use bytemuck::checked::cast_slice;
+use core::any::TypeId;
+use half::slice::HalfFloatSliceExt;
+use half::{bf16, f16};
+
+macro_rules! floats {
+    ($($own:ty)*) => {$(
+        impl Sealed for $own {}
+        impl Float for $own {}
+        impl Number for $own {
+            type Total = f64;
+
+            #[inline]
+            fn as_integer(self) -> Option<i128> {
+                None
+            }
+        }
+        impl Scalar for $own {
+            type Sum = Self;
+            type Mean = Self;
+
+            #[inline(always)]
+            fn cast_to<U: Scalar>(self) -> U {
+                U::cast_from_f32(self.to_f32())
+            }
+            #[inline(always)]
+            fn cast_from_u64(value: u64) -> Self {
+                Self::cast_from_f64(value as f64)
+            }
+            #[inline(always)]
+            fn cast_from_i64(value: i64) -> Self {
+                Self::cast_from_f64(value as f64)
+            }
+            #[inline(always)]
+            fn cast_from_f32(value: f32) -> Self {
+                Self::from_f32(value)
+            }
+            #[inline(always)]
+            fn cast_from_f64(value: f64) -> Self {
+                Self::from_f32(round_to_odd(value))
+            }
+        }
+    )*};
+}
+floats!(f16 bf16);
+
+/// An inexact result gets an odd last bit, so that rounding it again gives the nearest value.
+/// half's own `from_f64` can take a number just past a tie for the tie.
+#[inline(always)]
+fn round_to_odd(value: f64) -> f32 {
+    let nearest = value as f32;
+    let (size, exact) = (f64::from(nearest).abs(), value.abs());
+    let towards_zero = nearest.to_bits() - u32::from(size > exact);
+    f32::from_bits(towards_zero | u32::from(size != exact))
+}
+
+/// The cast, if it is between `f16` and `f32`, where half has vector instructions for slices. A
+/// `bf16` needs only shifts, which the compiler vectorizes in the general loop.
+#[inline]
+pub fn cast<T: Scalar, U: Scalar, S: Shape>(
+    tensor: &TensorRef<T, S>,
+) -> Option<Result<Tensor<U, S>, Error>> {
+    let (types, narrow, wide) = (
+        [TypeId::of::<T>(), TypeId::of::<U>()],
+        TypeId::of::<f16>(),
+        TypeId::of::<f32>(),
+    );
+    if types == [narrow, wide] {
+        Some(by_blocks(tensor, |to, from: &[f16]| {
+            from.convert_to_f32_slice(to);
+        }))
+    } else if types == [wide, narrow] {
+        Some(by_blocks(tensor, <[f16]>::convert_from_f32_slice))
+    } else {
+        None
+    }
+}
+
+/// `T` is `A` and `U` is `B`, though the compiler does not know it.
+fn by_blocks<T: Scalar, U: Scalar, A: Scalar, B: Scalar, S: Shape>(
+    tensor: &TensorRef<T, S>,
+    convert: impl Fn(&mut [B], &[A]),
+) -> Result<Tensor<U, S>, Error> {
+    /// half writes only to initialized memory, so the results pass through a block in the cache.
+    const BLOCK: usize = 1024;
+
+    let mut data = with_room("cast", tensor.len())?;
+    let mut block = [B::default(); BLOCK];
+    tensor.for_each_run(|run| {
+        for from in cast_slice::<T, A>(run).chunks(BLOCK) {
+            let to = &mut block[..from.len()];
+            convert(to, from);
+            data.extend_from_slice(cast_slice::<B, U>(to));
+        }
+    });
+    Tensor::from_vec(data, tensor.shape())
+}
