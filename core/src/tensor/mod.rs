@@ -9,11 +9,15 @@ mod disjoint;
 mod display;
 mod engine;
 mod iter;
+#[cfg(feature = "matmul")]
+mod matmul;
 mod nested;
 mod operators;
 mod overlap;
 pub(crate) mod owned;
 mod pad;
+#[cfg(feature = "rayon")]
+mod parallel;
 mod parts;
 mod raw;
 mod reference;
@@ -29,9 +33,13 @@ pub use any_view::{AsView, Viewable};
 pub use crop::Crop;
 pub use disjoint::DisjointSlices;
 pub use iter::{Iter, IterMut};
+#[cfg(feature = "matmul")]
+pub use matmul::{MatMul, MatMulElement};
 pub use operators::Operand;
 pub use owned::Tensor;
 pub use pad::PadMode;
+#[cfg(feature = "rayon")]
+pub use parallel::{Par, ParIter};
 pub use parts::{AxisIter, Tiles};
 pub use reference::TensorRef;
 pub use reshape::Reshape;

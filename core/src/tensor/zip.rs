@@ -339,7 +339,9 @@ fn operand<T, S: Shape>(raw: &Raw<T, S>, access: Access) -> Operand<'_> {
 }
 
 #[inline(always)]
-fn writing<Item, U>(mut f: impl FnMut(Item) -> U) -> impl FnMut(&mut MaybeUninit<U>, Item) {
+pub(super) fn writing<Item, U>(
+    mut f: impl FnMut(Item) -> U,
+) -> impl FnMut(&mut MaybeUninit<U>, Item) {
     move |slot, item| {
         slot.write(f(item));
     }

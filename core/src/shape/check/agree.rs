@@ -27,6 +27,8 @@ impl<S: Shape, O: Shape> SameShape<O> for S where
 pub struct Stretch;
 /// Extents agree if they are equal.
 pub struct Exact;
+/// The inner extents of a matrix product agree if they are equal.
+pub struct Inner;
 /// Ranks agree if they are equal.
 pub struct Ranks;
 
@@ -111,6 +113,13 @@ where
     type Open = <() as EqualRanks<M, N>>::Open;
 }
 
+impl<const M: usize, const N: usize> Agrees<Const<M>, Inner> for Const<N>
+where
+    (): EqualInnerExtents<N, M>,
+{
+    type Open = <() as EqualInnerExtents<N, M>>::Open;
+}
+
 /// An axis whose extent may be 1.
 pub trait UnitAxis {}
 impl<A: MaybeNamed> UnitAxis for A where Const<1>: Agrees<A::Dim, Exact> {}
@@ -121,6 +130,8 @@ pub trait AgreesWithItself:
     + Agrees<Self, Stretch, Open = ()>
     + Agrees<Self, Exact, Open = ()>
     + Agrees<Self, Ranks, Open = ()>
+    + Agrees<Self, Inner, Open = ()>
+    + Agrees<usize, Inner, Open = ()>
     + Agrees<usize, Stretch, Open = ()>
     + Agrees<usize, Exact, Open = ()>
     + Agrees<usize, Ranks, Open = ()>
@@ -169,6 +180,21 @@ pub trait EqualExtents<const FOUND: usize, const EXPECTED: usize> {
 }
 #[diagnostic::do_not_recommend]
 impl<const N: usize> EqualExtents<N, N> for () {
+    type Open = ();
+}
+
+/// The columns of one matrix are as many as the rows of the other.
+#[diagnostic::on_unimplemented(
+    message = "cannot multiply a matrix of {COLUMNS} columns by one of {ROWS} rows",
+    label = "the inner extents differ",
+    note = "`transpose()` swaps the rows and columns with no copy"
+)]
+pub trait EqualInnerExtents<const COLUMNS: usize, const ROWS: usize> {
+    /// A `Gate`.
+    type Open;
+}
+#[diagnostic::do_not_recommend]
+impl<const N: usize> EqualInnerExtents<N, N> for () {
     type Open = ();
 }
 

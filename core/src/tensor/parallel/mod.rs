@@ -1,0 +1,124 @@
+//! The opt-in to threads: copies, pads and zips on rayon's current pool.
+
+mod engine;
+mod iter;
+
+pub use iter::ParIter;
+
+use super::zip::writing;
+use super::{Tensor, TensorRef, Zip, ZipInputs, ZipsInto};
+use crate::error::or_panic;
+use crate::kernel::zip::Access;
+use crate::{Broadcast, Element, Error, Pad, PadMode, SameShape, Shape};
+use engine::{Pool, Shared};
+
+/// A tensor or a [`Zip`] whose next operation runs on rayon's current pool.
+///
+/// Each method gives exactly the result of the one with the same name, and fails in the same cases.
+/// Work on less than half a megabyte stays on the calling thread.
+///
+/// ```
+/// use rankwise::prelude::*;
+///
+/// let x = Tensor::from_fn(shape![512, 1024], |[i, j]| (i + 2 * j) as f32);
+/// let mut y = x.transpose().par().to_tensor();
+/// zip((&x.transpose(),)).par().update(&mut y, |y, (x,)| *y -= x);
+/// assert_eq!(y.max(), 0.0);
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use = "this only chooses where the next operation runs"]
+pub struct Par<V>(V);
+
+impl<T, S: Shape> TensorRef<T, S> {
+    /// Runs the next copy or pad from this tensor [on several threads](Par).
+    pub fn par(&self) -> Par<&Self> {
+        Par(self)
+    }
+
+    /// Runs the next `assign` or `fill` of this tensor [on several threads](Par).
+    pub fn par_mut(&mut self) -> Par<&mut Self> {
+        Par(self)
+    }
+}
+
+impl<I: ZipInputs> Zip<I> {
+    /// Runs the closure [on several threads](Par).
+    pub fn par(self) -> Par<Self> {
+        Par(self)
+    }
+}
+
+/// Declares a method and its `try_` twin, whose docs point to the single-threaded ones.
+macro_rules! twins {
+    ($(
+        $owner:ident::$name:ident, $try_name:ident [$($generics:tt)*] ($self:ident $(, $arg:ident: $type:ty)*) -> $out:ty
+        $(where [$($bounds:tt)*])? $body:block
+    )*) => {$(
+        #[doc = concat!("As [`", stringify!($owner), "::", stringify!($name), "`].")]
+        ///
+        /// # Panics
+        /// As there.
+        #[inline]
+        #[track_caller]
+        pub fn $name<$($generics)*>($self $(, $arg: $type)*) -> $out where $($($bounds)*)? {
+            or_panic($self.$try_name($($arg),*))
+        }
+
+        #[doc = concat!("As [`", stringify!($owner), "::", stringify!($try_name), "`].")]
+        ///
+        /// # Errors
+        /// As there.
+        #[inline]
+        pub fn $try_name<$($generics)*>($self $(, $arg: $type)*) -> Result<$out, Error> where $($($bounds)*)? $body
+    )*};
+}
+
+impl<T: Element + Send + Sync, S: Shape> Par<&TensorRef<T, S>> {
+    twins! {
+        TensorRef::to_tensor, try_to_tensor [] (self) -> Tensor<T, S> {
+            self.0.to_tensor_on::<Pool>()
+        }
+        TensorRef::pad, try_pad [O: Shape] (self, widths: Pad<S, O>, mode: PadMode<T>) -> Tensor<T, O> {
+            self.0.pad_on::<Pool, O>("pad", &widths, mode)
+        }
+        TensorRef::pad_into, try_pad_into [O: Shape + SameShape<D>, D: Shape]
+        (self, target: &mut TensorRef<T, D>, widths: Pad<S, O>, mode: PadMode<T>) -> () {
+            self.0.pad_into_on::<Pool, O, D>(target, &widths, mode)
+        }
+    }
+}
+
+impl<T: Element + Send + Sync, S: Shape> Par<&mut TensorRef<T, S>> {
+    twins! {
+        TensorRef::assign, try_assign [F: Shape] (self, source: &TensorRef<T, F>) -> () where [S: Broadcast<F>] {
+            self.0.assign_on::<Pool, F>("assign", source)
+        }
+    }
+
+    /// As [`TensorRef::fill`].
+    pub fn fill(self, value: T) {
+        self.0.fill_on::<Pool>(value);
+    }
+}
+
+impl<I: ZipInputs<Item: Send + Sync>> Par<Zip<I>> {
+    twins! {
+        Zip::map, try_map [U: Send] (self, f: impl Fn(I::Item) -> U + Sync) -> Tensor<U, I::Shape>
+        where [I: ZipsInto<<I as ZipInputs>::Shape>] {
+            let (zip, body) = (self.0, Shared(|slot: &mut _, item| writing(&f)(slot, item)));
+            // SAFETY: the new elements are row-major and nobody else's, and the closure writes each.
+            unsafe { Tensor::build("zip", zip.0.first_shape(), |new| zip.drive("zip", &new, Access::Write, body)) }
+        }
+        Zip::map_into, try_map_into [U: Element + Send, S: Shape]
+        (self, target: &mut TensorRef<U, S>, f: impl Fn(I::Item) -> U + Sync) -> () where [I: ZipsInto<S>] {
+            let body = Shared(|slot: &mut _, item| writing(&f)(slot, item));
+            // SAFETY: `target` is mutably borrowed, a `U` has no padding, and the closure writes each.
+            unsafe { self.0.drive("zip", &target.raw, Access::Write, body) }
+        }
+        Zip::update, try_update [U: Element + Send, S: Shape]
+        (self, target: &mut TensorRef<U, S>, f: impl Fn(&mut U, I::Item) + Sync) -> () where [I: ZipsInto<S>] {
+            // SAFETY: `target` is mutably borrowed, and a `U` has no padding.
+            unsafe { self.0.drive("zip", &target.raw, Access::Update, Shared(f)) }
+        }
+    }
+}
