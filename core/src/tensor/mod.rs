@@ -8,6 +8,7 @@ mod crop;
 mod disjoint;
 mod display;
 mod engine;
+pub(crate) mod gather;
 mod iter;
 #[cfg(feature = "matmul")]
 mod matmul;

@@ -1,0 +1,234 @@
+//! Copies the positions that a tensor of indices or a mask picks.
+
+use super::mask::Mask;
+use super::positions::{positions, spliced};
+use super::{MaskedBy, Sealed};
+use crate::__private::{or_panic, same_extents};
+use crate::{
+    DynRank, Element, Error, Integer, Reshape, SameShape, Shape, SpliceAxis, Split, Tensor,
+    TensorRef, View, ViewMut,
+};
+
+/// Reading by a tensor of indices or by a mask. [`Scatter`](crate::Scatter) writes.
+pub trait Gather<T: Element, S: Shape>: Sealed {
+    /// The positions of one axis that `indices` lists, as NumPy's `take`. The axes of `indices`
+    /// replace that axis, and a negative index counts from its end.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let table = Tensor::from([[0, 1], [10, 11], [20, 21]]);
+    /// let rows: Tensor<i32, shape![1, 2, 2]> = table.gather(Axis::<0>, &Tensor::from([[-1, 0]]));
+    /// assert_eq!(rows.to_vec(), [20, 21, 0, 1]);
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such axis, an index is out of bounds, or the result is too large to allocate.
+    #[track_caller]
+    fn gather<A: SpliceAxis<S, X>, X: Shape>(
+        &self,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+    ) -> Tensor<T, A::Spliced> {
+        or_panic(self.try_gather(axis, indices))
+    }
+
+    /// As [`gather`](Self::gather).
+    ///
+    /// # Errors
+    /// Where that panics.
+    fn try_gather<A: SpliceAxis<S, X>, X: Shape>(
+        &self,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+    ) -> Result<Tensor<T, A::Spliced>, Error>;
+
+    /// As [`gather`](Self::gather), into an existing tensor or view.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut picked = Tensor::zeros(shape![2]);
+    /// Tensor::from([5, 6, 7]).gather_into(&mut picked, Axis::<0>, &Tensor::from([2, 2]));
+    /// assert_eq!(picked.to_vec(), [7, 7]);
+    /// ```
+    ///
+    /// # Panics
+    /// As there, and if `target` does not have the extents of the result.
+    #[track_caller]
+    fn gather_into<A: SpliceAxis<S, X, Spliced: SameShape<D>>, X: Shape, D: Shape>(
+        &self,
+        target: &mut TensorRef<T, D>,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+    ) {
+        or_panic(self.try_gather_into(target, axis, indices));
+    }
+
+    /// As [`gather_into`](Self::gather_into).
+    ///
+    /// # Errors
+    /// Where that panics.
+    fn try_gather_into<A: SpliceAxis<S, X, Spliced: SameShape<D>>, X: Shape, D: Shape>(
+        &self,
+        target: &mut TensorRef<T, D>,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+    ) -> Result<(), Error>;
+
+    /// The positions where `mask` is `true`, as NumPy's `x[mask]`. The mask covers one or several
+    /// leading axes, which become one.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([[1, 2], [3, 4], [5, 6]]);
+    /// let rows: Tensor<i32, shape![_, 2]> = x.select(&Tensor::from([true, false, true]));
+    /// assert_eq!(rows.to_vec(), [1, 2, 5, 6]);
+    /// assert_eq!(x.select(&x.map(|x| x > 3)).to_vec(), [4, 5, 6]);
+    /// ```
+    ///
+    /// # Panics
+    /// If the mask's extents are not those of the leading axes.
+    #[track_caller]
+    fn select<M: Shape>(&self, mask: &TensorRef<bool, M>) -> Tensor<T, S::Selected>
+    where
+        S: MaskedBy<M>,
+    {
+        or_panic(self.try_select(mask))
+    }
+
+    /// As [`select`](Self::select).
+    ///
+    /// # Errors
+    /// Where that panics.
+    fn try_select<M: Shape>(
+        &self,
+        mask: &TensorRef<bool, M>,
+    ) -> Result<Tensor<T, S::Selected>, Error>
+    where
+        S: MaskedBy<M>;
+
+    /// As [`select`](Self::select), into the first rows of an existing tensor or view. It returns
+    /// their number, and leaves any further rows as they are.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut buffer = Tensor::zeros(shape![3]);
+    /// let count = Tensor::from([5, 6, 7]).select_into(&mut buffer, &Tensor::from([false, true, true]));
+    /// assert_eq!((count, buffer.to_vec()), (2, vec![6, 7, 0]));
+    /// ```
+    ///
+    /// # Panics
+    /// As there, and if `target` has too few rows, or rows of another shape.
+    #[track_caller]
+    fn select_into<M: Shape, D: Shape>(
+        &self,
+        target: &mut TensorRef<T, D>,
+        mask: &TensorRef<bool, M>,
+    ) -> usize
+    where
+        S: MaskedBy<M, Selected: SameShape<D>>,
+    {
+        or_panic(self.try_select_into(target, mask))
+    }
+
+    /// As [`select_into`](Self::select_into).
+    ///
+    /// # Errors
+    /// Where that panics.
+    fn try_select_into<M: Shape, D: Shape>(
+        &self,
+        target: &mut TensorRef<T, D>,
+        mask: &TensorRef<bool, M>,
+    ) -> Result<usize, Error>
+    where
+        S: MaskedBy<M, Selected: SameShape<D>>;
+}
+
+impl<T: Element, S: Shape> Gather<T, S> for TensorRef<T, S> {
+    fn try_gather<A: SpliceAxis<S, X>, X: Shape>(
+        &self,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+    ) -> Result<Tensor<T, A::Spliced>, Error> {
+        let (op, extents) = ("gather", self.extents());
+        let axis = axis.position(op, self.rank())?;
+        let shape = spliced(op, &extents, axis..axis + 1, &indices.extents())?;
+        self.copy_at(
+            op,
+            axis..axis + 1,
+            &positions(op, axis, indices, extents[axis])?,
+            shape,
+        )
+    }
+
+    fn try_gather_into<A: SpliceAxis<S, X, Spliced: SameShape<D>>, X: Shape, D: Shape>(
+        &self,
+        target: &mut TensorRef<T, D>,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+    ) -> Result<(), Error> {
+        let (op, extents) = ("gather_into", self.extents());
+        let axis = axis.position(op, self.rank())?;
+        let shape: DynRank = spliced(op, &extents, axis..axis + 1, &indices.extents())?;
+        same_extents(op, &shape.extents(), &target.extents())?;
+        let positions = positions(op, axis, indices, extents[axis])?;
+        if target.is_empty() {
+            return Ok(());
+        }
+        take_into(
+            op,
+            self.view().into_dyn(),
+            target.view_mut().into_dyn(),
+            axis,
+            &positions,
+        )
+    }
+
+    fn try_select<M: Shape>(
+        &self,
+        mask: &TensorRef<bool, M>,
+    ) -> Result<Tensor<T, S::Selected>, Error>
+    where
+        S: MaskedBy<M>,
+    {
+        let op = "select";
+        Mask::new(op, mask.view().into_dyn(), &self.extents(), 0)?
+            .select(op, self.view().into_dyn())
+    }
+
+    fn try_select_into<M: Shape, D: Shape>(
+        &self,
+        target: &mut TensorRef<T, D>,
+        mask: &TensorRef<bool, M>,
+    ) -> Result<usize, Error>
+    where
+        S: MaskedBy<M, Selected: SameShape<D>>,
+    {
+        let op = "select_into";
+        let mask = Mask::new(op, mask.view().into_dyn(), &self.extents(), 0)?;
+        mask.select_into(op, self.view().into_dyn(), target.view_mut().into_dyn())
+    }
+}
+
+/// Gathers into a `target` that is not empty, and has any number of axes in place of `axis`.
+fn take_into<T: Element>(
+    op: &'static str,
+    source: View<T, DynRank>,
+    mut target: ViewMut<T, DynRank>,
+    axis: usize,
+    positions: &[usize],
+) -> Result<(), Error> {
+    let flat: DynRank = spliced(op, &source.extents(), axis..axis + 1, &[positions.len()])?;
+    if let Ok(mut target) = target.view_mut().try_reshape(flat) {
+        return source.copy_at_into(op, &mut target, axis..axis + 1, positions);
+    }
+    // Those axes do not follow on in memory, so take the first of them apart.
+    let parts = positions.chunks(positions.len() / target.extent(axis));
+    target
+        .axis_iter(axis)
+        .zip(parts)
+        .try_for_each(|(target, part)| take_into(op, source, target, axis, part))
+}

@@ -1,0 +1,78 @@
+//! The shape that a mask selects, as a type.
+
+use crate::__private::{
+    Agrees, Drain, End, Exact, Gate, Holds, Listed, Pass, Slot, ToShape, Value,
+};
+use crate::{DynRank, MaybeNamed, Shape};
+
+/// The leading axes of this shape may be those of a mask of shape `M`. Static extents must agree,
+/// and the rest is checked at run time.
+///
+/// Only code that is generic over the whole shape has to state it.
+pub trait MaskedBy<M>: Shape {
+    /// A run-time axis that counts the `true`s, and then the axes that the mask does not cover.
+    type Selected: Shape;
+}
+
+impl<S: Shape + Listed, M: Listed> MaskedBy<M> for S
+where
+    S::Forwards: Cover<M::Forwards, Verdict: Holds<Value: Shape>>,
+{
+    type Selected = Value<<S::Forwards as Cover<M::Forwards>>::Verdict>;
+}
+
+/// Takes the axes of the forward list `Mask` off the front of this one.
+pub trait Cover<Mask> {
+    /// A `Pass` of the selected shape, or a mistake.
+    type Verdict;
+}
+
+impl<Mask> Cover<Mask> for DynRank {
+    type Verdict = Pass<Self>;
+}
+
+impl<const RANK: usize> Cover<DynRank> for End<RANK> {
+    type Verdict = Pass<DynRank>;
+}
+
+impl<const AXIS: usize, A, Tail> Cover<DynRank> for Slot<AXIS, A, Tail> {
+    type Verdict = Pass<DynRank>;
+}
+
+impl<const RANK: usize> Cover<End<RANK>> for End<RANK> {
+    type Verdict = Pass<(usize,)>;
+}
+
+impl<const AXIS: usize, A, Tail, List: ToShape> Cover<End<AXIS>> for Slot<AXIS, A, Tail>
+where
+    Self: Drain<(usize, ()), List = List>,
+{
+    type Verdict = List::Verdict;
+}
+
+impl<const AXIS: usize, A: MaybeNamed, Rest, B: MaybeNamed, Tail, Checked>
+    Cover<Slot<AXIS, B, Tail>> for Slot<AXIS, A, Rest>
+where
+    A::Dim: Agrees<B::Dim, Exact, Open: Gate<Rest, Then = Checked>>,
+    Checked: Cover<Tail>,
+{
+    type Verdict = Checked::Verdict;
+}
+
+impl<const RANK: usize, B, Tail> Cover<Slot<RANK, B, Tail>> for End<RANK>
+where
+    (): MaskFits<RANK>,
+{
+    type Verdict = <() as MaskFits<RANK>>::Verdict;
+}
+
+/// Carries the sentence for a mask with too many axes. Nothing implements it.
+#[diagnostic::on_unimplemented(
+    message = "the mask has more axes than the tensor, whose rank is {RANK}",
+    label = "too many axes",
+    note = "a mask covers the leading axes of the tensor"
+)]
+pub trait MaskFits<const RANK: usize> {
+    /// Never resolves.
+    type Verdict;
+}

@@ -1,0 +1,16 @@
+//! Indexing by tensors of positions and by masks.
+
+mod gather;
+mod mask;
+mod masked_shape;
+mod positions;
+mod scatter;
+
+pub use gather::Gather;
+pub use masked_shape::MaskedBy;
+pub use scatter::Scatter;
+
+use crate::{Shape, TensorRef};
+
+pub trait Sealed {}
+impl<T, S: Shape> Sealed for TensorRef<T, S> {}

@@ -1,0 +1,205 @@
+//! Writes to the positions that a tensor of indices or a mask picks.
+
+use super::mask::Mask;
+use super::positions::{positions, spliced};
+use super::{MaskedBy, Sealed};
+use crate::__private::or_panic;
+use crate::{
+    AxisOf, Broadcast, DynRank, Element, Error, Integer, Number, Operand, Shape, SpliceAxis,
+    TensorRef, View, zip,
+};
+
+/// Writing by a tensor of indices or by a mask. In each method, `values` is a scalar or a tensor,
+/// and is broadcast to the shape that [`Gather`](crate::Gather) would read.
+pub trait Scatter<T: Element, S: Shape>: Sealed {
+    /// Overwrites the positions of one axis that `indices` lists. If one is listed twice, the last
+    /// write wins.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut x = Tensor::from([0, 0, 0]);
+    /// x.scatter(Axis::<0>, &Tensor::from([0, -1, 0]), Tensor::from([1, 2, 3]));
+    /// assert_eq!(x.to_vec(), [3, 0, 2]);
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such axis, an index is out of bounds, or `values` does not broadcast.
+    #[track_caller]
+    fn scatter<A: SpliceAxis<S, X, Spliced: Broadcast<V::Shape>>, X: Shape, V: Operand<T>>(
+        &mut self,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+        values: V,
+    ) {
+        or_panic(self.try_scatter(axis, indices, values));
+    }
+
+    /// As [`scatter`](Self::scatter).
+    ///
+    /// # Errors
+    /// Where that panics.
+    fn try_scatter<A: SpliceAxis<S, X, Spliced: Broadcast<V::Shape>>, X: Shape, V: Operand<T>>(
+        &mut self,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+        values: V,
+    ) -> Result<(), Error>;
+
+    /// As [`scatter`](Self::scatter), but adds with `+=`, once for each time that a position is
+    /// listed, as NumPy's `add.at`.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut histogram = Tensor::from([0, 0, 0]);
+    /// histogram.scatter_add(Axis::<0>, &Tensor::from([0, 2, 0]), 1);
+    /// assert_eq!(histogram.to_vec(), [2, 0, 1]);
+    /// ```
+    ///
+    /// # Panics
+    /// As there.
+    #[track_caller]
+    fn scatter_add<A: SpliceAxis<S, X, Spliced: Broadcast<V::Shape>>, X: Shape, V: Operand<T>>(
+        &mut self,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+        values: V,
+    ) where
+        T: Number,
+    {
+        or_panic(self.try_scatter_add(axis, indices, values));
+    }
+
+    /// As [`scatter_add`](Self::scatter_add).
+    ///
+    /// # Errors
+    /// Where that panics.
+    fn try_scatter_add<A: SpliceAxis<S, X, Spliced: Broadcast<V::Shape>>, X: Shape, V: Operand<T>>(
+        &mut self,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+        values: V,
+    ) -> Result<(), Error>
+    where
+        T: Number;
+
+    /// Overwrites the positions where `mask` is `true`, as NumPy's `x[mask] = values`. The mask
+    /// covers one or several leading axes.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut x = Tensor::from([[1, -2], [-3, 4]]);
+    /// let negative = x.map(|x| x < 0);
+    /// x.assign_where(&negative, 0);
+    /// x.assign_where(&Tensor::from([false, true]), Tensor::from([7, 8]));
+    /// assert_eq!(x, Tensor::from([[1, 0], [7, 8]]));
+    /// ```
+    ///
+    /// # Panics
+    /// If the mask's extents are not those of the leading axes, or `values` does not broadcast.
+    #[track_caller]
+    fn assign_where<M: Shape, V: Operand<T>>(&mut self, mask: &TensorRef<bool, M>, values: V)
+    where
+        S: MaskedBy<M, Selected: Broadcast<V::Shape>>,
+    {
+        or_panic(self.try_assign_where(mask, values));
+    }
+
+    /// As [`assign_where`](Self::assign_where).
+    ///
+    /// # Errors
+    /// Where that panics.
+    fn try_assign_where<M: Shape, V: Operand<T>>(
+        &mut self,
+        mask: &TensorRef<bool, M>,
+        values: V,
+    ) -> Result<(), Error>
+    where
+        S: MaskedBy<M, Selected: Broadcast<V::Shape>>;
+}
+
+impl<T: Element, S: Shape> Scatter<T, S> for TensorRef<T, S> {
+    fn try_scatter<A: SpliceAxis<S, X, Spliced: Broadcast<V::Shape>>, X: Shape, V: Operand<T>>(
+        &mut self,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+        values: V,
+    ) -> Result<(), Error> {
+        scatter(
+            "scatter",
+            self,
+            axis,
+            indices,
+            values.operand().into_dyn(),
+            |old, new| *old = new,
+        )
+    }
+
+    fn try_scatter_add<A: SpliceAxis<S, X, Spliced: Broadcast<V::Shape>>, X: Shape, V: Operand<T>>(
+        &mut self,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+        values: V,
+    ) -> Result<(), Error>
+    where
+        T: Number,
+    {
+        scatter(
+            "scatter_add",
+            self,
+            axis,
+            indices,
+            values.operand().into_dyn(),
+            T::add_assign,
+        )
+    }
+
+    fn try_assign_where<M: Shape, V: Operand<T>>(
+        &mut self,
+        mask: &TensorRef<bool, M>,
+        values: V,
+    ) -> Result<(), Error>
+    where
+        S: MaskedBy<M, Selected: Broadcast<V::Shape>>,
+    {
+        let (op, covered) = ("assign_where", 0..mask.rank());
+        let mask = Mask::new(op, mask.view().into_dyn(), &self.extents(), 0)?;
+        let values = values.operand().into_dyn();
+        let stretched = values.stretch(op, mask.selected::<DynRank>(op, &self.extents())?)?;
+        // Values that are the same for each selected position need no list of the positions.
+        if values.rank() < stretched.rank() {
+            let inputs = (mask.padded_to(self.rank()), values);
+            return zip(inputs).update_as(op, self, |old, (keep, new)| {
+                *old = if keep { new } else { *old }
+            });
+        }
+        self.update_at(op, covered, &mask.positions(op)?, &stretched, |old, new| {
+            *old = new
+        })
+    }
+}
+
+/// Calls `f` on each element that a gather would read, with its value.
+pub fn scatter<T: Element, S: Shape>(
+    op: &'static str,
+    target: &mut TensorRef<T, S>,
+    axis: impl AxisOf<S>,
+    indices: &TensorRef<impl Integer, impl Shape>,
+    values: View<T, DynRank>,
+    f: impl Fn(&mut T, T),
+) -> Result<(), Error> {
+    let (axis, extents) = (axis.position(op, target.rank())?, target.extents());
+    let values = values.stretch(
+        op,
+        spliced::<DynRank>(op, &extents, axis..axis + 1, &indices.extents())?,
+    )?;
+    target.update_at(
+        op,
+        axis..axis + 1,
+        &positions(op, axis, indices, extents[axis])?,
+        &values,
+        f,
+    )
+}

@@ -1,0 +1,173 @@
+//! Parts of a quantized tensor. Each operation is done to the scales and zero points as well.
+
+use super::channels::{Move, compact};
+use super::{Quantized, QuantizedElement};
+use crate::__private::or_panic;
+use crate::{
+    AsView, DynRank, Element, Error, Gather, Integer, MaskedBy, Permutation, Reshape, Shape, Slice,
+    SpliceAxis, Tensor, TensorRef, View,
+};
+
+// A part of a view lives as long as the view's own borrow, and a part of a tensor borrows it.
+macro_rules! views {
+    ($kind:ty, $life:lifetime $(, $declared:lifetime)?) => {
+        impl<$($declared,)? T: QuantizedElement, S: Shape> Quantized<$kind> {
+            /// As [`TensorRef::slice`]. The values are not copied.
+            ///
+            /// # Panics
+            /// As there.
+            #[track_caller]
+            pub fn slice<O: Shape>(&self, slice: Slice<S, O>) -> Quantized<View<$life, T, O>> {
+                or_panic(self.try_slice(slice))
+            }
+
+            /// As [`slice`](Self::slice).
+            ///
+            /// # Errors
+            /// Where that panics.
+            pub fn try_slice<O: Shape>(&self, slice: Slice<S, O>) -> Result<Quantized<View<$life, T, O>>, Error> {
+                let values = self.values.view().try_slice(slice)?;
+                Ok(Quantized { values, channels: self.channels.moved(&(self.values.shape(), slice))? })
+            }
+
+            /// As [`Reshape::permute`]. The values are not copied.
+            ///
+            /// # Panics
+            /// As there.
+            #[track_caller]
+            pub fn permute<O: Shape>(&self, order: Permutation<S, O>) -> Quantized<View<$life, T, O>> {
+                or_panic(self.try_permute(order))
+            }
+
+            /// As [`permute`](Self::permute).
+            ///
+            /// # Errors
+            /// Where that panics.
+            pub fn try_permute<O: Shape>(&self, order: Permutation<S, O>) -> Result<Quantized<View<$life, T, O>>, Error> {
+                let values = self.values.view().try_permute(order)?;
+                Ok(Quantized { values, channels: self.channels.moved(&(self.values.shape(), order))? })
+            }
+        }
+    };
+}
+views!(Tensor<T, S>, '_);
+views!(View<'a, T, S>, 'a, 'a);
+
+impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V> {
+    /// As [`Gather::gather`].
+    ///
+    /// ```
+    /// use rankwise::{Quantization, Quantized, prelude::*};
+    ///
+    /// let rows = Quantization::per_axis(0, &[0.5, 2.0], &[])?;
+    /// let table = Quantized::new(Tensor::from([[1_i8, 2], [3, 4]]), &rows)?;
+    /// assert_eq!(table.gather(Axis::<0>, &Tensor::from([1])).dequantize().to_vec(), [6.0, 8.0]);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    /// As there.
+    #[track_caller]
+    pub fn gather<A: SpliceAxis<S, X>, X: Shape>(
+        &self,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+    ) -> Quantized<Tensor<T, A::Spliced>> {
+        or_panic(self.try_gather(axis, indices))
+    }
+
+    /// As [`gather`](Self::gather).
+    ///
+    /// # Errors
+    /// Where that panics.
+    pub fn try_gather<A: SpliceAxis<S, X>, X: Shape>(
+        &self,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+    ) -> Result<Quantized<Tensor<T, A::Spliced>>, Error> {
+        let source = self.values.as_view();
+        let values = source.try_gather(axis, indices)?;
+        let gathered = Gathered(
+            axis.position("gather", source.rank())?,
+            indices.view().into_dyn(),
+        );
+        Ok(Quantized {
+            values,
+            channels: self.channels.moved(&gathered)?,
+        })
+    }
+
+    /// As [`Gather::select`].
+    ///
+    /// # Panics
+    /// As there.
+    #[track_caller]
+    pub fn select<M: Shape>(&self, mask: &TensorRef<bool, M>) -> Quantized<Tensor<T, S::Selected>>
+    where
+        S: MaskedBy<M>,
+    {
+        or_panic(self.try_select(mask))
+    }
+
+    /// As [`select`](Self::select).
+    ///
+    /// # Errors
+    /// Where that panics.
+    pub fn try_select<M: Shape>(
+        &self,
+        mask: &TensorRef<bool, M>,
+    ) -> Result<Quantized<Tensor<T, S::Selected>>, Error>
+    where
+        S: MaskedBy<M>,
+    {
+        let values = self.values.as_view().try_select(mask)?;
+        Ok(Quantized {
+            values,
+            channels: self.channels.moved(&Selected(mask.view().into_dyn()))?,
+        })
+    }
+}
+
+impl<S: Shape, O: Shape> Move for (S, Slice<S, O>) {
+    fn apply<U: Element>(&self, table: View<U, DynRank>) -> Result<Tensor<U, DynRank>, Error> {
+        compact(table.stretch("slice", self.0)?.try_slice(self.1)?)
+    }
+}
+
+impl<S: Shape, O: Shape> Move for (S, Permutation<S, O>) {
+    fn apply<U: Element>(&self, table: View<U, DynRank>) -> Result<Tensor<U, DynRank>, Error> {
+        compact(table.stretch("permute", self.0)?.try_permute(self.1)?)
+    }
+}
+
+struct Gathered<'a, I>(usize, View<'a, I, DynRank>);
+
+impl<I: Integer> Move for Gathered<'_, I> {
+    fn apply<U: Element>(&self, table: View<U, DynRank>) -> Result<Tensor<U, DynRank>, Error> {
+        let Self(axis, indices) = *self;
+        if table.extent(axis) == 1 {
+            table.try_gather(axis, &unit(&0, indices.rank())?)
+        } else {
+            table.try_gather(axis, &indices)
+        }
+    }
+}
+
+struct Selected<'a>(View<'a, bool, DynRank>);
+
+impl Move for Selected<'_> {
+    fn apply<U: Element>(&self, table: View<U, DynRank>) -> Result<Tensor<U, DynRank>, Error> {
+        let (mask, mut extents) = (self.0, table.extents().to_vec());
+        let covered = &mut extents[..mask.rank()];
+        if covered.iter().all(|&extent| extent == 1) {
+            return table.try_select(&unit(&true, mask.rank())?);
+        }
+        covered.copy_from_slice(&mask.extents());
+        table.try_broadcast(&extents)?.try_select(&mask)
+    }
+}
+
+/// One value under `rank` axes of extent 1.
+fn unit<U>(value: &U, rank: usize) -> Result<View<'_, U, DynRank>, Error> {
+    View::from_slice(core::slice::from_ref(value), &[1; DynRank::MAX][..rank])
+}

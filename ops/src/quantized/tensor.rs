@@ -1,0 +1,207 @@
+//! The quantized tensor: how one is made, and how it becomes real numbers.
+
+use super::channels::Channels;
+use super::{Quantization, QuantizedElement};
+use crate::__private::{or_panic, same_extents};
+use crate::{AsView, DynRank, Error, IntoExtents, SameShape, Shape, Tensor, TensorRef, View, zip};
+
+/// A tensor or a view `V` of integers, with the scale and zero point of each.
+///
+/// Slicing, permuting, gathering and selecting keep each channel's own scale, so only the part that
+/// is needed has to be dequantized.
+///
+/// ```
+/// use rankwise::{Quantization, Quantized, prelude::*};
+///
+/// let buffer: &[i8] = &[2, 2, 6, 6];
+/// let columns = Quantization::per_axis(1, &[0.5, 3.0], &[0, 2])?;
+/// let x = Quantized::new(View2::from_slice(buffer, [2, 2])?, &columns)?;
+/// assert_eq!(x.dequantize(), Tensor::from([[1.0, 0.0], [3.0, 12.0]]));
+/// assert_eq!(x.slice(t![1, ::-1]).dequantize().to_vec(), [12.0, 3.0]);
+/// # Ok::<(), rankwise::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Quantized<V: AsView<Elem: QuantizedElement>> {
+    pub(super) values: V,
+    pub(super) channels: Channels<V::Elem>,
+}
+
+impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V> {
+    /// Takes over a tensor or a view, with no copy.
+    ///
+    /// # Errors
+    /// If `values` lacks the axis of the quantization, or its extent is not the number of scales.
+    pub fn new(values: V, quantization: &Quantization<T>) -> Result<Self, Error> {
+        let channels = quantization.channels("quantized", &values.as_view().extents())?;
+        Ok(Self { values, channels })
+    }
+
+    /// The integers.
+    pub fn values(&self) -> &V {
+        &self.values
+    }
+
+    /// The integers, with no copy.
+    pub fn into_values(self) -> V {
+        self.values
+    }
+
+    /// The scales, in a shape that broadcasts to the values. Each channel is there once, so
+    /// `scales().to_vec()` is the list that a model file holds.
+    pub fn scales<'a>(&'a self) -> View<'a, f32, DynRank>
+    where
+        T: 'a,
+    {
+        self.channels.scales()
+    }
+
+    /// The zero points, in the shape of the [`scales`](Self::scales).
+    pub fn zero_points(&self) -> View<'_, T, DynRank> {
+        self.channels.zero_points()
+    }
+
+    /// The real numbers: `(value - zero_point) * scale`. The difference is exact.
+    ///
+    /// # Panics
+    /// If the result is too large to allocate.
+    #[track_caller]
+    pub fn dequantize(&self) -> Tensor<f32, S> {
+        or_panic(self.try_dequantize())
+    }
+
+    /// As [`dequantize`](Self::dequantize).
+    ///
+    /// # Errors
+    /// Where that panics.
+    pub fn try_dequantize(&self) -> Result<Tensor<f32, S>, Error> {
+        let (op, values) = ("dequantize", self.values.as_view());
+        match &self.channels {
+            &Channels::One(scale, zero_point) => {
+                zip((values,)).map_as(op, move |(value,)| real((value, scale, zero_point)))
+            }
+            Channels::Each(scales, zero_points) => {
+                zip((values, scales, zero_points)).map_as(op, real)
+            }
+        }
+    }
+
+    /// As [`dequantize`](Self::dequantize), into an existing tensor or view.
+    ///
+    /// ```
+    /// use rankwise::{Quantization, Quantized, prelude::*};
+    ///
+    /// let mut real = Tensor::zeros(shape![1]);
+    /// Quantized::new(Tensor::from([3_u8]), &Quantization::per_tensor(0.5, 128)?)?.dequantize_into(&mut real);
+    /// assert_eq!(real.to_vec(), [-62.5]);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If `target` has other extents.
+    #[track_caller]
+    pub fn dequantize_into<D: Shape>(&self, target: &mut TensorRef<f32, D>)
+    where
+        S: SameShape<D>,
+    {
+        or_panic(self.try_dequantize_into(target));
+    }
+
+    /// As [`dequantize_into`](Self::dequantize_into).
+    ///
+    /// # Errors
+    /// Where that panics.
+    pub fn try_dequantize_into<D: Shape>(&self, target: &mut TensorRef<f32, D>) -> Result<(), Error>
+    where
+        S: SameShape<D>,
+    {
+        let (values, mut target) = (
+            self.values.as_view().into_dyn(),
+            target.view_mut().into_dyn(),
+        );
+        same_extents("dequantize_into", &values.extents(), &target.extents())?;
+        match &self.channels {
+            &Channels::One(scale, zero_point) => zip((values,))
+                .try_map_into(&mut target, move |(value,)| {
+                    real((value, scale, zero_point))
+                }),
+            Channels::Each(scales, zero_points) => {
+                zip((values, scales, zero_points)).try_map_into(&mut target, real)
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn real<T: QuantizedElement>((value, scale, zero_point): (T, f32, T)) -> f32 {
+    value.steps_from(zero_point) * scale
+}
+
+impl<T: QuantizedElement, S: Shape> Quantized<Tensor<T, S>> {
+    /// Copies the values from little-endian `bytes`, which need not be aligned.
+    ///
+    /// ```
+    /// use rankwise::{Quantization, Quantized, prelude::*};
+    ///
+    /// let halves = Quantization::per_tensor(0.5, 0)?;
+    /// let x = Quantized::<Tensor1<i32>>::from_bytes(&[1, 1, 0, 0], [1], &halves)?;
+    /// assert_eq!(x.dequantize().to_vec(), [128.5]);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there are not exactly as many bytes as the extents need, and as [`new`](Self::new).
+    pub fn from_bytes(
+        bytes: &[u8],
+        extents: impl IntoExtents<S>,
+        quantization: &Quantization<T>,
+    ) -> Result<Self, Error> {
+        let op = "from_bytes";
+        let shape = extents.into_shape(op)?;
+        let extents = shape.extents();
+        crate::__private::check_bytes(op, &extents, size_of::<T>())?;
+        let (expected, found) = (
+            extents.iter().product::<usize>() * size_of::<T>(),
+            bytes.len(),
+        );
+        if expected != found {
+            return Err(Error::LengthMismatch {
+                op,
+                what: "bytes",
+                expected,
+                found,
+            });
+        }
+        let channels = quantization.channels(op, &extents)?;
+        let values = bytes
+            .chunks_exact(size_of::<T>())
+            .map(T::from_little_endian);
+        Ok(Self {
+            values: Tensor::from_vec(values.collect(), shape)?,
+            channels,
+        })
+    }
+
+    /// As [`Tensor::try_into_shape`].
+    ///
+    /// # Errors
+    /// If the rank or a static extent differs.
+    pub fn try_into_shape<O: Shape>(self) -> Result<Quantized<Tensor<T, O>>, Error> {
+        Ok(Quantized {
+            values: self.values.try_into_shape()?,
+            channels: self.channels,
+        })
+    }
+}
+
+impl<'a, T: QuantizedElement, S: Shape> Quantized<View<'a, T, S>> {
+    /// As [`View::try_into_shape`].
+    ///
+    /// # Errors
+    /// If the rank or a static extent differs.
+    pub fn try_into_shape<O: Shape>(self) -> Result<Quantized<View<'a, T, O>>, Error> {
+        Ok(Quantized {
+            values: self.values.try_into_shape()?,
+            channels: self.channels,
+        })
+    }
+}
