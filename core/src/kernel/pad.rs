@@ -1,7 +1,7 @@
 //! Copies a window on a source that is extended past its borders.
 //!
 //! The window falls into boxes: the interior, and a strip or a corner for each border. Each is a
-//! plain copy, so it gets the best kernel for its strides, and no element is written by two.
+//! plain copy, so it gets the best kernel for its strides.
 //! Boxes that share cache lines take turns, one small block of the output after another.
 
 use super::axes::{Axes, Axis, Cursor};
@@ -12,6 +12,10 @@ use super::{MAX_RANK, Plan, Source, Target};
 
 /// The bytes of output that stay in the first-level cache, beside their source.
 const BLOCK: usize = 16 << 10;
+
+/// Up to this many bytes in a row, filling a block with the constant and then overwriting its
+/// interior takes fewer stores than writing each border by itself.
+const SHORT_ROW: usize = 96;
 
 /// How many boxes take turns at most: all those of two padded axes.
 const BATCH: usize = 9;
@@ -106,11 +110,12 @@ impl Job {
             split -= 1;
             inner_bytes *= padded[split].axis.extent;
         }
-        if split == 0 || padded[split..].iter().all(|inner| inner.window.is_inside()) {
+        let fits = split == 0;
+        if fits || padded[split..].iter().all(|inner| inner.window.is_inside()) {
             split = padded.len();
         }
         let (outer, inner) = padded.split_at(split);
-        self.regions(outer, &mut |axes, corner| {
+        self.regions(outer, fits, &mut |axes, corner| {
             let at = self.locate(at, corner);
             if corner.src.is_some() && !inner.is_empty() {
                 // SAFETY: a box of the outer axes, in bounds on both sides.
@@ -157,7 +162,7 @@ impl Job {
             let mut batch = [const { None }; BATCH];
             // The largest box leads, so that it is the one that pulls the block into the cache.
             let (mut len, mut lead, mut largest) = (0, 0, 0);
-            self.regions(inner, &mut |axes, corner| {
+            self.regions(inner, true, &mut |axes, corner| {
                 if len == BATCH {
                     run_batch(&batch, lead);
                     (len, lead, largest) = (0, 0, 0);
@@ -179,13 +184,53 @@ impl Job {
         }
     }
 
-    fn regions(&self, padded: &[PaddedAxis], visit: &mut dyn FnMut(&[Axis], Corner)) {
-        Regions {
-            border: self.border,
-            fold_periods: self.fold_periods,
-            visit,
+    /// Lists the boxes of `padded`. If these axes fit a block, later boxes may overwrite the first.
+    fn regions(
+        &self,
+        padded: &[PaddedAxis],
+        fit_a_block: bool,
+        visit: &mut dyn FnMut(&[Axis], Corner),
+    ) {
+        let (border, fold_periods) = (self.border, self.fold_periods);
+        if !(fit_a_block
+            && matches!(border, Border::Constant(_))
+            && self.row_bytes(padded) <= SHORT_ROW)
+        {
+            return Regions {
+                border,
+                fold_periods,
+                visit,
+            }
+            .of(padded);
         }
-        .of(padded);
+        let (mut whole, mut interior, mut corner) = (Axes::new(), Axes::new(), (0isize, 0isize));
+        for &PaddedAxis { axis, window } in padded {
+            let (start, first, len) = window.overlap();
+            whole.push(axis);
+            interior.push(axis.with_extent(len));
+            corner.0 = corner.0.wrapping_add(axis.dst.wrapping_mul(start as isize));
+            corner.1 = corner.1.wrapping_add(axis.src.wrapping_mul(first as isize));
+        }
+        visit(&whole, Corner { dst: 0, src: None });
+        visit(
+            &interior,
+            Corner {
+                dst: corner.0,
+                src: Some(corner.1),
+            },
+        );
+    }
+
+    /// The bytes along the innermost axis that has a border, or `usize::MAX` if none has.
+    fn row_bytes(&self, padded: &[PaddedAxis]) -> usize {
+        let mut bytes = self.size;
+        for inner in padded.iter().rev() {
+            bytes *= inner.axis.extent;
+            if !inner.window.is_inside() {
+                return bytes;
+            }
+        }
+        usize::MAX
     }
 
     /// The addresses of a box's corner, from those of index 0.

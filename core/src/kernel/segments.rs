@@ -27,6 +27,21 @@ impl Window {
         self.origin >= 0 && self.origin as usize + self.len <= self.extent
     }
 
+    /// The positions that the window and the source share: the first in each, and their number.
+    pub fn overlap(self) -> (usize, usize, usize) {
+        let (start, first) = (
+            self.origin.min(0).unsigned_abs(),
+            self.origin.max(0) as usize,
+        );
+        (
+            start,
+            first,
+            self.len
+                .saturating_sub(start)
+                .min(self.extent.saturating_sub(first)),
+        )
+    }
+
     /// After how many positions the extended axis repeats, if it does so in more than one segment.
     pub fn period(self, border: Border) -> Option<usize> {
         match border {

@@ -10,15 +10,15 @@ use crate::kernel::{Path, moves};
 
 /// The bytes in half a register. A block is one such lane high and two wide.
 const LANE: usize = 16;
+/// A tile of bytes. For wider elements, one of the two shrinks.
 const TILE_ROWS: usize = 64;
-/// The bytes in a row of a tile.
-const TILE_WIDTH: usize = 256;
-/// The last tile of a row or a column takes in a remainder that is smaller than a block.
-const SCRATCH_ROWS: usize = TILE_ROWS + LANE;
-const SCRATCH_WIDTH: usize = TILE_WIDTH + LINE;
+const TILE_COLS: usize = 256;
 
+/// Room for a tile, and for the remainders that the last tile of a column or a row takes in.
 #[repr(align(64))]
-struct Scratch([MaybeUninit<u8>; SCRATCH_ROWS * SCRATCH_WIDTH]);
+struct Scratch {
+    _bytes: [u8; (TILE_ROWS + LANE) * (TILE_COLS + LINE)],
+}
 
 /// The kernel for `grid` in a copy of `bytes` bytes, if it fits, and whether it streams.
 pub(in crate::kernel) fn transpose_kernel(grid: &Grid, bytes: usize) -> Option<(GridKernel, bool)> {
@@ -28,31 +28,45 @@ pub(in crate::kernel) fn transpose_kernel(grid: &Grid, bytes: usize) -> Option<(
     if !width.is_power_of_two() || cols.dst != width as isize || !pays {
         return None;
     }
-    let streams = bytes >= 8 << 20 && cols.extent * width >= 2 * TILE_WIDTH;
+    let streams = bytes >= 8 << 20 && cols.extent * width >= 8 * LINE;
     Some((if streams { streamed } else { cached }, streams))
+}
+
+/// Where the transposed elements of a tile go first.
+#[derive(Clone, Copy, PartialEq)]
+enum Route {
+    Direct,
+    /// Through a scratch buffer, so that each row of the destination is written in one go.
+    Staged,
+    /// As `Staged`, and on past the cache.
+    Streamed,
 }
 
 unsafe fn streamed(grid: &Grid, at: Cursor) {
     // SAFETY: the caller's promise, which includes the fence.
-    unsafe { tiles(grid, at, Some(stream_runs)) }
+    unsafe { tiles(grid, at, Route::Streamed) }
 }
 
 unsafe fn cached(grid: &Grid, at: Cursor) {
-    // Rows this far apart compete for a few sets of the cache, so each is written in one go.
+    // Rows this far apart compete for a few sets of the cache.
     let conflicts = grid.rows.dst % 512 == 0 && grid.cols.extent * grid.width > LINE;
     // SAFETY: the caller's promise.
     unsafe {
         tiles(
             grid,
             at,
-            conflicts.then_some(moves::kernel(LINE + 1, Path::Avx2)),
+            if conflicts {
+                Route::Staged
+            } else {
+                Route::Direct
+            },
         )
     }
 }
 
-/// Walks the grid in tiles. With a `drain`, each is gathered in a scratch buffer, and that kernel
-/// copies its rows out.
-unsafe fn tiles(grid: &Grid, mut at: Cursor, drain: Option<GridKernel>) {
+/// Walks the grid in tiles, down one band of columns after another: each column may be a page of
+/// the source, and the processor remembers only so many.
+unsafe fn tiles(grid: &Grid, mut at: Cursor, route: Route) {
     let Grid {
         width,
         cols,
@@ -62,44 +76,52 @@ unsafe fn tiles(grid: &Grid, mut at: Cursor, drain: Option<GridKernel>) {
         at = at.along(rows, rows.extent - 1);
         (rows.dst, rows.src) = (-rows.dst, -rows.src);
     }
-    let blocks: GridKernel = match width {
+    let blocks = match width {
         1 => blocks::<16>,
         2 => blocks::<8>,
         4 => blocks::<4>,
         _ => blocks::<2>,
     };
-    let shift = width.trailing_zeros();
-    let (side, tile_cols) = (LANE >> shift, TILE_WIDTH >> shift);
-    // Cutting at cache lines of the destination spares the tiles from sharing them.
-    let first_cols = tile_cols - ((at.dst.addr() % LINE) >> shift);
-    let mut scratch = Scratch([MaybeUninit::uninit(); SCRATCH_ROWS * SCRATCH_WIDTH]);
-    let scratch: *mut u8 = scratch.0.as_mut_ptr().cast();
+    let elements = |bytes: usize| bytes >> width.trailing_zeros();
+    // Memory takes long rows best.
+    let (tile_rows, tile_cols, drain): (_, _, GridKernel) = match route {
+        Route::Streamed => (elements(TILE_ROWS), TILE_COLS, stream_runs),
+        _ => (
+            TILE_ROWS,
+            elements(TILE_COLS),
+            moves::kernel(LINE + 1, Path::Avx2),
+        ),
+    };
+    let mut scratch = MaybeUninit::<Scratch>::uninit();
+    let (scratch, pitch) = (
+        scratch.as_mut_ptr().cast::<u8>(),
+        (tile_cols * width + LINE) as isize,
+    );
 
-    let mut row = 0;
-    while row < rows.extent {
-        let height = cut(rows.extent - row, TILE_ROWS, side);
-        let mut col = 0;
-        while col < cols.extent {
-            let len = cut(
-                cols.extent - col,
-                if col == 0 { first_cols } else { tile_cols },
-                LINE >> shift,
-            );
+    // Cutting at cache lines of the destination spares the tiles from sharing them.
+    let (mut col, mut wanted) = (0, tile_cols - elements(at.dst.addr() % LINE));
+    while col < cols.extent {
+        let len = cut(cols.extent - col, wanted, elements(LINE));
+        let mut row = 0;
+        while row < rows.extent {
+            let height = cut(rows.extent - row, tile_rows, elements(LANE));
             let mut tile = Grid { width, cols, rows }.resized(height, len);
             let corner = at.along(rows, row).along(cols, col);
-            if let Some(drain) = drain {
-                tile.rows.dst = SCRATCH_WIDTH as isize;
-                let staged = Grid {
+            if route == Route::Direct {
+                // SAFETY: the tile is a part of the grid, and holds a block.
+                unsafe { blocks(&tile, corner, false) };
+            } else {
+                let outward = Grid {
                     width: len * width,
                     cols: Axis {
-                        extent: height,
-                        dst: rows.dst,
-                        src: tile.rows.dst,
+                        src: pitch,
+                        ..tile.rows
                     },
                     rows: Axis::UNIT,
                 };
-                // SAFETY: the tile is a part of the grid, holds a block, and fits the scratch
-                // buffer. The drain reads just what was written there.
+                tile.rows.dst = pitch;
+                // SAFETY: as above, and the tile fits the scratch buffer. The drain reads just what
+                // was written there, in rows that are longer than a cache line.
                 unsafe {
                     blocks(
                         &tile,
@@ -107,22 +129,20 @@ unsafe fn tiles(grid: &Grid, mut at: Cursor, drain: Option<GridKernel>) {
                             dst: scratch,
                             ..corner
                         },
+                        route == Route::Streamed,
                     );
                     drain(
-                        &staged,
+                        &outward,
                         Cursor {
                             src: scratch,
                             ..corner
                         },
                     );
                 }
-            } else {
-                // SAFETY: the tile is a part of the grid, and holds a block.
-                unsafe { blocks(&tile, corner) };
             }
-            col += len;
+            row += height;
         }
-        row += height;
+        (col, wanted) = (col + len, tile_cols);
     }
 }
 
@@ -135,7 +155,7 @@ fn cut(left: usize, wanted: usize, least: usize) -> usize {
 /// Transposes a grid with at least `N` rows and columns, where `N` elements fill a lane. Blocks at
 /// a ragged edge step back and overlap their neighbours.
 #[target_feature(enable = "avx2")]
-unsafe fn blocks<const N: usize>(grid: &Grid, at: Cursor) {
+unsafe fn blocks<const N: usize>(grid: &Grid, at: Cursor, prefetch: bool) {
     let Grid { cols, rows, .. } = *grid;
     // How many columns the upper lanes are ahead of the lower.
     let upper = N.min(cols.extent - N);
@@ -143,6 +163,12 @@ unsafe fn blocks<const N: usize>(grid: &Grid, at: Cursor) {
     let mut col = 0;
     while col < last_col + 2 * N {
         let strip = at.along(cols, col.min(last_col));
+        if prefetch {
+            // The processor does not follow this many streams by itself.
+            for k in 0..2 * N {
+                _mm_prefetch::<_MM_HINT_T1>(strip.along(cols, k).src.wrapping_add(2 * LINE).cast());
+            }
+        }
         let mut row = 0;
         while row < rows.extent {
             let mut low = strip.along(rows, row.min(last_row));
