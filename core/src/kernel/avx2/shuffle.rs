@@ -59,8 +59,9 @@ impl Shuffle {
         for &source in &sources[..cell_bytes] {
             (low, high) = (low.min(source), high.max(source));
         }
+        let span = |cells: usize| high - low + cols.src.abs() * (cells as isize - 1) + 1;
         let mut reach = VECTOR.div_ceil(cell_bytes);
-        while high - low + cols.src.abs() * (reach as isize - 1) < VECTOR as isize - 1 {
+        while span(reach) < VECTOR as isize {
             reach += 1;
             if reach > cols.extent.min(VECTOR) {
                 return None;
@@ -68,10 +69,16 @@ impl Shuffle {
         }
         let last_start = high + cols.src.max(0) * (reach as isize - 1) - (VECTOR as isize - 1);
 
+        // A vector that is nearly full from one window beats a full one from two.
+        let mut group = VECTOR / cell_bytes;
+        if group > 3 && span(group) > VECTOR as isize && span(group - 1) <= VECTOR as isize {
+            group -= 1;
+        }
+
         let mut shuffle = Self {
             sources,
             cell_bytes,
-            group: VECTOR / cell_bytes,
+            group,
             reach,
             windows: 0,
             starts: [0; MAX_WINDOWS],
