@@ -1,0 +1,53 @@
+//! Pictures as tensors of rows, columns and RGB channels.
+
+use image::{ColorType, DynamicImage, ImageDecoder, ImageReader, ImageResult, Limits};
+use rankwise::prelude::*;
+use std::{error::Error, io::Cursor, path::Path};
+use zune_jpeg::zune_core::{bytestream::ZCursor, options::DecoderOptions};
+
+pub type Photo = Tensor<u8, shape![_, _, 3]>;
+
+/// Reads a JPEG or a PNG, whatever the file is called, and turns it upright.
+pub fn read(path: &Path) -> Result<Photo, Box<dyn Error>> {
+    let bytes = std::fs::read(path)?;
+    let reader = ImageReader::new(Cursor::new(&bytes));
+    let mut decoder = reader.with_guessed_format()?.into_decoder()?;
+    Limits::default().reserve(decoder.total_bytes())?;
+    refuse_damaged_jpeg(&bytes)?;
+    let orientation = decoder.orientation()?;
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    let extents = [image.height(), image.width(), 3];
+    Ok(Tensor::from_vec(image.into_rgb8().into_raw(), &extents)?)
+}
+
+/// `image` paints what is missing of a JPEG grey, and has no switch for its decoder's strict mode.
+fn refuse_damaged_jpeg(bytes: &[u8]) -> Result<(), String> {
+    let strict = DecoderOptions::default().set_strict_mode(true);
+    let mut jpeg = zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(bytes), strict);
+    match jpeg.decode_headers().map(|()| jpeg.decode()) {
+        Ok(Err(error)) => Err(format!("the JPEG is cut short or damaged: {error}")),
+        _ => Ok(()),
+    }
+}
+
+pub fn write<H: Dim, W: Dim>(
+    path: &str,
+    picture: &Tensor<u8, shape![type H, type W, 3]>,
+) -> ImageResult<()> {
+    let (height, width) = (picture.extent(0) as u32, picture.extent(1) as u32);
+    image::save_buffer(path, picture.as_slice(), width, height, ColorType::Rgb8)
+}
+
+/// Gradients, a grid and a letter F, which show each mirroring and each kind of border.
+pub fn test_card() -> Photo {
+    let mut card = Photo::from_fn([360, 480, 3], |[y, x, channel]| {
+        [x * 255 / 480, y * 255 / 360, 160][channel] as u8
+    });
+    card.slice_mut(t![20::40]).fill(40);
+    card.slice_mut(t![.., 20::40]).fill(40);
+    card.slice_mut(t![40..320, 60..110]).fill(255);
+    card.slice_mut(t![40..90, 60..260]).fill(255);
+    card.slice_mut(t![150..200, 60..210]).fill(255);
+    card
+}
