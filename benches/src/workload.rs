@@ -211,6 +211,21 @@ impl<I: Sample, O: Pod> Builder<I, O> {
         self.push(who, move |input, output, _| job(input, output))
     }
 
+    /// Enters rankwise's way on a pool of two threads.
+    pub fn enter_two_threads(self, job: impl Fn(&[I], &mut [O]) + Sync + 'static) -> Self
+    where
+        I: Sync,
+        O: Send,
+    {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(2)
+            .build()
+            .expect("two threads");
+        self.enter(Contestant::TwoThreads, move |input, output| {
+            pool.install(|| job(input, output))
+        })
+    }
+
     /// Enters a way that allocates its result.
     pub fn enter_allocating(self, who: Contestant, job: impl Fn(&[I]) -> Vec<O> + 'static) -> Self {
         self.push(who, move |input, output, deliver| {

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use mdarray::expr::Expression;
 use ndarray::{Zip, s};
-use rankwise::{PadMode, Reshape, axes, pad, t, zip};
+use rankwise::{PadMode, Quantization, Quantized, Reshape, axes, pad, t, zip};
 
 use super::views::*;
 use crate::workload::Contestant::*;
@@ -27,7 +27,12 @@ fn dequantize(value: i8, scale: f32, zero: f32) -> f32 {
 pub fn dequantize_outer(name: &'static str) -> Workload {
     const FLAT: [usize; 2] = [CHANNELS, 256 * 3 * 3];
     let (scales, zeros) = quantization();
+    let per_axis = Quantization::per_axis(0, &scales, &zeros.map(|zero| zero as i8)).unwrap();
     Builder::<i8, f32>::new(name, &FLAT, &FLAT)
+        .enter(Rankwise, move |x, out| {
+            let x = Quantized::new(rw!(x, [256, 256, 3, 3]), &per_axis).unwrap();
+            x.dequantize_into(&mut rw!(mut out, [256, 256, 3, 3]));
+        })
         .enter(Ndarray, move |x, out| {
             let (x, mut out) = (nd(x, FLAT), nd_mut(out, FLAT));
             for (c, (scale, zero)) in scales.into_iter().zip(zeros).enumerate() {
@@ -62,7 +67,12 @@ pub fn dequantize_outer(name: &'static str) -> Workload {
 pub fn dequantize_inner(name: &'static str) -> Workload {
     const FLAT: [usize; 2] = [56 * 56, CHANNELS];
     let (scales, zeros) = quantization();
+    let per_axis = Quantization::per_axis(3, &scales, &zeros.map(|zero| zero as i8)).unwrap();
     Builder::<i8, f32>::new(name, &FLAT, &FLAT)
+        .enter(Rankwise, move |x, out| {
+            let x = Quantized::new(rw!(x, [1, 56, 56, 256]), &per_axis).unwrap();
+            x.dequantize_into(&mut rw!(mut out, [1, 56, 56, 256]));
+        })
         .enter(Ndarray, move |x, out| {
             Zip::from(nd_mut(out, FLAT))
                 .and(nd(x, FLAT))
@@ -121,23 +131,29 @@ pub fn preprocess(name: &'static str) -> Workload {
     const MEAN: [f32; 3] = [103.53, 116.28, 123.675];
     const DEVIATION: [f32; 3] = [57.375, 57.12, 58.395];
     let normalize = |x: u8, mean: f32, deviation: f32| (f32::from(x) - mean) / deviation;
+    let by_rankwise = move |x: &[u8], out: &mut [f32], threads: bool| {
+        let (x, mut out) = (rw!(x, [1080, 1920, 3]), rw!(mut out, [3, 672, 672]));
+        let planes = x
+            .slice(t![220..+640, 640..+640, ::-1])
+            .permute(axes![2, 0, 1]);
+        let inputs = zip((planes, rw!(&MEAN, [3, 1, 1]), rw!(&DEVIATION, [3, 1, 1])));
+        let mut inside = out.slice_mut(t![.., 16..-16, 16..-16]);
+        let each = |(x, mean, deviation)| normalize(x, mean, deviation);
+        if threads {
+            inputs.par().map_into(&mut inside, each);
+        } else {
+            inputs.map_into(&mut inside, each);
+        }
+        for border in [t![.., ..16], t![.., -16..]] {
+            out.slice_mut(border).fill(0.0);
+        }
+        for border in [t![.., 16..-16, ..16], t![.., 16..-16, -16..]] {
+            out.slice_mut(border).fill(0.0);
+        }
+    };
     Builder::<u8, f32>::new(name, &FROM, &TO)
-        .enter(Rankwise, move |x, out| {
-            let (x, mut out) = (rw!(x, [1080, 1920, 3]), rw!(mut out, [3, 672, 672]));
-            let planes = x
-                .slice(t![220..+640, 640..+640, ::-1])
-                .permute(axes![2, 0, 1]);
-            for border in [t![.., ..16], t![.., -16..]] {
-                out.slice_mut(border).fill(0.0);
-            }
-            zip((&planes, &rw!(&MEAN, [3, 1, 1]), &rw!(&DEVIATION, [3, 1, 1]))).map_into(
-                &mut out.slice_mut(t![.., 16..-16, 16..-16]),
-                |(x, mean, deviation)| normalize(x, mean, deviation),
-            );
-            for border in [t![.., 16..-16, ..16], t![.., 16..-16, -16..]] {
-                out.slice_mut(border).fill(0.0);
-            }
-        })
+        .enter(Rankwise, move |x, out| by_rankwise(x, out, false))
+        .enter_two_threads(move |x, out| by_rankwise(x, out, true))
         .enter(Ndarray, move |x, out| {
             let (x, mut out) = (nd(x, FROM), nd_mut(out, TO));
             out.fill(0.0);

@@ -153,6 +153,11 @@ pub fn transpose(name: &'static str) -> Workload {
         mdarray: x.transpose(),
         rten: x.transposed(),
     }
+    .enter_two_threads(|x, out| {
+        rw!(mut out, [2048, 2048])
+            .par_mut()
+            .assign(&rw!(x, [2048, 2048]).transpose())
+    })
     .against_copy()
 }
 
@@ -173,6 +178,10 @@ pub fn crop_large(name: &'static str) -> Workload {
         mdarray: x.view(.., 16..1008, 16..1008),
         rten: x.slice((.., 16..1008, 16..1008)),
     }
+    .enter_two_threads(|x, out| {
+        let crop = rw!(x, [64, 1024, 1024]).slice(t![..., 16:-16, 16:-16]);
+        rw!(mut out, [64, 992, 992]).par_mut().assign(&crop);
+    })
     .against_copy()
 }
 

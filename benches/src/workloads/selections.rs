@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use mdarray::expr::Expression;
 use ndarray::Zip;
+use rankwise::{Axis, Gather, ViewMut1};
 
 use super::views::*;
 use crate::workload::Contestant::*;
@@ -15,6 +16,20 @@ pub fn gather_rows(name: &'static str) -> Workload {
     let mut bits = random_bits();
     let rows: [usize; 512] = std::array::from_fn(|_| bits.next().unwrap() as usize % 30_000);
     Builder::<f32, f32>::new(name, &TABLE, &TO)
+        .enter(Rankwise, move |x, out| {
+            rw!(x, [30_000, 384]).gather_into(
+                &mut rw!(mut out, [512, 384]),
+                Axis::<0>,
+                &rw!(&rows, [512]),
+            );
+        })
+        .enter(DynRank, move |x, out| {
+            let (x, mut out) = (
+                rw!(x, [30_000, 384]).into_dyn(),
+                rw!(mut out, [512, 384]).into_dyn(),
+            );
+            x.gather_into(&mut out, 0, &rw!(&rows, [512]).into_dyn());
+        })
         .enter(Ndarray, move |x, out| {
             let (x, mut out) = (nd(x, TABLE), nd_mut(out, TO));
             out.rows_mut()
@@ -47,8 +62,12 @@ pub fn mask_select(name: &'static str) -> Workload {
         .map(|bits| bits >> 31 == 1)
         .collect();
     let count = mask.iter().filter(|&&keep| keep).count();
-    let [for_ndarray, for_mdarray, for_rten] = [(); 3].map(|()| mask.clone());
+    let [for_rankwise, for_ndarray, for_mdarray, for_rten] = [(); 4].map(|()| mask.clone());
     Builder::<f32, f32>::new(name, &LEN, &[count])
+        .enter(Rankwise, move |x, out| {
+            let mut out = ViewMut1::from_slice(out, [count]).unwrap();
+            rw!(x, [1_000_000]).select_into(&mut out, &rw!(&for_rankwise, [1_000_000]));
+        })
         .enter(Ndarray, move |x, out| {
             let mut push = pusher(out);
             Zip::from(nd(x, LEN))
