@@ -30,6 +30,9 @@ pub(crate) unsafe fn compress(
     }
 }
 
+/// # Safety
+///
+/// As for [`compress`].
 unsafe fn small<const SIZE: usize>(mask: &[bool], room: usize, at: Cursor) -> usize {
     let (read, kept) = match super::Path::current() {
         #[cfg(target_arch = "x86_64")]
@@ -44,6 +47,10 @@ unsafe fn small<const SIZE: usize>(mask: &[bool], room: usize, at: Cursor) -> us
 
 /// Copies every item, and moves on only after a selected one: a random mask defeats the branch
 /// predictor.
+///
+/// # Safety
+///
+/// As for [`compress`].
 #[inline]
 unsafe fn branchless(size: usize, mask: &[bool], room: usize, mut at: Cursor) -> usize {
     let mut kept = 0;
@@ -73,6 +80,9 @@ unsafe fn branchless(size: usize, mask: &[bool], room: usize, mut at: Cursor) ->
     kept
 }
 
+/// # Safety
+///
+/// As for [`compress`].
 unsafe fn large(size: usize, mask: &[bool], mut at: Cursor) -> usize {
     let mut kept = 0;
     for &keep in mask {

@@ -1,4 +1,6 @@
 //! The inner kernel for rows that repeat one short run: fills, broadcasts and most borders.
+//!
+//! Each unsafe function here is a [`GridKernel`], or says what it needs.
 
 use super::Path;
 use super::axes::{Cursor, Grid, GridKernel};

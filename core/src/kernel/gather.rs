@@ -61,6 +61,9 @@ pub(crate) unsafe fn gather(
     );
 }
 
+/// # Safety
+///
+/// Each position and its index lead to a run of `WIDTH` bytes of the destination and the source.
 unsafe fn pick_runs<const WIDTH: usize>(along: Axis, indices: &[usize], at: Cursor) {
     // SAFETY: the caller's items are runs of this width.
     each_pick(along, indices, at, |at| unsafe { move_bytes(at, 0, WIDTH) });

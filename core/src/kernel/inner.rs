@@ -39,7 +39,8 @@ impl Inner {
     /// Chooses for runs of `width` bytes along `axes`, which are merged and in the destination's
     /// order. Moves the axes that the choice covers to the front.
     ///
-    /// The choice is written to `slot` because returning it would copy a shuffle's tables, used or not.
+    /// The choice is written to `slot` because returning it would copy a shuffle's tables, used
+    /// or not.
     pub fn choose(slot: &mut Option<Self>, width: usize, axes: &mut Axes) {
         let path = Path::current();
         let runs = axes.iter().fold(1, |runs, axis| runs * axis.extent);

@@ -3,6 +3,10 @@
 //! The kernels know an element only by its size, so they are compiled once, and they access
 //! memory unaligned.
 //!
+//! A copy goes through `plan`, which sorts and merges the axes, and `inner`, which picks a kernel
+//! for the first of them: `moves`, `fill`, or one of `avx2`. `tiling` and `walk` run the loops
+//! around it. `pad`, `gather` and `zip` are built from plans.
+//!
 //! # The contract
 //!
 //! Every function here that takes a [`Source`] and a [`Target`] needs, for the extents it is given:
@@ -12,6 +16,9 @@
 //!   writes meanwhile. They may overlap each other;
 //! - destination elements that lie in one allocation, overlap neither each other nor a source
 //!   element, and that nobody else uses meanwhile. They may be uninitialized.
+//!
+//! [The layout invariant](crate::layout) gives all this for a shared and a mutable borrow of
+//! elements without padding.
 //!
 //! The strides of unit axes and of empty views are never used. In return, no byte is written that
 //! is not part of a destination element, and none is read outside the span from the lowest source

@@ -1,4 +1,6 @@
 //! The inner kernel that fits every grid: each run is moved whole, inline unless it is long.
+//!
+//! Each unsafe function here is a [`GridKernel`], or says what it needs.
 
 use super::Path;
 use super::axes::{Axis, Cursor, Grid, GridKernel};

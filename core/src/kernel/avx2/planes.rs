@@ -2,6 +2,8 @@
 //!
 //! A shuffle would load every pixel once for each plane. Given a constant channel count, the
 //! compiler vectorizes these loops so that it is loaded once in all.
+//!
+//! Each unsafe function here is a [`GridKernel`], or says what it needs.
 
 use crate::kernel::axes::{Cursor, Grid, GridKernel};
 

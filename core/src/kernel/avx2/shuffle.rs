@@ -92,7 +92,7 @@ impl Shuffle {
         }
         // Rough costs of a row, in half cycles. Its last cells go byte by byte.
         let vectors = cols.extent.div_ceil(shuffle.group) * (2 * shuffle.windows + 1);
-        let tail = (reach - shuffle.group) * cell_bytes * 6;
+        let tail = (reach - shuffle.group) * cell_bytes * 10;
         let moves = cols.extent * cell_bytes / width * if width.is_power_of_two() { 2 } else { 4 };
         (vectors + tail < moves).then_some((shuffle, rank))
     }
@@ -148,6 +148,9 @@ impl Shuffle {
         }
     }
 
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run), and there are this many windows.
     #[target_feature(enable = "avx2")]
     unsafe fn rows<const WINDOWS: usize>(&self, grid: &Grid, mut row: Cursor) {
         let Grid { rows, cols, .. } = *grid;
@@ -195,6 +198,9 @@ impl Shuffle {
         }
     }
 
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run), for one row.
     #[inline]
     unsafe fn bytewise(&self, cols: Axis, mut at: Cursor) {
         for _ in 0..cols.extent {

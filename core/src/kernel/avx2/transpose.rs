@@ -1,5 +1,7 @@
 //! The inner kernel for a grid whose columns are contiguous in the destination and whose rows are
 //! contiguous in the source: blocks are transposed in registers, tile by tile.
+//!
+//! Each unsafe function here is a [`GridKernel`], or says what it needs.
 
 use core::arch::x86_64::*;
 use core::mem::MaybeUninit;
@@ -64,8 +66,8 @@ unsafe fn cached(grid: &Grid, at: Cursor) {
     }
 }
 
-/// Walks the grid in tiles, down one band of columns after another: each column may be a page of
-/// the source, and the processor remembers only so many.
+/// A [`GridKernel`] that walks the grid in tiles, down one band of columns after another: each
+/// column may be a page of the source, and the processor remembers only so many.
 unsafe fn tiles(grid: &Grid, mut at: Cursor, route: Route) {
     let Grid {
         width,
@@ -154,6 +156,10 @@ fn cut(left: usize, wanted: usize, least: usize) -> usize {
 
 /// Transposes a grid with at least `N` rows and columns, where `N` elements fill a lane. Blocks at
 /// a ragged edge step back and overlap their neighbours.
+///
+/// # Safety
+///
+/// As for a [`GridKernel`], with rows that ascend in the source.
 #[target_feature(enable = "avx2")]
 unsafe fn blocks<const N: usize>(grid: &Grid, at: Cursor, prefetch: bool) {
     let Grid { cols, rows, .. } = *grid;
