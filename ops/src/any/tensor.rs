@@ -3,7 +3,7 @@
 
 use super::{AnyElement, ElementType};
 use crate::__private::or_panic;
-use crate::{DynRank, Error, Extents, Shape, Slice, Tensor, View};
+use crate::{DynRank, Error, Extents, Extract, Scalar, Shape, Slice, Tensor, View};
 use alloc::format;
 use core::fmt;
 #[cfg(feature = "half")]
@@ -75,6 +75,20 @@ impl AnyTensor {
             .ok_or_else(|| wrong_type("downcast", T::TYPE, self.element_type()))?
             .view()
             .try_into_shape()
+    }
+
+    /// As [`Extract::to_scalar`], whatever the element type.
+    ///
+    /// ```
+    /// use rankwise::{AnyTensor, prelude::*};
+    ///
+    /// assert_eq!(AnyTensor::from(Tensor::from([3.5_f32])).to_scalar::<i64>(), Ok(4));
+    /// ```
+    ///
+    /// # Errors
+    /// As there.
+    pub fn to_scalar<U: Scalar>(&self) -> Result<U, Error> {
+        with_tensor!(self, tensor => tensor.to_scalar())
     }
 
     /// A copy of what a [`t!`](crate::t) selects, whatever the element type.

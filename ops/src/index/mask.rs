@@ -1,7 +1,7 @@
 //! Reads through a mask over the leading axes.
 
-use super::positions::{room_for, spliced};
-use crate::__private::{Flags, same_extent, same_rank};
+use super::positions::spliced;
+use crate::__private::{Flags, same_extent, same_rank, with_room};
 use crate::{DynRank, Element, Error, Reshape, Shape, Split, Tensor, View, ViewMut};
 use alloc::vec::Vec;
 
@@ -34,6 +34,12 @@ impl<'a> Mask<'a> {
         Ok(Self { view, flags, count })
     }
 
+    /// The number of `true`s.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
     /// The shape of what it selects from a tensor of `extents`.
     pub fn selected<O: Shape>(&self, op: &'static str, extents: &[usize]) -> Result<O, Error> {
         spliced(op, extents, 0..self.view.rank(), &[self.count])
@@ -42,7 +48,7 @@ impl<'a> Mask<'a> {
     /// Where it is `true`, counted in row-major order.
     #[inline]
     pub fn positions(&self, op: &'static str) -> Result<Vec<usize>, Error> {
-        let mut positions = room_for(op, self.count)?;
+        let mut positions = with_room(op, self.count)?;
         let all = self.view.iter().enumerate();
         positions.extend(all.filter_map(|(position, &keep)| keep.then_some(position)));
         Ok(positions)

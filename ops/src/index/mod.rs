@@ -9,6 +9,11 @@ mod scatter;
 pub use gather::Gather;
 pub use masked_shape::MaskedBy;
 pub use scatter::Scatter;
+pub(crate) use {
+    mask::Mask,
+    positions::{position, positions, spliced},
+    scatter::scatter,
+};
 
 use crate::{Shape, TensorRef};
 

@@ -1,19 +1,9 @@
 //! From index tensors and masks to lists of positions, and the shapes that they give.
 
-use crate::__private::{check_rank, shape_of};
+use crate::__private::{check_rank, shape_of, with_room};
 use crate::{DynRank, Error, Integer, Shape, TensorRef};
 use alloc::vec::Vec;
 use core::ops::Range;
-
-/// An empty list with room for `len` positions.
-#[inline]
-pub fn room_for(op: &'static str, len: usize) -> Result<Vec<usize>, Error> {
-    let (mut positions, size) = (Vec::new(), size_of::<usize>());
-    positions
-        .try_reserve_exact(len)
-        .map_err(|_| Error::OutOfMemory { op, len, size })?;
-    Ok(positions)
-}
 
 /// The position of `index`, which counts from the end if it is negative.
 #[inline]
@@ -41,7 +31,7 @@ pub fn positions<I: Integer, X: Shape>(
     indices: &TensorRef<I, X>,
     extent: usize,
 ) -> Result<Vec<usize>, Error> {
-    let mut positions = room_for(op, indices.len())?;
+    let mut positions = with_room(op, indices.len())?;
     for index in indices.iter() {
         positions.push(position(op, axis, index.widen(), extent)?);
     }

@@ -4,6 +4,7 @@ mod channels;
 mod element;
 mod parts;
 mod quantization;
+mod rows;
 mod tensor;
 
 pub use element::{QuantizedElement, Rounding};

@@ -1,8 +1,9 @@
 //! The quantized tensor: how one is made, and how it becomes real numbers.
 
 use super::channels::Channels;
+use super::rows::{Rows, real};
 use super::{Quantization, QuantizedElement};
-use crate::__private::{or_panic, same_extents};
+use crate::__private::{check_bytes, or_panic, same_extents, with_room};
 use crate::{AsView, DynRank, Error, IntoExtents, SameShape, Shape, Tensor, TensorRef, View, zip};
 
 /// A tensor or a view `V` of integers, with the scale and zero point of each.
@@ -48,10 +49,7 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
 
     /// The scales, in a shape that broadcasts to the values. Each channel is there once, so
     /// `scales().to_vec()` is the list that a model file holds.
-    pub fn scales<'a>(&'a self) -> View<'a, f32, DynRank>
-    where
-        T: 'a,
-    {
+    pub fn scales(&self) -> View<'_, f32, DynRank> {
         self.channels.scales()
     }
 
@@ -75,6 +73,21 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
     /// Where that panics.
     pub fn try_dequantize(&self) -> Result<Tensor<f32, S>, Error> {
         let (op, values) = ("dequantize", self.values.as_view());
+        if let Some(mut rows) = Rows::new(&self.channels, &values.extents()) {
+            let mut reals = with_room(op, values.len())?;
+            values.for_each_run(
+                #[inline(always)]
+                |run| {
+                    // Each piece is cleared and then overwritten while it is in the nearest cache.
+                    for piece in run.chunks(2048) {
+                        let done = reals.len();
+                        reals.resize(done + piece.len(), 0.0);
+                        rows.fill(piece, &mut reals[done..]);
+                    }
+                },
+            );
+            return Tensor::from_vec(reals, values.shape());
+        }
         match &self.channels {
             &Channels::One(scale, zero_point) => {
                 zip((values,)).map_as(op, move |(value,)| real((value, scale, zero_point)))
@@ -119,6 +132,20 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
             target.view_mut().into_dyn(),
         );
         same_extents("dequantize_into", &values.extents(), &target.extents())?;
+        if let (Some(mut rows), Some(reals)) = (
+            Rows::new(&self.channels, &values.extents()),
+            target.as_mut_slice(),
+        ) {
+            let mut done = 0;
+            values.for_each_run(
+                #[inline(always)]
+                |run| {
+                    rows.fill(run, &mut reals[done..]);
+                    done += run.len();
+                },
+            );
+            return Ok(());
+        }
         match &self.channels {
             &Channels::One(scale, zero_point) => zip((values,))
                 .try_map_into(&mut target, move |(value,)| {
@@ -129,11 +156,6 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
             }
         }
     }
-}
-
-#[inline(always)]
-fn real<T: QuantizedElement>((value, scale, zero_point): (T, f32, T)) -> f32 {
-    value.steps_from(zero_point) * scale
 }
 
 impl<T: QuantizedElement, S: Shape> Quantized<Tensor<T, S>> {
@@ -158,7 +180,7 @@ impl<T: QuantizedElement, S: Shape> Quantized<Tensor<T, S>> {
         let op = "from_bytes";
         let shape = extents.into_shape(op)?;
         let extents = shape.extents();
-        crate::__private::check_bytes(op, &extents, size_of::<T>())?;
+        check_bytes(op, &extents, size_of::<T>())?;
         let (expected, found) = (
             extents.iter().product::<usize>() * size_of::<T>(),
             bytes.len(),

@@ -1,0 +1,49 @@
+//! The exact slicing rules of other frameworks, resolved to our slice, crop and pad.
+
+pub mod armnn;
+pub mod ncnn;
+pub mod numpy;
+pub mod onnx;
+pub mod paddle;
+
+use crate::__private::resolve_axis;
+use crate::{DynRank, Error};
+
+/// For each axis, its place in a list of axes, if it is there.
+type Places = [Option<usize>; DynRank::MAX];
+
+/// Refuses an axis that is out of range or listed twice. A negative one counts from the last.
+#[inline]
+fn places(
+    op: &'static str,
+    axes: impl IntoIterator<Item = i64>,
+    rank: usize,
+) -> Result<Places, Error> {
+    let mut places = Places::default();
+    for (place, axis) in axes.into_iter().enumerate() {
+        let axis = resolve_axis(op, axis.into(), rank)?;
+        if places[axis].replace(place).is_some() {
+            return Err(Error::RepeatedAxis { op, axis });
+        }
+    }
+    Ok(places)
+}
+
+/// Refuses a list of `what` whose length is not `expected`.
+#[inline]
+fn same_len(
+    op: &'static str,
+    what: &'static str,
+    expected: usize,
+    found: usize,
+) -> Result<(), Error> {
+    if expected == found {
+        return Ok(());
+    }
+    Err(Error::LengthMismatch {
+        op,
+        what,
+        expected,
+        found,
+    })
+}

@@ -1,0 +1,131 @@
+//! NumPy's advanced indexing: index arrays and masks among slices, at run-time rank.
+//!
+//! The arrays broadcast together, and a mask counts as the indices of its `true`s. Their axes take
+//! the place of the items if those stand side by side, and otherwise come first. Next to an array,
+//! an integer counts as one too.
+//!
+//! For one index tensor or one mask, [`Gather`](crate::Gather) and [`Scatter`](crate::Scatter)
+//! keep the shape's type.
+//!
+//! ```
+//! use rankwise::{Item, numpy, prelude::*};
+//!
+//! let mut x = Tensor::from([[0, 1, 2], [3, 4, 5]]);
+//! let (rows, columns) = (Tensor::from([0_i64, 1]), Tensor::from([true, false, true]));
+//!
+//! // x[rows, columns]
+//! assert_eq!(numpy::index(&x, &[(&rows).into(), (&columns).into()])?.to_vec(), [0, 5]);
+//! // x[1:, columns] = -1
+//! numpy::assign(&mut x, &[Item::from(1..).into(), (&columns).into()], -1)?;
+//! assert_eq!(x, Tensor::from([[0, 1, 2], [-1, 4, -1]]));
+//! # Ok::<(), rankwise::Error>(())
+//! ```
+
+mod plan;
+
+use crate::__private::same_rank;
+use crate::{DynRank, Element, Error, Item, Operand, Reshape, Shape, Tensor, TensorRef, View};
+use plan::Plan;
+
+/// One item of an index. It converts from an [`Item`], and from a view of,
+/// or a reference to, a tensor of `i64` or `bool`.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Index<'a> {
+    /// An integer, a slice, `None` or `...`.
+    Basic(Item),
+    /// Positions on one axis. A negative one counts from the end.
+    Array(View<'a, i64, DynRank>),
+    /// A mask over as many axes as it has.
+    Mask(View<'a, bool, DynRank>),
+}
+
+impl From<Item> for Index<'_> {
+    #[inline]
+    fn from(item: Item) -> Self {
+        Self::Basic(item)
+    }
+}
+
+macro_rules! from_tensors {
+    ($($variant:ident $element:ty),*) => {$(
+        impl<'a, S: Shape> From<View<'a, $element, S>> for Index<'a> {
+            fn from(view: View<'a, $element, S>) -> Self {
+                Self::$variant(view.into_dyn())
+            }
+        }
+
+        impl<'a, S: Shape> From<&'a Tensor<$element, S>> for Index<'a> {
+            fn from(tensor: &'a Tensor<$element, S>) -> Self {
+                tensor.view().into()
+            }
+        }
+    )*};
+}
+from_tensors!(Array i64, Mask bool);
+
+/// A copy of `input[index]`.
+///
+/// # Errors
+/// If there are too many items or two `...`, an index is out of bounds, a mask does not have the
+/// extents of its axes, the arrays do not broadcast together, or the result is too large.
+pub fn index<T: Element, S: Shape>(
+    input: &TensorRef<T, S>,
+    index: &[Index],
+) -> Result<Tensor<T, DynRank>, Error> {
+    let op = "numpy::index";
+    let plan = Plan::new(op, &input.extents(), index)?;
+    let sliced = input.view().into_dyn().try_slice(plan.slice)?;
+    let Some(picks) = plan.picks(op, &sliced.extents())? else {
+        return sliced.try_to_tensor();
+    };
+    sliced
+        .try_permute(picks.order)?
+        .copy_at(op, picks.axes, &picks.positions, picks.shape)
+}
+
+/// `target[index] = values`, which is a scalar or a tensor, and is broadcast. Where the index
+/// repeats a position, the last write wins.
+///
+/// # Errors
+/// As [`index()`], and if `values` does not broadcast. As in NumPy, its rank must be 0 if the index
+/// is an integer for each axis, and at most 1 if it is one mask over all the axes.
+pub fn assign<T: Element, S: Shape>(
+    target: &mut TensorRef<T, S>,
+    index: &[Index],
+    values: impl Operand<T>,
+) -> Result<(), Error> {
+    let (op, rank, mut values) = ("numpy::assign", target.rank(), values.operand().into_dyn());
+    let plan = Plan::new(op, &target.extents(), index)?;
+    let mut sliced = target
+        .view_mut()
+        .into_dyn()
+        .try_into_slice_mut(plan.slice)?;
+    let Some(picks) = plan.picks(op, &sliced.extents())? else {
+        if index.len() == rank && index.iter().all(|item| item.integer().is_some()) {
+            same_rank(op, 0, values.rank())?;
+        }
+        let values = values.stretch(op, sliced.shape())?;
+        return sliced.try_assign(&values);
+    };
+    if matches!(index, [Index::Mask(mask)] if mask.rank() == rank) && values.rank() > 1 {
+        return Err(Error::RankTooHigh {
+            op,
+            rank: values.rank(),
+            limit: 1,
+        });
+    }
+    // NumPy reshapes surplus axes away, and an empty tensor allows that whatever their extents.
+    let surplus = values.rank().saturating_sub(picks.shape.rank());
+    if let Ok(reshaped) = values.try_reshape(&values.extents()[surplus..]) {
+        values = reshaped;
+    }
+    let values = values.stretch(op, picks.shape)?;
+    sliced.try_permute(picks.order)?.update_at(
+        op,
+        picks.axes,
+        &picks.positions,
+        &values,
+        |old, new| *old = new,
+    )
+}

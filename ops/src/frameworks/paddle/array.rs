@@ -1,0 +1,121 @@
+//! `slice` on a tensor array: a list of tensors, whose one axis runs along the list.
+
+use super::params::{SliceParams, Version, clamp};
+use crate::frameworks::{places, same_len};
+use crate::{AsView, Error, Number, Tensor, grad};
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// `slice_array`: the tensors from the start to the end on axis 0. In Paddle 3, -1 to 0 is the last.
+///
+/// ```
+/// use rankwise::paddle::{self, SliceParams};
+/// use rankwise::prelude::*;
+///
+/// let array = [Tensor1::full([1], 5), Tensor1::full([2], 6), Tensor1::full([3], 7)];
+/// let tail = SliceParams::new(&[0], &[1], &[9]);
+/// assert_eq!(paddle::slice_array(&array, &tail)?, &array[1..]);
+/// assert_eq!(paddle::slice_array_dense(&array, &tail)?, &array[1]);
+///
+/// let grads = paddle::slice_array_grad(&array, &tail, &array[1..])?;
+/// assert_eq!((grads[0].to_vec(), grads[1].to_vec()), (vec![0], vec![6, 6]));
+/// # Ok::<(), rankwise::Error>(())
+/// ```
+///
+/// # Errors
+/// If the parameters are not those of one axis, or the range is empty, which every version of
+/// Paddle refuses.
+pub fn slice_array<'a, X>(array: &'a [X], params: &SliceParams) -> Result<&'a [X], Error> {
+    Ok(&array[sublist("paddle::slice_array", params, array.len())?])
+}
+
+/// `slice_array_dense`: the one tensor at the start. The end is not read.
+///
+/// # Errors
+/// If the parameters are not those of one axis, or the start is past the last tensor.
+pub fn slice_array_dense<'a, X>(array: &'a [X], params: &SliceParams) -> Result<&'a X, Error> {
+    Ok(&array[item("paddle::slice_array_dense", params, array.len())?])
+}
+
+/// The gradient of each tensor of `array`, from those of its [`slice_array`]: zeros outside the
+/// range.
+///
+/// # Errors
+/// As there, and if `out_grads` do not have the number and the extents of the tensors in the range.
+pub fn slice_array_grad<T: Number, X: AsView<Elem = T>>(
+    array: &[X],
+    params: &SliceParams,
+    out_grads: &[impl AsView<Elem = T>],
+) -> Result<Vec<Tensor<T, X::Shape>>, Error> {
+    let op = "paddle::slice_array_grad";
+    let range = sublist(op, params, array.len())?;
+    same_len(op, "gradients", range.len(), out_grads.len())?;
+    gradients(op, array, range.start, out_grads)
+}
+
+/// As [`slice_array_grad`], for [`slice_array_dense`].
+///
+/// # Errors
+/// As that, and if `out_grad` does not have the extents of the tensor.
+pub fn slice_array_dense_grad<T: Number, X: AsView<Elem = T>>(
+    array: &[X],
+    params: &SliceParams,
+    out_grad: impl AsView<Elem = T>,
+) -> Result<Vec<Tensor<T, X::Shape>>, Error> {
+    let op = "paddle::slice_array_dense_grad";
+    gradients(op, array, item(op, params, array.len())?, &[out_grad])
+}
+
+fn gradients<T: Number, X: AsView<Elem = T>>(
+    op: &'static str,
+    array: &[X],
+    start: usize,
+    out_grads: &[impl AsView<Elem = T>],
+) -> Result<Vec<Tensor<T, X::Shape>>, Error> {
+    let gradient = |(i, input): (usize, &X)| {
+        let shape = input.as_view().shape();
+        match i.checked_sub(start).and_then(|i| out_grads.get(i)) {
+            Some(out_grad) => grad::embed(op, shape, |whole| Ok(whole), &out_grad.as_view()),
+            None => Tensor::try_zeros(shape),
+        }
+    };
+    array.iter().enumerate().map(gradient).collect()
+}
+
+#[inline]
+fn check_axis(op: &'static str, params: &SliceParams) -> Result<(), Error> {
+    same_len(op, "axis", 1, params.axes.len())?;
+    places(op, params.axes.iter().copied(), 1)?;
+    places(op, params.decrease_axis.iter().copied(), 1).map(drop)
+}
+
+#[inline]
+fn sublist(op: &'static str, params: &SliceParams, len: usize) -> Result<Range<usize>, Error> {
+    check_axis(op, params)?;
+    let [start, end] = params.bounds(op)?.map(|bounds| bounds[0]);
+    let mut range = params.range(start, end, len, !params.decrease_axis.is_empty());
+    if params.version == Version::V3 && start == -1 && range.end == 0 {
+        range.end = len;
+    }
+    if range.is_empty() {
+        let reason =
+            alloc::format!("the range from {start} to {end} takes none of the {len} tensors");
+        return Err(Error::InvalidArgument { op, reason });
+    }
+    Ok(range)
+}
+
+#[inline]
+fn item(op: &'static str, params: &SliceParams, len: usize) -> Result<usize, Error> {
+    check_axis(op, params)?;
+    let start = params.starts.read(op, "starts", 1)?[0];
+    match clamp(start, len) {
+        position if position < len => Ok(position),
+        _ => Err(Error::IndexOutOfBounds {
+            op,
+            axis: 0,
+            index: start.into(),
+            extent: len,
+        }),
+    }
+}

@@ -1,0 +1,57 @@
+//! PaddlePaddle's `slice` and `slice_grad`, on a tensor or on a tensor array.
+//!
+//! ```
+//! use rankwise::paddle::{self, SliceParams};
+//! use rankwise::prelude::*;
+//!
+//! let x = Tensor::from([[1, 2], [3, 4]]);
+//! let last_row = SliceParams { decrease_axis: &[0], ..SliceParams::new(&[0], &[-1], &[i64::MAX]) };
+//! assert_eq!(paddle::slice(&x, &last_row)?, Tensor::from([3, 4]));
+//!
+//! let grad = paddle::slice_grad(x.shape(), &last_row, &Tensor::from([7, 8]))?;
+//! assert_eq!(grad, Tensor::from([[0, 0], [7, 8]]));
+//! # Ok::<(), rankwise::Error>(())
+//! ```
+
+mod array;
+mod params;
+
+pub use array::{slice_array, slice_array_dense, slice_array_dense_grad, slice_array_grad};
+pub use params::{Bounds, SliceParams, Version};
+
+use crate::{DynRank, Error, Number, Shape, Tensor, TensorRef, View, grad};
+
+/// `slice`, as a view. Bounds clamp as in NumPy.
+///
+/// # Errors
+/// If the lists differ in length, a tensor of bounds is of the wrong type or size, an axis is out
+/// of range or listed twice, or an axis to drop does not come out with extent 1. In
+/// [`Version::V1`], also if the result is empty.
+pub fn slice<'a, T, S: Shape>(
+    input: &'a TensorRef<T, S>,
+    params: &SliceParams,
+) -> Result<View<'a, T, DynRank>, Error> {
+    input
+        .view()
+        .into_dyn()
+        .try_slice(params.resolve("paddle::slice", &input.extents())?)
+}
+
+/// `slice_grad`: the gradient of an input of `shape`, from that of its [`slice()`].
+///
+/// # Errors
+/// As there, and if `out_grad` does not have the extents of the slice.
+pub fn slice_grad<T: Number, S: Shape>(
+    shape: S,
+    params: &SliceParams,
+    out_grad: &TensorRef<T, impl Shape>,
+) -> Result<Tensor<T, S>, Error> {
+    let op = "paddle::slice_grad";
+    let slice = params.resolve(op, &shape.extents())?;
+    grad::embed(
+        op,
+        shape,
+        |input| input.into_dyn().try_into_slice_mut(slice),
+        out_grad,
+    )
+}

@@ -1,0 +1,283 @@
+//! Adjoints: from the gradient of an operation's output to that of its input.
+//!
+//! Each function takes the input's shape, the operation's own arguments, and the output's gradient.
+//! For the operation `f`, it is the `fᵀ` with `⟨f(x), y⟩ = ⟨x, fᵀ(y)⟩`.
+
+use crate::__private::{or_panic, same_extents, same_rank};
+use crate::index::{scatter, spliced};
+use crate::{
+    DynRank, Error, Integer, Number, Pad, PadMode, PerAxis, SameShape, Shape, Slice, SpliceAxis,
+    Tensor, TensorRef, ViewMut,
+};
+use alloc::vec::Vec;
+
+/// The adjoint of [`slice`](TensorRef::slice): `gradient` where the slice lies, and zeros elsewhere.
+///
+/// ```
+/// use rankwise::{grad, prelude::*};
+///
+/// let dx: Tensor<i32, shape![4]> = grad::slice(shape![4], t![::-2], &Tensor::from([1, 2]));
+/// assert_eq!(dx.to_vec(), [0, 2, 0, 1]);
+/// ```
+///
+/// # Panics
+/// As there, and if `gradient` does not have the extents of the output.
+#[track_caller]
+pub fn slice<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
+    shape: S,
+    slice: Slice<S, O>,
+    gradient: &TensorRef<T, G>,
+) -> Tensor<T, S> {
+    or_panic(try_slice(shape, slice, gradient))
+}
+
+/// As [`slice()`].
+///
+/// # Errors
+/// Where that panics.
+pub fn try_slice<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
+    shape: S,
+    slice: Slice<S, O>,
+    gradient: &TensorRef<T, G>,
+) -> Result<Tensor<T, S>, Error> {
+    embed(
+        "grad::slice",
+        shape,
+        |input| input.try_into_slice_mut(slice),
+        gradient,
+    )
+}
+
+/// The adjoint of whatever `operation` does to a view: `crop`, `center_crop`, `trim`, `permute` and
+/// so on, or a chain of them.
+///
+/// ```
+/// use rankwise::{grad, prelude::*};
+///
+/// let dx = grad::view(shape![4], |x| x.crop([1], size![2]), &Tensor::from([1, 2]));
+/// assert_eq!(dx.to_vec(), [0, 1, 2, 0]);
+/// ```
+///
+/// # Panics
+/// If `gradient` does not have the extents of the output, or `shape` is too large to allocate.
+#[doc(alias = "crop")]
+#[track_caller]
+pub fn view<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
+    shape: S,
+    operation: impl FnOnce(ViewMut<T, S>) -> ViewMut<T, O>,
+    gradient: &TensorRef<T, G>,
+) -> Tensor<T, S> {
+    or_panic(try_view(shape, |input| Ok(operation(input)), gradient))
+}
+
+/// As [`view`], with an operation that may fail.
+///
+/// # Errors
+/// Where that panics, and where `operation` fails.
+pub fn try_view<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
+    shape: S,
+    operation: impl FnOnce(ViewMut<T, S>) -> Result<ViewMut<T, O>, Error>,
+    gradient: &TensorRef<T, G>,
+) -> Result<Tensor<T, S>, Error> {
+    embed("grad::view", shape, operation, gradient)
+}
+
+/// Zeros of `shape`, with `gradient` in the part that `operation` takes.
+pub(crate) fn embed<T: Number, S: Shape, O: Shape>(
+    op: &'static str,
+    shape: S,
+    operation: impl FnOnce(ViewMut<T, S>) -> Result<ViewMut<T, O>, Error>,
+    gradient: &TensorRef<T, impl Shape>,
+) -> Result<Tensor<T, S>, Error> {
+    let mut input = Tensor::try_zeros(shape)?;
+    let mut output = operation(input.view_mut())?;
+    same_extents(op, &output.extents(), &gradient.extents())?;
+    output.try_assign(&gradient.view().try_into_shape::<O>()?)?;
+    Ok(input)
+}
+
+/// The adjoint of [`pad`](TensorRef::pad): each position of the border adds to the element that it
+/// repeats. The value of a `Constant` is not read.
+///
+/// ```
+/// use rankwise::{grad, prelude::*};
+///
+/// let dx = grad::pad(shape![2], pad![(2, 0)], PadMode::Edge, &Tensor::from([1, 2, 3, 4]));
+/// assert_eq!(dx.to_vec(), [6, 4]);
+/// ```
+///
+/// # Panics
+/// As there, and if `gradient` does not have the extents of the output.
+#[track_caller]
+pub fn pad<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
+    shape: S,
+    widths: Pad<S, O>,
+    mode: PadMode<T>,
+    gradient: &TensorRef<T, G>,
+) -> Tensor<T, S> {
+    or_panic(try_pad(shape, widths, mode, gradient))
+}
+
+/// As [`pad()`].
+///
+/// # Errors
+/// Where that panics.
+pub fn try_pad<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
+    shape: S,
+    widths: Pad<S, O>,
+    mode: PadMode<T>,
+    gradient: &TensorRef<T, G>,
+) -> Result<Tensor<T, S>, Error> {
+    let op = "grad::pad";
+    let (padded, origin) = widths.resolve(op, shape)?;
+    same_extents(op, &padded.extents(), &gradient.extents())?;
+    fold_window(op, shape, &origin[..shape.rank()], mode, gradient)
+}
+
+/// The adjoint of [`crop_padded`](TensorRef::crop_padded), whose size is that of `gradient`. With
+/// minus the leading widths for `origin`, it serves [`pad_with`](TensorRef::pad_with) too.
+///
+/// ```
+/// use rankwise::{grad, prelude::*};
+///
+/// let dx = grad::crop_padded(shape![3], [-1], PadMode::Wrap, &Tensor::from([1, 2]));
+/// assert_eq!(dx.to_vec(), [2, 0, 1]);
+/// ```
+///
+/// # Panics
+/// As there, and if the ranks differ.
+#[track_caller]
+pub fn crop_padded<T: Number, S: Shape>(
+    shape: S,
+    origin: impl PerAxis<S, isize>,
+    mode: PadMode<T>,
+    gradient: &TensorRef<T, impl Shape>,
+) -> Tensor<T, S> {
+    or_panic(try_crop_padded(shape, origin, mode, gradient))
+}
+
+/// As [`crop_padded`].
+///
+/// # Errors
+/// Where that panics.
+pub fn try_crop_padded<T: Number, S: Shape>(
+    shape: S,
+    origin: impl PerAxis<S, isize>,
+    mode: PadMode<T>,
+    gradient: &TensorRef<T, impl Shape>,
+) -> Result<Tensor<T, S>, Error> {
+    fold_window("grad::crop_padded", shape, origin.values(), mode, gradient)
+}
+
+/// The adjoint of reading a window at `origin`, which may reach past the border.
+fn fold_window<T: Number, S: Shape>(
+    op: &'static str,
+    shape: S,
+    origin: &[isize],
+    mode: PadMode<T>,
+    gradient: &TensorRef<T, impl Shape>,
+) -> Result<Tensor<T, S>, Error> {
+    let (extents, window) = (shape.extents(), gradient.extents());
+    same_rank(op, extents.len(), origin.len())?;
+    same_rank(op, extents.len(), window.len())?;
+    let mode = match mode {
+        PadMode::Edge => PadMode::Edge,
+        PadMode::Reflect => PadMode::Reflect,
+        PadMode::Symmetric => PadMode::Symmetric,
+        PadMode::Wrap => PadMode::Wrap,
+        _ => {
+            // No element repeats, so the input is a window of the output.
+            let back =
+                |(start, &len): (&isize, &usize)| start.saturating_neg().min(len.cast_signed());
+            let origin: Vec<_> = origin.iter().zip(&*window).map(back).collect();
+            return gradient.read_window(op, &origin, shape, PadMode::Constant(T::default()));
+        }
+    };
+    if let Some(axis) = (0..extents.len()).find(|&axis| extents[axis] == 0 && window[axis] > 0) {
+        return Err(Error::EmptyAxis { op, axis });
+    } else if gradient.is_empty() {
+        return Tensor::try_zeros(shape);
+    }
+    // Each mode works on one axis at a time, where it is a gather.
+    let mut folded = None::<Tensor<T, DynRank>>;
+    for (axis, (&start, &extent)) in origin.iter().zip(&*extents).enumerate() {
+        if (start, extent) == (0, window[axis]) {
+            continue;
+        }
+        let so_far = folded
+            .as_ref()
+            .map_or(gradient.view().into_dyn(), |folded| folded.view());
+        let sources =
+            Tensor::try_arange(0, extent, 1)?.read_window(op, &[start], (window[axis],), mode)?;
+        let mut next = Tensor::try_zeros(spliced::<DynRank>(
+            op,
+            &so_far.extents(),
+            axis..axis + 1,
+            &[extent],
+        )?)?;
+        scatter(op, &mut next, axis, &sources, so_far, T::add_assign)?;
+        folded = Some(next);
+    }
+    folded
+        .map_or_else(|| gradient.view().into_dyn().try_to_tensor(), Ok)?
+        .try_into_shape()
+}
+
+/// The adjoint of [`gather`](crate::Gather::gather): a position that is listed twice gets the sum.
+///
+/// ```
+/// use rankwise::{grad, prelude::*};
+///
+/// let dx = grad::gather(shape![3], Axis::<0>, &Tensor::from([2, 0, 2]), &Tensor::from([1, 2, 3]));
+/// assert_eq!(dx.to_vec(), [2, 0, 4]);
+/// ```
+///
+/// # Panics
+/// As there, and if `gradient` does not have the extents of the output.
+#[track_caller]
+pub fn gather<
+    T: Number,
+    S: Shape,
+    A: SpliceAxis<S, X, Spliced: SameShape<G>>,
+    X: Shape,
+    G: Shape,
+>(
+    shape: S,
+    axis: A,
+    indices: &TensorRef<impl Integer, X>,
+    gradient: &TensorRef<T, G>,
+) -> Tensor<T, S> {
+    or_panic(try_gather(shape, axis, indices, gradient))
+}
+
+/// As [`gather`].
+///
+/// # Errors
+/// Where that panics.
+pub fn try_gather<
+    T: Number,
+    S: Shape,
+    A: SpliceAxis<S, X, Spliced: SameShape<G>>,
+    X: Shape,
+    G: Shape,
+>(
+    shape: S,
+    axis: A,
+    indices: &TensorRef<impl Integer, X>,
+    gradient: &TensorRef<T, G>,
+) -> Result<Tensor<T, S>, Error> {
+    let op = "grad::gather";
+    let axis = axis.position(op, shape.rank())?;
+    let output: DynRank = spliced(op, &shape.extents(), axis..axis + 1, &indices.extents())?;
+    same_extents(op, &output.extents(), &gradient.extents())?;
+    let mut input = Tensor::try_zeros(shape)?;
+    scatter(
+        op,
+        &mut input,
+        axis,
+        indices,
+        gradient.view().into_dyn(),
+        T::add_assign,
+    )?;
+    Ok(input)
+}
