@@ -14,13 +14,9 @@ type Places = [Option<usize>; DynRank::MAX];
 
 /// Refuses an axis that is out of range or listed twice. A negative one counts from the last.
 #[inline]
-fn places(
-    op: &'static str,
-    axes: impl IntoIterator<Item = i64>,
-    rank: usize,
-) -> Result<Places, Error> {
+fn places(op: &'static str, axes: &[i64], rank: usize) -> Result<Places, Error> {
     let mut places = Places::default();
-    for (place, axis) in axes.into_iter().enumerate() {
+    for (place, &axis) in axes.iter().enumerate() {
         let axis = resolve_axis(op, axis.into(), rank)?;
         if places[axis].replace(place).is_some() {
             return Err(Error::RepeatedAxis { op, axis });

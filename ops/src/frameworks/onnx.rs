@@ -1,10 +1,11 @@
 //! ONNX's `Slice`, `Pad` and `CenterCropPad`, as of opset 21.
 //!
 //! In each, `axes` lists the axes that the other lists speak of, and a negative one counts from the
-//! last. `None` stands for the leading axes in order. An axis that is listed twice is an error.
+//! last. `None` stands for the leading axes in order. The specification leaves a repeated axis
+//! undefined. `Slice` refuses one, and the others take its last entry, as ONNX Runtime's `Pad` does.
 
 use super::{Places, places, same_len};
-use crate::__private::{shape_of, to_extent};
+use crate::__private::{resolve_axis, shape_of, to_extent};
 use crate::{DynRank, Element, Error, PadMode, Shape, Span, Split, Tensor, TensorRef, View};
 use alloc::format;
 
@@ -31,6 +32,7 @@ pub fn slice<'a, T, S: Shape>(
     let (op, count) = ("onnx::slice", starts.len());
     same_len(op, "ends", count, ends.len())?;
     same_len(op, "steps", count, steps.map_or(count, <[_]>::len))?;
+    places(op, axes.unwrap_or_default(), input.rank())?;
     let places = listed(op, axes, count, input.rank())?;
     let step = |place: usize| steps.map_or(1, |steps| steps[place]);
     if let Some(axis) = places.iter().position(|place| place.map(step) == Some(0)) {
@@ -59,8 +61,9 @@ pub fn slice<'a, T, S: Shape>(
 ///
 /// # Errors
 /// If the input has rank 0, there are not two pads for each axis, an axis is wrong, or an extent
-/// would be negative or too large. If a mode other than `Constant` has to extend an axis that is
-/// empty once cropped, or `Reflect` is as wide as the cropped axis. ONNX has no `Symmetric`.
+/// would be negative or too large. If a mode other than `Constant` crops more than an axis has, or
+/// has to extend an empty one. If a width of `Reflect`, even 0, is not below the cropped extent.
+/// ONNX has no `Symmetric`.
 pub fn pad<T: Element, S: Shape>(
     input: &TensorRef<T, S>,
     pads: &[i64],
@@ -84,15 +87,29 @@ pub fn pad<T: Element, S: Shape>(
         let [before, after] =
             places[axis].map_or([0, 0], |i| [pads[i], pads[count + i]].map(i128::from));
         extents[axis] = to_extent(op, axis, before + extent as i128 + after)?;
-        let start = (-before).clamp(0, extent as i128);
-        let kept = (extent as i128 + after.min(0) - start).max(0);
-        let widest = before.max(after);
-        if matches!(mode, PadMode::Reflect) && 0 < kept && kept <= widest {
-            let limit = kept - 1;
-            return refuse(format!(
-                "cannot reflect by {widest} on axis {axis}: the limit is {limit}"
-            ));
+        let kept = extent as i128 + before.min(0) + after.min(0);
+        let widest = before.max(after).max(0);
+        match mode {
+            PadMode::Constant(_) => {}
+            _ if kept < 0 => {
+                return Err(Error::TrimTooWide {
+                    op,
+                    axis,
+                    before: -before.min(0),
+                    after: -after.min(0),
+                    extent,
+                });
+            }
+            PadMode::Reflect if kept == 0 => return Err(Error::EmptyAxis { op, axis }),
+            PadMode::Reflect if kept <= widest => {
+                let limit = kept - 1;
+                return refuse(format!(
+                    "cannot reflect by {widest} on axis {axis}: the limit is {limit}"
+                ));
+            }
+            _ => {}
         }
+        let (start, kept) = ((-before).clamp(0, extent as i128), kept.max(0));
         cropped = cropped.slice_axis(axis, Span::window(start, kept));
         origin[axis] = -(before.clamp(0, extents[axis] as i128) as isize);
     }
@@ -131,6 +148,7 @@ pub fn center_crop_pad<T: Element + Default, S: Shape>(
     input.read_window(op, &origin[..rank], shape_of(op, &extents[..rank])?, zeros)
 }
 
+/// The place of each axis in the lists, which have `count` entries. The last mention counts.
 #[inline]
 fn listed(
     op: &'static str,
@@ -138,9 +156,11 @@ fn listed(
     count: usize,
     rank: usize,
 ) -> Result<Places, Error> {
-    let Some(axes) = axes else {
-        return places(op, (0..).take(count), rank);
-    };
-    same_len(op, "axes", count, axes.len())?;
-    places(op, axes.iter().copied(), rank)
+    same_len(op, "axes", count, axes.map_or(count, <[_]>::len))?;
+    let mut places = Places::default();
+    for place in 0..count {
+        let axis = axes.map_or(place as i128, |axes| axes[place].into());
+        places[resolve_axis(op, axis, rank)?] = Some(place);
+    }
+    Ok(places)
 }

@@ -85,8 +85,8 @@ fn gradients<T: Number, X: AsView<Elem = T>>(
 #[inline]
 fn check_axis(op: &'static str, params: &SliceParams) -> Result<(), Error> {
     same_len(op, "axis", 1, params.axes.len())?;
-    places(op, params.axes.iter().copied(), 1)?;
-    places(op, params.decrease_axis.iter().copied(), 1).map(drop)
+    places(op, params.axes, 1)?;
+    places(op, params.decrease_axis, 1).map(drop)
 }
 
 #[inline]

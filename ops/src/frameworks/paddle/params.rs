@@ -150,8 +150,8 @@ impl<'a> SliceParams<'a> {
         extents: &[usize],
     ) -> Result<Slice<DynRank, DynRank>, Error> {
         let ([starts, ends], rank) = (self.bounds(op)?, extents.len());
-        let listed = places(op, self.axes.iter().copied(), rank)?;
-        let dropped = places(op, self.decrease_axis.iter().copied(), rank)?;
+        let listed = places(op, self.axes, rank)?;
+        let dropped = places(op, self.decrease_axis, rank)?;
         let (mut items, old) = (Vec::new(), self.version == Version::V1);
         for (axis, &extent) in extents.iter().enumerate() {
             let dropped = dropped[axis].is_some();
