@@ -1,0 +1,165 @@
+//! A tensor that is still the bytes of its file.
+
+use super::decode::{append, check_values};
+use super::header::{expect, size_of_element};
+use super::{ErrorKind, FileError, Header, Place};
+use crate::__private::with_room;
+use crate::{
+    AnyElement, AnyTensor, DynRank, ElementType, Error, Extents, Reshape, Shape, Slice, Tensor,
+    View,
+};
+use alloc::vec::Vec;
+use bytemuck::checked::try_cast_slice;
+use core::fmt;
+
+/// A tensor as it lies in the bytes of a file, of which nothing has been read yet.
+///
+/// [`view`](Self::view) makes no copy, where the bytes allow that. [`slice`](Self::slice) and then
+/// [`to_tensor`](Self::to_tensor) work on any file, and touch only the elements that they select.
+#[derive(Clone, Copy)]
+pub struct Stored<'a> {
+    element: ElementType,
+    swapped: bool,
+    bytes: &'a [u8],
+    /// The layout, in which byte `i` of `bytes` stands for element `i`.
+    positions: View<'a, u8, DynRank>,
+    place: Place<'a>,
+}
+
+impl<'a> Stored<'a> {
+    /// `rest` starts with the elements.
+    pub(crate) fn new(
+        header: &Header,
+        rest: &'a [u8],
+        place: Place<'a>,
+    ) -> Result<Self, FileError> {
+        let (element, len) = (header.readable()?, header.byte_len()?);
+        let truncated = || FileError::truncated("the elements", len as u64, rest.len() as u64);
+        let bytes = rest.get(..len).ok_or_else(truncated)?;
+        let stand_ins = &bytes[..len / size_of_element(element)];
+        let positions = if header.fortran_order {
+            let reversed: Vec<usize> = header.extents.iter().rev().copied().collect();
+            View::<u8, DynRank>::from_slice(stand_ins, &reversed).map(Reshape::transpose)
+        } else {
+            View::from_slice(stand_ins, &header.extents)
+        };
+        Ok(Self {
+            element,
+            swapped: header.swapped && size_of_element(element) > 1,
+            bytes,
+            positions: positions.map_err(FileError::limit)?,
+            place,
+        })
+    }
+
+    /// The type of the elements.
+    pub fn element_type(&self) -> ElementType {
+        self.element
+    }
+
+    /// The extent of each axis.
+    pub fn extents(&self) -> Extents<DynRank> {
+        self.positions.extents()
+    }
+
+    /// What a [`t!`](crate::t) selects. It reads nothing.
+    ///
+    /// # Errors
+    /// As [`TensorRef::try_slice`](crate::TensorRef::try_slice).
+    pub fn slice(&self, slice: Slice<DynRank, DynRank>) -> Result<Self, Error> {
+        let positions = self.positions.try_slice(slice)?;
+        Ok(Self { positions, ..*self })
+    }
+
+    /// The elements, with no copy. Those of a Fortran-order file have column-major strides.
+    ///
+    /// For `bool` it reads all the bytes of the unsliced tensor, to check them.
+    ///
+    /// # Errors
+    /// If the element type or the shape differs, or a `bool` is not 0 or 1.
+    /// [`ErrorKind::NeedsCopy`] if the elements are not aligned, or not in this machine's byte
+    /// order.
+    pub fn view<T: AnyElement, S: Shape>(&self) -> Result<View<'a, T, S>, FileError> {
+        self.place.run(|| {
+            let shape = expect::<T, S>(self.element, &self.extents())?;
+            if self.positions.is_empty() {
+                return View::from_slice(&[], shape).map_err(FileError::limit);
+            }
+            check_values::<T>(self.bytes)?;
+            let reason = match try_cast_slice(self.bytes) {
+                _ if self.swapped => "in this machine's byte order",
+                Ok(elements) => return Ok(self.over(elements, shape)),
+                Err(_) => "aligned",
+            };
+            Err(FileError::new(
+                ErrorKind::NeedsCopy,
+                format_args!("the elements are not {reason}, so they cannot be viewed: copy them with `to_tensor()`"),
+            ))
+        })
+    }
+
+    /// A copy of the elements, whatever their alignment and byte order.
+    ///
+    /// # Errors
+    /// If the element type or the shape differs, a `bool` is not 0 or 1, or the copy is too large
+    /// to allocate.
+    pub fn to_tensor<T: AnyElement, S: Shape>(&self) -> Result<Tensor<T, S>, FileError> {
+        self.place.run(|| {
+            let shape = expect::<T, S>(self.element, &self.extents())?;
+            if T::TYPE != ElementType::Bool
+                && let Ok(view) = self.view()
+            {
+                return view.try_to_tensor().map_err(FileError::limit);
+            }
+            let mut data = with_room("load", self.positions.len()).map_err(FileError::limit)?;
+            let mut outcome = Ok(());
+            self.for_each_run(&mut |bytes| {
+                if outcome.is_ok() {
+                    outcome = append(&mut data, bytes, self.swapped);
+                }
+            });
+            outcome?;
+            Tensor::from_vec(data, shape).map_err(FileError::limit)
+        })
+    }
+
+    /// As [`to_tensor`](Self::to_tensor), with the file's element type and rank.
+    ///
+    /// # Errors
+    /// If a `bool` is not 0 or 1, or the copy is too large to allocate.
+    #[inline]
+    pub fn to_any(&self) -> Result<AnyTensor, FileError> {
+        with_type!(self.element, T => self.to_tensor::<T, DynRank>().map(AnyTensor::from))
+    }
+
+    /// The layout over `elements`, which are all of `bytes`.
+    fn over<E, S: Shape>(&self, elements: &'a [E], shape: S) -> View<'a, E, S> {
+        let first = self.positions.as_ptr().addr() - self.bytes.as_ptr().addr();
+        View::from_strided(elements, shape, self.positions.strides(), first)
+            .expect("there is an element for each position")
+    }
+
+    /// Shows the bytes of the elements to `f`, in row-major order.
+    fn for_each_run(&self, f: &mut dyn FnMut(&[u8])) {
+        fn sized<const N: usize>(stored: &Stored, f: &mut dyn FnMut(&[u8])) {
+            let elements = stored.over(stored.bytes.as_chunks::<N>().0, stored.positions.shape());
+            elements.for_each_run(|run| f(run.as_flattened()));
+        }
+        match size_of_element(self.element) {
+            1 => sized::<1>(self, f),
+            2 => sized::<2>(self, f),
+            4 => sized::<4>(self, f),
+            8 => sized::<8>(self, f),
+            size => unreachable!("no element takes {size} bytes"),
+        }
+    }
+}
+
+impl fmt::Debug for Stored<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stored")
+            .field("element_type", &self.element)
+            .field("extents", &self.extents())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,91 @@
+//! NumPy's `.npy` files, which hold one tensor each.
+//!
+//! Files of versions 1 to 3 are read, in either byte order, and in C or Fortran order. Files are
+//! written little-endian, in C order.
+//!
+//! ```
+//! use rankwise::{npy, prelude::*};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("points.npy");
+//! npy::save(&path, &Tensor::from([[1_f32, 2., 3.], [4., 5., 6.]]))?;
+//!
+//! let points: Tensor<f32, shape![_, 3]> = npy::load(&path)?;
+//! assert_eq!(points[[1, 0]], 4.0);
+//! assert_eq!(npy::load_any(&path)?.extents(), [2, 3]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod header;
+mod input;
+
+pub(crate) use input::Input;
+
+use crate::file::{Contents, FileError, Place, Savable, Stored, replace};
+use crate::{AnyElement, AnyTensor, Shape, Tensor};
+use std::{fs::File, io::Write, path::Path};
+
+/// Reads a file whose element type and shape are known.
+///
+/// # Errors
+/// If the file cannot be read, is damaged, or holds another element type or shape. Nothing is
+/// converted: to accept any type, use [`load_any`].
+pub fn load<T: AnyElement, S: Shape>(path: impl AsRef<Path>) -> Result<Tensor<T, S>, FileError> {
+    open(path.as_ref(), |input| input.into_tensor())
+}
+
+/// Reads a file with whatever element type and rank it has.
+///
+/// # Errors
+/// If the file cannot be read, is damaged, or holds objects, records, complex numbers, strings or
+/// times.
+pub fn load_any(path: impl AsRef<Path>) -> Result<AnyTensor, FileError> {
+    open(path.as_ref(), |input| input.into_any())
+}
+
+fn open<R>(path: &Path, read: fn(Input) -> Result<R, FileError>) -> Result<R, FileError> {
+    Place::file(path).run(|| {
+        let mut file = File::open(path)?;
+        let metadata = file.metadata()?;
+        let len = metadata.is_file().then_some(metadata.len());
+        read(Input::new(&mut file, len, metadata.len())?)
+    })
+}
+
+/// Finds the tensor in a file that is in memory or mapped, and reads only its header.
+///
+/// ```
+/// use rankwise::{npy, prelude::*};
+///
+/// let mut bytes = Vec::new();
+/// npy::write(&mut bytes, &Tensor::from([[1_u8, 2], [3, 4]]))?;
+///
+/// let stored = npy::parse(&bytes)?;
+/// assert_eq!(stored.view::<u8, shape![2, 2]>()?[[1, 0]], 3);
+/// assert_eq!(stored.slice(t![.., 1])?.to_tensor::<u8, shape![2]>()?.to_vec(), [2, 4]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// As [`load_any`].
+pub fn parse(file: &(impl Contents + ?Sized)) -> Result<Stored<'_>, FileError> {
+    let (mut rest, place) = (file.as_ref(), file.place());
+    place.run(|| Stored::new(&header::read(&mut rest)?.0, rest, place))
+}
+
+/// Saves a tensor at exactly `path`. If that fails, a file that was there stays whole.
+///
+/// # Errors
+/// If the file cannot be written, or the elements are `bf16`, which NumPy lacks.
+pub fn save(path: impl AsRef<Path>, tensor: &(impl Savable + ?Sized)) -> Result<(), FileError> {
+    replace(path.as_ref(), |file| write(file, tensor))
+}
+
+/// Writes the bytes that [`save`] would.
+///
+/// # Errors
+/// As there.
+pub fn write(mut writer: impl Write, tensor: &(impl Savable + ?Sized)) -> Result<(), FileError> {
+    header::write(&mut writer, &tensor.saved_header())?;
+    Ok(tensor.write_elements(&mut writer)?)
+}

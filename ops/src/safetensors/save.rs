@@ -1,0 +1,94 @@
+//! Writes a file. `safetensors::serialize` would copy every tensor, and take any name.
+
+use super::index::{LONGEST_HEADER, PREFIX, TYPES};
+use crate::file::{ErrorKind, FileError, Place, Savable, check_names, replace};
+use alloc::{format, string::String, vec::Vec};
+use core::cmp::Reverse;
+use safetensors::tensor::{Dtype, Metadata, TensorInfo};
+use std::{io::Write, path::Path};
+
+/// Saves tensors under their names, with pairs of text as `metadata`, of which the last for a key
+/// counts. If that fails, a file that was there stays whole.
+///
+/// # Errors
+/// If the file cannot be written, or a name is repeated or is `__metadata__`.
+pub fn save(
+    path: impl AsRef<Path>,
+    tensors: &[(&str, &dyn Savable)],
+    metadata: &[(&str, &str)],
+) -> Result<(), FileError> {
+    replace(path.as_ref(), |file| write(file, tensors, metadata))
+}
+
+/// Writes the bytes that [`save`] would.
+///
+/// ```
+/// use rankwise::{prelude::*, safetensors};
+///
+/// let mut bytes = Vec::new();
+/// safetensors::write(&mut bytes, &[("mask", &Tensor::from([true, false]))], &[])?;
+/// assert_eq!(safetensors::Archive::parse(&bytes)?.header("mask")?.extents(), [2]);
+/// # Ok::<(), rankwise::file::FileError>(())
+/// ```
+///
+/// # Errors
+/// As there.
+pub fn write(
+    mut writer: impl Write,
+    tensors: &[(&str, &dyn Savable)],
+    metadata: &[(&str, &str)],
+) -> Result<(), FileError> {
+    check_names(tensors, |name| {
+        (name == "__metadata__").then_some("the format keeps this name for its metadata")
+    })?;
+    // With the widest elements first, all are aligned.
+    let mut tensors = tensors.to_vec();
+    tensors.sort_by_key(|&(name, tensor)| (Reverse(dtype(tensor).bitsize()), name));
+
+    let header = header(&tensors, metadata)?;
+    writer.write_all(&(header.len() as u64).to_le_bytes())?;
+    writer.write_all(&header)?;
+    for (_, tensor) in tensors {
+        tensor.write_elements(&mut writer)?;
+    }
+    Ok(())
+}
+
+fn dtype(tensor: &dyn Savable) -> Dtype {
+    let row = TYPES.iter().find(|row| row.0 == tensor.saved_type());
+    row.expect("the format has each element type").1
+}
+
+fn header(
+    tensors: &[(&str, &dyn Savable)],
+    metadata: &[(&str, &str)],
+) -> Result<Vec<u8>, FileError> {
+    let too_large = |cause: String| FileError::new(ErrorKind::TooLarge, cause);
+    let (mut infos, mut end) = (Vec::new(), 0_usize);
+    for &(name, tensor) in tensors {
+        let (header, start) = (tensor.saved_header(), end);
+        end = start
+            .checked_add(Place::default().tensor(name).run(|| header.byte_len())?)
+            .ok_or_else(|| too_large(format!("the tensors take over {} bytes", usize::MAX)))?;
+        let info = TensorInfo {
+            dtype: dtype(tensor),
+            shape: header.extents,
+            data_offsets: (start, end),
+        };
+        infos.push((name.into(), info));
+    }
+    let pairs = metadata
+        .iter()
+        .map(|&(key, text)| (key.into(), text.into()));
+    let described = Metadata::new((!metadata.is_empty()).then(|| pairs.collect()), infos)
+        .map_err(|cause| too_large(format!("{cause}")))?;
+
+    let mut json = serde_json::to_vec(&described).expect("all the keys are strings");
+    json.resize(json.len().next_multiple_of(PREFIX), b' ');
+    match json.len() {
+        ..=LONGEST_HEADER => Ok(json),
+        len => Err(too_large(format!(
+            "the header would take {len} bytes, and the limit is {LONGEST_HEADER}"
+        ))),
+    }
+}
