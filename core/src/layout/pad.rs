@@ -11,7 +11,7 @@ use core::marker::PhantomData;
 ///
 /// [`pad!`](crate::pad) makes one. `Way` is [`Grow`] to pad, and [`Shrink`] to
 /// [trim](crate::Crop::trim).
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use = "widths do nothing until they are applied to a tensor"]
 pub struct Pad<In: Shape, Out, Way = Grow> {
     pub(crate) widths: Written<In, (i128, i128)>,

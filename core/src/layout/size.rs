@@ -11,7 +11,7 @@ use core::marker::PhantomData;
 /// A new extent for each axis, which takes a tensor of shape `In` to one of shape `Out`.
 ///
 /// [`size!`](crate::size) makes one. `Way` is [`Shrink`] to crop, and [`Grow`](crate::Grow) to pad.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use = "a size does nothing until it is applied to a tensor"]
 pub struct Size<In: Shape, Out, Way = Shrink> {
     /// `None` keeps the extent.

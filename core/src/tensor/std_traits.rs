@@ -2,8 +2,9 @@
 
 use super::owned::allocate;
 use super::{AsView, Tensor, TensorRef, View, ViewMut};
-use crate::Shape;
 use crate::error::or_panic;
+use crate::{Element, Shape};
+use alloc::borrow::{Borrow, BorrowMut, ToOwned};
 use core::hash::{Hash, Hasher};
 use core::panic::UnwindSafe;
 
@@ -70,6 +71,27 @@ impl<T, S: Shape> AsMut<TensorRef<T, S>> for Tensor<T, S> {
 impl<T, S: Shape> AsMut<TensorRef<T, S>> for ViewMut<'_, T, S> {
     fn as_mut(&mut self) -> &mut TensorRef<T, S> {
         self
+    }
+}
+
+impl<T, S: Shape> Borrow<TensorRef<T, S>> for Tensor<T, S> {
+    fn borrow(&self) -> &TensorRef<T, S> {
+        self
+    }
+}
+
+impl<T, S: Shape> BorrowMut<TensorRef<T, S>> for Tensor<T, S> {
+    fn borrow_mut(&mut self) -> &mut TensorRef<T, S> {
+        self
+    }
+}
+
+impl<T: Element, S: Shape> ToOwned for TensorRef<T, S> {
+    type Owned = Tensor<T, S>;
+
+    #[track_caller]
+    fn to_owned(&self) -> Tensor<T, S> {
+        self.to_tensor()
     }
 }
 

@@ -62,14 +62,14 @@ impl<Tree: Walk<U, AXIS, N>, Otherwise, U, Way, const AXIS: usize, const N: usiz
 }
 
 /// Marks a [`Pad`](crate::Pad) or a [`Size`](crate::Size) for an operation that adds elements.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Grow {}
 /// Marks a [`Pad`](crate::Pad) or a [`Size`](crate::Size) for an operation that leaves some out.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shrink {}
 
 /// Marks a [`Size`](crate::Size) for an operation that may add elements or leave some out.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GrowOrShrink {}
 
 /// The rule `G` when growing, and `S` when shrinking.
