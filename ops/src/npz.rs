@@ -128,7 +128,7 @@ impl fmt::Debug for Archive {
 /// file that was there stays whole.
 ///
 /// # Errors
-/// As [`npy::save`], and if a name is repeated, holds a NUL or is longer than 65,531 bytes.
+/// As [`npy::save`], and if a name is repeated, holds a NUL or is longer than 65,000 bytes.
 pub fn save(path: impl AsRef<Path>, tensors: &[(&str, &dyn Savable)]) -> Result<(), FileError> {
     save_as(path.as_ref(), tensors, CompressionMethod::Stored)
 }
@@ -170,8 +170,9 @@ fn save_as(
 fn fault_in_name(name: &str) -> Option<&'static str> {
     if name.contains('\0') {
         Some("the name holds a NUL, at which Python would cut it")
-    } else if name.len() + SUFFIX.len() > u16::MAX.into() {
-        Some("the name is longer than the limit of 65,531 bytes")
+    } else if name.len() > 65_000 {
+        // With the rest of the member's header, it must fit 64 KiB.
+        Some("the name is longer than the limit of 65,000 bytes")
     } else {
         None
     }

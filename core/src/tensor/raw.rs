@@ -16,6 +16,7 @@ pub struct Raw<T, S: Shape> {
 unsafe impl<T, S: Shape> Send for Raw<T, S> {}
 // SAFETY: as for `Send`.
 unsafe impl<T, S: Shape> Sync for Raw<T, S> {}
+impl<T, S: Shape> core::panic::UnwindSafe for Raw<T, S> {}
 
 impl<T, S: Shape> Copy for Raw<T, S> {}
 impl<T, S: Shape> Clone for Raw<T, S> {

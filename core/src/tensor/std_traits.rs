@@ -6,7 +6,6 @@ use crate::error::or_panic;
 use crate::{Element, Shape};
 use alloc::borrow::{Borrow, BorrowMut, ToOwned};
 use core::hash::{Hash, Hasher};
-use core::panic::UnwindSafe;
 
 impl<T: Clone, S: Shape> Clone for Tensor<T, S> {
     #[track_caller]
@@ -24,8 +23,6 @@ impl<T: Default, S: Shape> Default for Tensor<T, S> {
         Self::from_fn(S::default(), |_| T::default())
     }
 }
-
-impl<T: UnwindSafe, S: Shape> UnwindSafe for Tensor<T, S> {}
 
 fn equal<T: PartialEq, S: Shape, O: Shape>(left: View<T, S>, right: View<T, O>) -> bool {
     left.extents() == right.extents()

@@ -3,7 +3,7 @@
 use super::decode::{append, check_values};
 use super::header::{expect, size_of_element};
 use super::{ErrorKind, FileError, Header, Place};
-use crate::__private::with_room;
+use crate::__private::{shape_of, with_room};
 use crate::{
     AnyElement, AnyTensor, DynRank, ElementType, Error, Extents, Reshape, Shape, Slice, Tensor,
     View,
@@ -34,6 +34,7 @@ impl<'a> Stored<'a> {
         place: Place<'a>,
     ) -> Result<Self, FileError> {
         let (element, len) = (header.readable()?, header.byte_len()?);
+        let shape: DynRank = shape_of("load", &header.extents).map_err(FileError::limit)?;
         let truncated = || FileError::truncated("the elements", len as u64, rest.len() as u64);
         let bytes = rest.get(..len).ok_or_else(truncated)?;
         let stand_ins = &bytes[..len / size_of_element(element)];
@@ -41,7 +42,7 @@ impl<'a> Stored<'a> {
             let reversed: Vec<usize> = header.extents.iter().rev().copied().collect();
             View::<u8, DynRank>::from_slice(stand_ins, &reversed).map(Reshape::transpose)
         } else {
-            View::from_slice(stand_ins, &header.extents)
+            View::from_slice(stand_ins, shape)
         };
         Ok(Self {
             element,

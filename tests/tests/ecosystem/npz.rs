@@ -150,10 +150,10 @@ fn names_that_would_be_lost_are_refused() {
     );
     assert_refused(npz::save(&path, &[("a\0b", &x)]), InvalidName, "NUL");
     assert_refused(
-        npz::save(&path, &[(&"a".repeat(65_532), &x)]),
+        npz::save(&path, &[(&"a".repeat(65_001), &x)]),
         InvalidName,
         "longer",
     );
     assert!(!path.exists());
-    npz::save(&path, &[(&"a".repeat(65_531), &x)]).unwrap();
+    npz::save(&path, &[(&"a".repeat(65_000), &x)]).unwrap();
 }
