@@ -2,7 +2,7 @@
 
 use crate::sealed::Sealed;
 use crate::total::Total;
-use bytemuck::{CheckedBitPattern, NoUninit, Zeroable};
+use bytemuck::{NoUninit, Zeroable};
 use core::fmt::{Debug, Display};
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
@@ -21,16 +21,7 @@ impl<T: NoUninit> Element for T {}
 
 /// `bool`, a float, or an integer of up to 64 bits. The feature `half` adds `f16` and `bf16`.
 pub trait Scalar:
-    Element
-    + Zeroable
-    + CheckedBitPattern
-    + Default
-    + PartialOrd
-    + Debug
-    + Display
-    + Send
-    + Sync
-    + Sealed
+    Element + Zeroable + Default + PartialOrd + Debug + Display + Send + Sync + Sealed
 {
     /// The type of a sum: a float itself, and otherwise `u64` or `i64`, as in NumPy.
     type Sum: Number;
@@ -49,6 +40,10 @@ pub trait Scalar:
     fn cast_from_f32(value: f32) -> Self;
     #[doc(hidden)]
     fn cast_from_f64(value: f64) -> Self;
+
+    /// The same memory as elements, if it is aligned and holds only valid ones.
+    #[doc(hidden)]
+    fn in_bytes(bytes: &[u8]) -> Option<&[Self]>;
 }
 
 /// A [`Scalar`] with arithmetic: any but `bool`.
@@ -92,6 +87,10 @@ macro_rules! numbers {
                 U::$method(self as _)
             }
             casts_from!($own: cast_from_u64 u64, cast_from_i64 i64, cast_from_f32 f32, cast_from_f64 f64);
+            #[inline]
+            fn in_bytes(bytes: &[u8]) -> Option<&[Self]> {
+                bytemuck::try_cast_slice(bytes).ok()
+            }
         }
         impl Number for $own {
             type Total = $total;
@@ -137,5 +136,9 @@ impl Scalar for bool {
     #[inline(always)]
     fn cast_from_f64(value: f64) -> Self {
         value != 0.0
+    }
+    #[inline]
+    fn in_bytes(bytes: &[u8]) -> Option<&[Self]> {
+        bytemuck::checked::try_cast_slice(bytes).ok()
     }
 }

@@ -3,7 +3,6 @@
 use crate::sealed::Sealed;
 use crate::tensor::owned::with_room;
 use crate::{Error, Float, Number, Scalar, Shape, Tensor, TensorRef};
-use bytemuck::checked::cast_slice;
 use core::any::TypeId;
 use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
@@ -44,6 +43,10 @@ macro_rules! floats {
             fn cast_from_f64(value: f64) -> Self {
                 Self::from_f32(round_to_odd(value))
             }
+            #[inline]
+            fn in_bytes(bytes: &[u8]) -> Option<&[Self]> {
+                bytemuck::try_cast_slice(bytes).ok()
+            }
         }
     )*};
 }
@@ -81,7 +84,12 @@ pub fn cast<T: Scalar, U: Scalar, S: Shape>(
     }
 }
 
-/// `T` is `A` and `U` is `B`, though the compiler does not know it.
+/// Shows the compiler that `A` is `B`.
+fn same<A: Scalar, B: Scalar>(elements: &[A]) -> &[B] {
+    B::in_bytes(bytemuck::cast_slice(elements)).expect("the types are the same")
+}
+
+/// `T` is `A` and `U` is `B`.
 fn by_blocks<T: Scalar, U: Scalar, A: Scalar, B: Scalar, S: Shape>(
     tensor: &TensorRef<T, S>,
     convert: impl Fn(&mut [B], &[A]),
@@ -92,10 +100,10 @@ fn by_blocks<T: Scalar, U: Scalar, A: Scalar, B: Scalar, S: Shape>(
     let mut data = with_room("cast", tensor.len())?;
     let mut block = [B::default(); BLOCK];
     tensor.for_each_run(|run| {
-        for from in cast_slice::<T, A>(run).chunks(BLOCK) {
+        for from in same::<T, A>(run).chunks(BLOCK) {
             let to = &mut block[..from.len()];
             convert(to, from);
-            data.extend_from_slice(cast_slice::<B, U>(to));
+            data.extend_from_slice(same::<B, U>(to));
         }
     });
     Tensor::from_vec(data, tensor.shape())

@@ -3,7 +3,6 @@
 use super::FileError;
 use crate::{AnyElement, ElementType};
 use alloc::vec::Vec;
-use bytemuck::checked::{pod_read_unaligned, try_cast_slice};
 
 /// Refuses bytes that are no `T`. Only a `bool` has any.
 pub(super) fn check_values<T: AnyElement>(bytes: &[u8]) -> Result<(), FileError> {
@@ -24,19 +23,28 @@ pub(crate) fn append<T: AnyElement>(
     bytes: &[u8],
     swapped: bool,
 ) -> Result<(), FileError> {
+    if !swapped && let Some(elements) = T::in_bytes(bytes) {
+        data.extend_from_slice(elements);
+        return Ok(());
+    }
     check_values::<T>(bytes)?;
     let each = bytes.chunks_exact(size_of::<T>());
+    // Two loops, so that each vectorizes.
     if swapped {
-        data.extend(each.map(|element| {
-            let reversed = &mut [0; size_of::<u64>()][..size_of::<T>()];
-            reversed.copy_from_slice(element);
-            reversed.reverse();
-            pod_read_unaligned::<T>(reversed)
-        }));
-    } else if let Ok(elements) = try_cast_slice(bytes) {
-        data.extend_from_slice(elements);
+        data.extend(each.map(decode::<T, true>));
     } else {
-        data.extend(each.map(pod_read_unaligned::<T>));
+        data.extend(each.map(decode::<T, false>));
     }
     Ok(())
+}
+
+#[inline(always)]
+fn decode<T: AnyElement, const SWAPPED: bool>(bytes: &[u8]) -> T {
+    let mut word = 0_u64;
+    let aligned = &mut bytemuck::bytes_of_mut(&mut word)[..size_of::<T>()];
+    aligned.copy_from_slice(bytes);
+    if SWAPPED {
+        aligned.reverse();
+    }
+    T::in_bytes(aligned).expect("the values were checked")[0]
 }

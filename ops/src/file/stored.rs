@@ -9,7 +9,6 @@ use crate::{
     View,
 };
 use alloc::vec::Vec;
-use bytemuck::checked::try_cast_slice;
 use core::fmt;
 
 /// A tensor as it lies in the bytes of a file, of which nothing has been read yet.
@@ -86,11 +85,10 @@ impl<'a> Stored<'a> {
             if self.positions.is_empty() {
                 return View::from_slice(&[], shape).map_err(FileError::limit);
             }
-            check_values::<T>(self.bytes)?;
-            let reason = match try_cast_slice(self.bytes) {
+            let reason = match T::in_bytes(self.bytes) {
                 _ if self.swapped => "in this machine's byte order",
-                Ok(elements) => return Ok(self.over(elements, shape)),
-                Err(_) => "aligned",
+                Some(elements) => return Ok(self.over(elements, shape)),
+                None => check_values::<T>(self.bytes).map(|()| "aligned")?,
             };
             Err(FileError::new(
                 ErrorKind::NeedsCopy,
@@ -107,6 +105,7 @@ impl<'a> Stored<'a> {
     pub fn to_tensor<T: AnyElement, S: Shape>(&self) -> Result<Tensor<T, S>, FileError> {
         self.place.run(|| {
             let shape = expect::<T, S>(self.element, &self.extents())?;
+            // A view of `bool` would read more than the slice.
             if T::TYPE != ElementType::Bool
                 && let Ok(view) = self.view()
             {
