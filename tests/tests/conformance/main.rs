@@ -5,6 +5,7 @@ mod armnn;
 mod case;
 mod dotnet;
 mod ncnn;
+mod npy;
 mod numpy;
 mod onnx;
 mod paddle;
@@ -22,6 +23,7 @@ const FAMILIES: &[Family] = &[
     ("armnn_utils.jsonl", armnn::check),
     ("dotnet_scalar.jsonl", dotnet::check),
     ("ncnn_crop.jsonl", ncnn::check),
+    ("npy/manifest.jsonl", npy::check),
     ("numpy_advanced.jsonl", numpy::advanced),
     ("numpy_assign.jsonl", numpy::assign),
     ("numpy_index.jsonl", numpy::index),
