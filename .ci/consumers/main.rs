@@ -11,5 +11,12 @@ fn main() {
     assert_eq!(x.slice(t![-1, ::-1]).to_vec(), [6, 5, 4]);
     assert_eq!(x.permute(axes![Column, Row]).to_vec(), [1, 4, 2, 5, 3, 6]);
     assert_eq!(x.center_crop(size![_, 1]).to_vec(), [2, 5]);
-    assert_eq!(x.pad(pad![0, (1, 0)], PadMode::Edge).to_vec(), [1, 1, 2, 3, 4, 4, 5, 6]);
+    assert_eq!(
+        x.pad(pad![0, (1, 0)], PadMode::Edge).to_vec(),
+        [1, 1, 2, 3, 4, 4, 5, 6]
+    );
+    assert_eq!(
+        rankwise::with_rank!(x.view().into_dyn(), x, const R => x[[1; R]]),
+        Ok(5)
+    );
 }
