@@ -45,10 +45,8 @@ impl<T, S: Shape> Raw<T, S> {
     ) -> Result<Raw<T, O>, Error> {
         let (offset, layout) = select(&self.layout)?.into_inner();
         // SAFETY: the offset of a `Part` is 0 or that of an element, in bounds by rule 2.
-        Ok(Raw {
-            ptr: unsafe { self.ptr.offset(offset) },
-            layout,
-        })
+        let ptr = unsafe { self.ptr.offset(offset) };
+        Ok(Raw { ptr, layout })
     }
 
     /// The same elements under a shape type that every `S` has.
@@ -120,9 +118,7 @@ impl<T, S: Shape> Raw<T, S> {
         let layout = Layout::strided(op, shape, strides)?;
         layout.check_within(op, first, data.len())?;
         // SAFETY: `check_within` found `first` inside `data`, or just past it for an empty layout.
-        Ok(Self {
-            ptr: unsafe { data.cast().add(first) },
-            layout,
-        })
+        let ptr = unsafe { data.cast().add(first) };
+        Ok(Self { ptr, layout })
     }
 }

@@ -152,6 +152,7 @@ pub trait Split: Viewable {
     /// # Errors
     /// Where that panics.
     #[inline]
+    #[allow(clippy::type_complexity, reason = "an alias would hide the result")]
     fn try_axis_iter<A: AxisOf<Self::Shape>>(
         self,
         axis: A,
