@@ -2,7 +2,7 @@
 //!
 //! In each, `axes` lists the axes that the other lists speak of, and a negative one counts from the
 //! last. `None` stands for the leading axes in order. The specification leaves a repeated axis
-//! undefined. `Slice` refuses one, and the others take its last entry, as ONNX Runtime's `Pad` does.
+//! undefined. As in ONNX Runtime, `Pad` takes its last entry. The others refuse it.
 
 use super::{Places, places, same_len};
 use crate::__private::{resolve_axis, shape_of, to_extent};
@@ -137,6 +137,7 @@ pub fn center_crop_pad<T: Element + Default, S: Shape>(
 ) -> Result<Tensor<T, S::Erased>, Error> {
     let (op, rank) = ("onnx::center_crop_pad", input.rank());
     same_len(op, "extents", axes.map_or(rank, <[_]>::len), target.len())?;
+    places(op, axes.unwrap_or_default(), rank)?;
     let places = listed(op, axes, target.len(), rank)?;
     let (mut origin, mut extents) = ([0; DynRank::MAX], [0; DynRank::MAX]);
     for (axis, &extent) in input.extents().iter().enumerate() {

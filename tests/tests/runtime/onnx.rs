@@ -1,0 +1,59 @@
+//! What the corpus leaves out.
+
+use crate::refusal;
+use rankwise::onnx;
+use rankwise::prelude::*;
+use rankwise_tests::counting;
+
+#[test]
+fn negative_steps_clamp_as_the_specification_says() {
+    let x = counting::<Rank<1>>([4]);
+    let slice = |start, end, step| {
+        onnx::slice(&x, &[start], &[end], None, Some(&[step]))
+            .unwrap()
+            .to_vec()
+    };
+    assert_eq!(slice(-1, i64::MIN, -1), [3, 2, 1, 0]);
+    assert_eq!(slice(i64::MIN, i64::MIN, -1), [0]);
+    assert_eq!(slice(3, i64::MAX, -1), [0; 0]);
+    assert_eq!(slice(i64::MAX, i64::MIN, i64::MIN), [3]);
+}
+
+#[test]
+fn lists_of_axes() {
+    let x = counting::<Rank<1>>([4]);
+    assert_eq!(
+        refusal(onnx::slice(&x, &[0, 0], &[1, 1], Some(&[0, -1]), None)),
+        "onnx::slice: axis 0 is listed twice"
+    );
+    assert_eq!(
+        refusal(onnx::slice(&x, &[0], &[], None, None)),
+        "onnx::slice: expected 1 ends, found 0"
+    );
+    assert_eq!(
+        onnx::slice(&View::scalar(&7), &[], &[], None, None)
+            .unwrap()
+            .to_vec(),
+        [7]
+    );
+    assert_eq!(
+        onnx::pad(&x, &[5, -1, 2, 0], Some(&[0, 0]), PadMode::Edge)
+            .unwrap()
+            .to_vec(),
+        [1, 2, 3]
+    );
+    assert!(onnx::pad(&x, &[0, 0], Some(&[-2]), PadMode::Edge).is_err());
+    assert!(onnx::center_crop_pad(&x, &[2, 6], Some(&[0, 0])).is_err());
+    assert!(onnx::center_crop_pad(&x, &[2], Some(&[i64::MIN])).is_err());
+}
+
+#[test]
+fn extreme_pads_do_not_overflow() {
+    let x = counting::<Rank<1>>([4]);
+    let pad = |pads: [i64; 2]| onnx::pad(&x, &pads, None, PadMode::Constant(9));
+    assert_eq!(pad([i64::MIN, i64::MAX]).unwrap().to_vec(), [9; 3]);
+    assert_eq!(pad([i64::MAX, i64::MIN]).unwrap().to_vec(), [9; 3]);
+    assert!(pad([i64::MAX; 2]).is_err() && pad([i64::MIN; 2]).is_err());
+    assert!(onnx::center_crop_pad(&x, &[i64::MAX], None).is_err());
+    assert!(onnx::center_crop_pad(&x, &[-1], None).is_err());
+}
