@@ -1,7 +1,7 @@
 //! The expansion that `t!`, `pad!` and `size!` share: one method call on a cursor for each item.
 
 use crate::rule::{Effect, Rules};
-use crate::tokens::{Input, error, is, located_at};
+use crate::tokens::{Input, error, is};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::Result;
@@ -50,7 +50,9 @@ impl Rules {
 
     fn typed(&self, rule: &TokenStream, value: &TokenStream) -> TokenStream {
         let private = &self.private;
-        quote_spanned!(self.span=> #private::typed::<#rule, _>(#value))
+        // An error on this call then underlines the whole item.
+        let end = quote_spanned!(self.end=> > (#value));
+        quote_spanned!(self.span=> #private::typed::<#rule, _ #end)
     }
 }
 
@@ -63,7 +65,7 @@ pub fn expand(
     let private = input.private();
     let mut steps: Vec<(Rules, Step)> = Vec::new();
     for item in input.items()? {
-        let rules = Rules::new(&private, located_at(&item[0]));
+        let rules = Rules::new(&private, &item);
         let step = if is(&item, "...") {
             Step::Ellipsis
         } else {
@@ -101,7 +103,7 @@ pub fn expand(
         .rfind(|(_, step)| matches!(step, Step::NewAxis));
     let span_of =
         |step: Option<&(Rules, Step)>| step.map_or_else(Span::call_site, |(rules, _)| rules.span);
-    let axes = quote_spanned!(span_of(steps.first())=> .axes());
+    let axes = quote_spanned!(span_of(steps.first())=> .axes(#private::unnameable));
     let finish = quote_spanned!(span_of(last_new_axis.or(steps.last()))=> .finish());
 
     let (start, cursor) = (

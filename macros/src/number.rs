@@ -125,7 +125,7 @@ fn literal(tokens: &[TokenTree]) -> Result<Option<i128>> {
                     .map(Some)
                     .ok_or_else(|| error(tokens, "this integer is too large"));
             }
-            Lit::Int(_) | Lit::Float(_) => "a float: write a whole number, or `a..b` for a range",
+            Lit::Int(_) | Lit::Float(_) => "a float: write a whole number",
             Lit::Str(_) => {
                 "a string: leave out the quotes, or call `parse()` on text that is read at run time"
             }

@@ -154,7 +154,7 @@ pub fn text(tokens: &[TokenTree]) -> String {
     for token in tokens {
         let next = token.to_string();
         let in_word = |c: char| c.is_alphanumeric() || c == '_';
-        if text.ends_with(in_word) && next.starts_with(in_word) {
+        if text.ends_with(',') || (text.ends_with(in_word) && next.starts_with(in_word)) {
             text.push(' ');
         }
         text += &next;

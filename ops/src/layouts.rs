@@ -14,10 +14,9 @@
 //! assert_eq!(model(frames.to_nchw()), 3);
 //! ```
 
-use crate::__private::{or_panic, same_rank, shape_of};
+use crate::__private::{HasAxes, or_panic, same_rank, shape_of};
 use crate::{
-    AxisOf, Dim, DynRank, Error, MaybeNamed, Named, Permutation, Reshape, Shape, Viewable,
-    axis_names,
+    AxisOf, Dim, DynRank, Error, MaybeNamed, Named, Permutation, Reshape, Viewable, axis_names,
 };
 use core::fmt;
 
@@ -59,7 +58,7 @@ macro_rules! layouts {
             fn $method(self) -> Self::View<$shape<$(Extent<$name, Self>),*>>
             where
                 $($name: AxisOf<Self::Shape>,)*
-                <Self::Shape as Shape>::Rank: crate::__private::AxisCount<{ [$(stringify!($name)),*].len() }>,
+                Self::Shape: HasAxes<{ [$(stringify!($name)),*].len() }>,
             {
                 let order = Permutation::from_axes(&[$(AxisOf::<Self::Shape>::number($axis)),*]);
                 or_panic(self.try_permute(order))

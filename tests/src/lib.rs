@@ -1,5 +1,7 @@
 //! What the tests of rankwise share.
 
+pub mod compile;
+
 use proptest::test_runner::{Config, RngSeed};
 use rankwise::IntoExtents;
 use rankwise::prelude::*;

@@ -1,6 +1,7 @@
 //! Tensors as a struct of `shape` and `data`, in row-major order.
 
-use crate::{IntoExtents, Shape, Tensor, TensorRef, View, ViewMut};
+use crate::shape::shape_of;
+use crate::{Shape, Tensor, TensorRef, View, ViewMut};
 use alloc::vec::Vec;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -46,8 +47,7 @@ impl<'de, T: Deserialize<'de>, S: Shape> Deserialize<'de> for Tensor<T, S> {
     fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
         let op = "deserialize";
         let Parts::<Vec<usize>, Vec<T>> { shape, data } = Parts::deserialize(deserializer)?;
-        (&shape)
-            .into_shape(op)
+        shape_of(op, &shape)
             .and_then(|shape| Self::new(op, data, shape))
             .map_err(de::Error::custom)
     }

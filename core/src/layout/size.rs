@@ -3,9 +3,8 @@
 use super::written::Written;
 use super::{Layout, Part, Span};
 use crate::Error;
-use crate::shape::check::agree::{Agrees, Ranks};
 use crate::shape::check::rule::Shrink;
-use crate::shape::{Shape, check_rank, shape_of, to_extent};
+use crate::shape::{SameRank, Shape, check_rank, shape_of, to_extent};
 use core::marker::PhantomData;
 
 /// A new extent for each axis, which takes a tensor of shape `In` to one of shape `Out`.
@@ -51,7 +50,7 @@ impl<In: Shape, Out: Shape, Way> Size<In, Out, Way> {
     /// ```
     pub fn of(shape: Out) -> Self
     where
-        In::Rank: Agrees<Out::Rank, Ranks>,
+        In: SameRank<Out>,
     {
         let mut size = Self::empty();
         shape

@@ -1,9 +1,10 @@
 //! The three ways to pick an axis: by a constant, by its name, and by a run-time number.
+//!
+//! Each public trait here has one blanket impl. With more, rustc would report that none of them
+//! applies, in place of the sentence that says why.
 
-use super::check::list::{Append, Join};
-use super::check::position::{Find, Gap, MergeInto, Normalize, Position, RoomForAxis};
-use super::check::verdict::{Holds, Value};
-use super::{AxisName, Const, Dim, MaybeNamed, Shape};
+use super::check::position::{At, Between, Locate, LocateNew, Merge, Selector, Splice, Window};
+use super::{Const, Dim, MaybeNamed, Shape};
 use crate::Error;
 
 /// The axis at a position that the compiler knows. A negative one counts from the last.
@@ -22,20 +23,35 @@ use crate::Error;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Axis<const K: isize>;
 
-pub(super) mod sealed {
-    pub trait Selector {}
-    impl Selector for usize {}
-    impl<const K: isize> Selector for super::Axis<K> {}
-    impl<N: super::AxisName> Selector for N {}
+/// Makes a reduction keep its axis, with extent 1, so that the result broadcasts to the input.
+///
+/// ```
+/// use rankwise::prelude::*;
+///
+/// let x = Tensor::from([[1.0, 3.0], [2.0, 6.0]]);
+/// let centred = &x - x.mean_axis(Keep(Axis::<1>));
+/// assert_eq!(centred, Tensor::from([[-1.0, 1.0], [-2.0, 2.0]]));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Keep<A>(pub A);
+
+/// The position of `axis`, which counts from the last if it is negative.
+#[inline]
+pub fn resolve_axis(op: &'static str, axis: i128, rank: usize) -> Result<usize, Error> {
+    let from_start = if axis < 0 { axis + rank as i128 } else { axis };
+    match usize::try_from(from_start) {
+        Ok(position) if position < rank => Ok(position),
+        _ => Err(Error::AxisOutOfRange { op, axis, rank }),
+    }
 }
 
 /// Picks one axis of an `S`: an [`Axis::<K>`](Axis), an [axis name](crate::axis_names), or a
 /// `usize`. The first two keep the static extents of the other axes.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` does not pick an axis of `{S}`",
+    message = "`{Self}` does not pick an axis",
     label = "expected `Axis::<K>`, the name of an axis, or a `usize`"
 )]
-pub trait AxisOf<S: Shape>: Copy + sealed::Selector {
+pub trait AxisOf<S: Shape>: Selector {
     /// The axis that is picked.
     type Picked: MaybeNamed;
 
@@ -56,10 +72,29 @@ pub trait AxisOf<S: Shape>: Copy + sealed::Selector {
     }
 }
 
+impl<S: Shape, A: Selector<Kind: Locate<S, Position = P>>, P: At<S>> AxisOf<S> for A {
+    type Picked = P::Picked;
+    type Removed = P::Removed;
+    type Resized<E: Dim> = P::Resized<E>;
+
+    #[inline]
+    fn number(self) -> i128 {
+        self.written()
+            .or(P::KNOWN)
+            .expect("a name is found at a known position")
+    }
+}
+
 /// An [`AxisOf`] whose axis can give way to all the axes of the shape `X`.
 pub trait SpliceAxis<S: Shape, X: Shape>: AxisOf<S> {
     /// `S` with the axes of `X` in place of the axis.
     type Spliced: Shape;
+}
+
+impl<S: Shape, X: Shape, A: Selector<Kind: Locate<S, Position = P>>, P: Splice<S, X>>
+    SpliceAxis<S, X> for A
+{
+    type Spliced = P::Spliced;
 }
 
 /// An [`AxisOf`] whose axis can merge with the next one.
@@ -68,151 +103,101 @@ pub trait MergeAxes<S: Shape>: AxisOf<S> {
     type Merged: Shape;
 }
 
+impl<S: Shape, A: Selector<Kind: Locate<S, Position = P>>, P: Merge<S>> MergeAxes<S> for A {
+    type Merged = P::Merged;
+}
+
 /// An [`AxisOf`] along which windows of extent `D` can slide.
 pub trait WindowAxis<S: Shape, D: Dim>: AxisOf<S> {
     /// `S` with a run-time extent on the axis, and `D` as a new last axis.
     type Windowed: Shape;
 }
 
+impl<S: Shape, D: Dim, A: Selector<Kind: Locate<S, Position = P>>, P: Window<S, D>> WindowAxis<S, D>
+    for A
+{
+    type Windowed = P::Windowed;
+}
+
 /// Picks the position that a new axis has in the result: an [`Axis::<K>`](Axis) or a `usize`.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` does not pick a place for a new axis in `{S}`",
+    message = "`{Self}` does not pick a place for a new axis",
     label = "expected `Axis::<K>` or a `usize`"
 )]
-pub trait NewAxisOf<S: Shape>: Copy + sealed::Selector {
+pub trait NewAxisOf<S: Shape>: Selector {
     /// `S` with a new axis of extent `E`.
     type Inserted<E: Dim>: Shape;
 
     /// `rank` is the result's.
     #[doc(hidden)]
-    fn new_position(self, op: &'static str, rank: usize) -> Result<usize, Error>;
-}
-
-/// The position of `axis`, which counts from the last if it is negative.
-#[inline]
-pub fn resolve_axis(op: &'static str, axis: i128, rank: usize) -> Result<usize, Error> {
-    let from_start = if axis < 0 { axis + rank as i128 } else { axis };
-    match usize::try_from(from_start) {
-        Ok(position) if position < rank => Ok(position),
-        _ => Err(Error::AxisOutOfRange { op, axis, rank }),
-    }
-}
-
-impl<S: Shape> AxisOf<S> for usize {
-    type Picked = usize;
-    type Removed = S::Smaller;
-    type Resized<E: Dim> = S::Erased;
-
-    #[inline]
-    fn number(self) -> i128 {
-        self as i128
-    }
-}
-
-impl<S: Shape, X: Shape> SpliceAxis<S, X> for usize {
-    type Spliced = X::AddedTo<S::Smaller>;
-}
-
-impl<S: Shape> NewAxisOf<S> for usize {
-    type Inserted<E: Dim> = S::Larger;
-
     #[inline]
     fn new_position(self, op: &'static str, rank: usize) -> Result<usize, Error> {
-        resolve_axis(op, self as i128, rank)
+        resolve_axis(
+            op,
+            self.written().expect("only a number places a new axis"),
+            rank,
+        )
     }
 }
 
-impl<S, P, const K: isize> AxisOf<S> for Axis<K>
-where
-    S: Shape<Rank: Normalize<K, Position = P>> + Position<P>,
-{
-    type Picked = S::Picked;
-    type Removed = S::Removed;
-    type Resized<E: Dim> = S::Resized<E>;
+impl<S: Shape, A: Selector<Kind: LocateNew<S, Position = P>>, P: Between<S>> NewAxisOf<S> for A {
+    type Inserted<E: Dim> = P::Inserted<E>;
+}
+
+/// A selector, alone or inside [`Keep`].
+pub trait MaybeKept {
+    /// The selector.
+    type Axis;
+    /// `Kept` for `Keep`, and `Dropped` otherwise.
+    type Choose<Dropped: Shape, Kept: Shape>: Shape;
+
+    /// The selector, and whether it was inside `Keep`.
+    fn unwrap_kept(self) -> (Self::Axis, bool);
+}
+
+#[diagnostic::do_not_recommend]
+impl<A: Selector> MaybeKept for A {
+    type Axis = A;
+    type Choose<Dropped: Shape, Kept: Shape> = Dropped;
 
     #[inline]
-    fn number(self) -> i128 {
-        K as i128
+    fn unwrap_kept(self) -> (A, bool) {
+        (self, false)
     }
 }
 
-impl<S, X: Shape, P, const K: isize> SpliceAxis<S, X> for Axis<K>
-where
-    S: Shape<Rank: Normalize<K, Position = P>> + Position<P>,
-    (S::Before, X, S::After): Join<Verdict: Holds<Value: Shape>>,
-{
-    type Spliced = Value<<(S::Before, X, S::After) as Join>::Verdict>;
-}
-
-impl<S, R, P, const K: isize> NewAxisOf<S> for Axis<K>
-where
-    S: Shape<Rank: RoomForAxis<Grown = R>> + Gap<P>,
-    R: Normalize<K, Position = P>,
-{
-    type Inserted<E: Dim> = S::Inserted<E>;
+#[diagnostic::do_not_recommend]
+impl<A> MaybeKept for Keep<A> {
+    type Axis = A;
+    type Choose<Dropped: Shape, Kept: Shape> = Kept;
 
     #[inline]
-    fn new_position(self, op: &'static str, rank: usize) -> Result<usize, Error> {
-        resolve_axis(op, K as i128, rank)
+    fn unwrap_kept(self) -> (A, bool) {
+        (self.0, true)
     }
 }
 
-impl<S, N: AxisName, const P: usize> AxisOf<S> for N
-where
-    S: Shape + Find<N, Position = Const<P>> + Position<Const<P>>,
-{
-    type Picked = S::Picked;
-    type Removed = S::Removed;
-    type Resized<E: Dim> = S::Resized<E>;
+/// The axis of an `S` that a reduction runs along: an [`AxisOf`], which is dropped, or one inside
+/// [`Keep`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not pick an axis",
+    label = "expected `Axis::<K>`, the name of an axis or a `usize`, alone or inside `Keep(..)`"
+)]
+pub trait ReduceAxis<S: Shape>: MaybeKept {
+    /// The shape of the result.
+    type Reduced: Shape;
+
+    /// The position, which counts from the last if it is negative, and whether the axis stays.
+    #[doc(hidden)]
+    fn number_and_kept(self) -> (i128, bool);
+}
+
+impl<S: Shape, K: MaybeKept<Axis = A>, A: AxisOf<S>> ReduceAxis<S> for K {
+    type Reduced = K::Choose<A::Removed, A::Resized<Const<1>>>;
 
     #[inline]
-    fn number(self) -> i128 {
-        P as i128
+    fn number_and_kept(self) -> (i128, bool) {
+        let (axis, kept) = self.unwrap_kept();
+        (axis.number(), kept)
     }
-}
-
-impl<S, X: Shape, N: AxisName, const P: usize> SpliceAxis<S, X> for N
-where
-    S: Shape + Find<N, Position = Const<P>> + Position<Const<P>>,
-    (S::Before, X, S::After): Join<Verdict: Holds<Value: Shape>>,
-{
-    type Spliced = Value<<(S::Before, X, S::After) as Join>::Verdict>;
-}
-
-impl<S: Shape> MergeAxes<S> for usize {
-    type Merged = S::Smaller;
-}
-
-impl<S, P, const K: isize> MergeAxes<S> for Axis<K>
-where
-    S: Shape<Rank: Normalize<K, Position = P>> + Position<P>,
-    S::After: MergeInto<S::Before, S::Picked>,
-{
-    type Merged = <S::After as MergeInto<S::Before, S::Picked>>::Merged;
-}
-
-impl<S, N: AxisName, const P: usize> MergeAxes<S> for N
-where
-    S: Shape + Find<N, Position = Const<P>> + Position<Const<P>>,
-    S::After: MergeInto<S::Before, S::Picked>,
-{
-    type Merged = <S::After as MergeInto<S::Before, S::Picked>>::Merged;
-}
-
-impl<S: Shape, D: Dim> WindowAxis<S, D> for usize {
-    type Windowed = S::Larger;
-}
-
-impl<S: Shape, D: Dim, const K: isize> WindowAxis<S, D> for Axis<K>
-where
-    Self: AxisOf<S, Resized<usize>: Append<(D,)>>,
-{
-    type Windowed = <Self::Resized<usize> as Append<(D,)>>::Output;
-}
-
-impl<S: Shape, D: Dim, N: AxisName> WindowAxis<S, D> for N
-where
-    Self: AxisOf<S, Resized<usize>: Append<(D,)>>,
-{
-    type Windowed = <Self::Resized<usize> as Append<(D,)>>::Output;
 }

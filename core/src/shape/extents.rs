@@ -2,7 +2,7 @@
 
 use super::check::count::ExtentCount;
 use super::{Const, DynRank, Integer, Rank, Shape, StaticRank, check_rank, shape_of};
-use crate::{Error, sealed::Sealed};
+use crate::Error;
 use alloc::vec::Vec;
 use core::{fmt, hash, ops::Deref};
 
@@ -63,8 +63,13 @@ impl<S: Shape> hash::Hash for Extents<S> {
     label = "expected extents",
     note = "pass an array such as `[2, 3]`, a value of the shape, or a borrowed slice of integers"
 )]
-pub trait IntoExtents<S: Shape>: Sealed {
-    #[doc(hidden)]
+pub trait IntoExtents<S: Shape>: GivesExtents<S> {}
+// One blanket impl, or rustc would list all the others when an array has the wrong length.
+impl<S: Shape, E: GivesExtents<S>> IntoExtents<S> for E {}
+
+/// `IntoExtents`, for each kind of argument.
+pub trait GivesExtents<S: Shape> {
+    /// The shape, if the extents agree with `S`.
     fn into_shape(self, op: &'static str) -> Result<S, Error>;
 }
 
@@ -81,7 +86,7 @@ pub trait IntoShape: IntoExtents<Self::Shape> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<S: Shape> IntoExtents<S> for S {
+impl<S: Shape> GivesExtents<S> for S {
     #[inline(always)]
     fn into_shape(self, _: &'static str) -> Result<S, Error> {
         Ok(self)
@@ -92,8 +97,7 @@ impl<S: Shape> IntoShape for S {
     type Shape = S;
 }
 
-impl<T, const R: usize> Sealed for [T; R] {}
-impl<S: Shape<Rank: ExtentCount<R>>, const R: usize> IntoExtents<S> for [usize; R] {
+impl<S: Shape<Rank: ExtentCount<R>>, const R: usize> GivesExtents<S> for [usize; R] {
     #[inline(always)]
     fn into_shape(self, op: &'static str) -> Result<S, Error> {
         shape_of(op, &self)
@@ -107,8 +111,7 @@ where
     type Shape = Rank<R>;
 }
 
-impl<O: Shape> Sealed for Extents<O> {}
-impl<S: Shape, O: Shape> IntoExtents<S> for Extents<O> {
+impl<S: Shape, O: Shape> GivesExtents<S> for Extents<O> {
     #[inline(always)]
     fn into_shape(self, op: &'static str) -> Result<S, Error> {
         shape_of(op, &self)
@@ -118,8 +121,7 @@ impl<S: Shape> IntoShape for Extents<S> {
     type Shape = S;
 }
 
-impl<I> Sealed for &[I] {}
-impl<S: Shape, I: Integer> IntoExtents<S> for &[I] {
+impl<S: Shape, I: Integer> GivesExtents<S> for &[I] {
     fn into_shape(self, op: &'static str) -> Result<S, Error> {
         check_rank::<S>(op, self.len())?;
         let mut extents = S::axes(0);
@@ -133,15 +135,13 @@ impl<I: Integer> IntoShape for &[I] {
     type Shape = DynRank;
 }
 
-impl<I, const R: usize> Sealed for &[I; R] {}
-impl<S: Shape, I: Integer, const R: usize> IntoExtents<S> for &[I; R] {
+impl<S: Shape, I: Integer, const R: usize> GivesExtents<S> for &[I; R] {
     fn into_shape(self, op: &'static str) -> Result<S, Error> {
         self.as_slice().into_shape(op)
     }
 }
 
-impl<I> Sealed for &Vec<I> {}
-impl<S: Shape, I: Integer> IntoExtents<S> for &Vec<I> {
+impl<S: Shape, I: Integer> GivesExtents<S> for &Vec<I> {
     fn into_shape(self, op: &'static str) -> Result<S, Error> {
         self.as_slice().into_shape(op)
     }

@@ -2,7 +2,6 @@
 
 use super::check::count::IndexCount;
 use super::{DynIndex, DynRank, Extents, Shape};
-use crate::sealed::Sealed;
 use alloc::vec::Vec;
 
 /// One `V` for each axis of an `S`, such as an index or the origin of a crop.
@@ -13,41 +12,45 @@ use alloc::vec::Vec;
     message = "`{Self}` does not give one `{V}` for each axis",
     label = "expected an array such as `[i, j]`, or a borrowed slice"
 )]
-pub trait PerAxis<S: Shape, V = usize>: Sealed {
-    #[doc(hidden)]
+pub trait PerAxis<S: Shape, V = usize>: GivesValues<S, V> {}
+// One blanket impl, or rustc would list all the others when an array has the wrong length.
+impl<S: Shape, V, P: GivesValues<S, V>> PerAxis<S, V> for P {}
+
+/// `PerAxis`, for each kind of argument.
+pub trait GivesValues<S: Shape, V> {
+    /// The values, however many there are.
     fn values(&self) -> &[V];
 }
 
-impl<S: Shape<Rank: IndexCount<R>>, V, const R: usize> PerAxis<S, V> for [V; R] {
+impl<S: Shape<Rank: IndexCount<R>>, V, const R: usize> GivesValues<S, V> for [V; R] {
     #[inline(always)]
     fn values(&self) -> &[V] {
         self
     }
 }
 
-impl<S: Shape, V> PerAxis<S, V> for &[V] {
+impl<S: Shape, V> GivesValues<S, V> for &[V] {
     #[inline(always)]
     fn values(&self) -> &[V] {
         self
     }
 }
 
-impl<S: Shape, V> PerAxis<S, V> for &Vec<V> {
+impl<S: Shape, V> GivesValues<S, V> for &Vec<V> {
     #[inline(always)]
     fn values(&self) -> &[V] {
         self
     }
 }
 
-impl<S: Shape, O: Shape> PerAxis<S> for Extents<O> {
+impl<S: Shape, O: Shape> GivesValues<S, usize> for Extents<O> {
     #[inline(always)]
     fn values(&self) -> &[usize] {
         self
     }
 }
 
-impl Sealed for DynIndex {}
-impl PerAxis<DynRank> for DynIndex {
+impl GivesValues<DynRank, usize> for DynIndex {
     #[inline]
     fn values(&self) -> &[usize] {
         self

@@ -31,25 +31,20 @@ pub fn both_sides(width: i128) -> (i128, i128) {
 /// `..` or `:`.
 pub const WHOLE: Item = Item::Span(Span::WHOLE);
 
-/// What a lone expression in `t!` may be.
+/// What a lone expression in `t!` may be, and its `Effect` on the axis.
 #[diagnostic::on_unimplemented(
     message = "expected an integer or a range of integers, found `{Self}`",
     label = "not an index",
     note = "convert a number with `as`; index with a tensor through `gather` or `select`"
 )]
-pub trait IndexOrRange {
-    /// What becomes of the axis.
-    type Effect;
-
+pub trait IndexOrRange<Effect> {
     /// The value as an item.
     fn item(self) -> Item;
 }
 
 // One blanket impl, so that the type of `i` in `for i in 0..3` need not be settled yet.
 #[diagnostic::do_not_recommend]
-impl<I: Integer> IndexOrRange for I {
-    type Effect = Dropped;
-
+impl<I: Integer> IndexOrRange<Dropped> for I {
     #[inline(always)]
     fn item(self) -> Item {
         Item::index(self)
@@ -59,9 +54,7 @@ impl<I: Integer> IndexOrRange for I {
 macro_rules! spans {
     ($([$($generics:tt)*] $span:ty => $effect:ty,)*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<$($generics)*> IndexOrRange for $span {
-            type Effect = $effect;
-
+        impl<$($generics)*> IndexOrRange<$effect> for $span {
             #[inline(always)]
             fn item(self) -> Item {
                 self.into()
@@ -81,7 +74,7 @@ spans! {
 
 /// A lone expression.
 #[inline(always)]
-pub fn value<V: IndexOrRange>(value: V) -> Typed<Always<V::Effect>, Item> {
+pub fn value<V: IndexOrRange<Effect>, Effect>(value: V) -> Typed<Always<Effect>, Item> {
     typed(value.item())
 }
 

@@ -1,9 +1,9 @@
 //! The type of the result of an `axes![..]`.
 
 use crate::layout::Permutation;
-use crate::shape::check::count::AxisCount;
+use crate::shape::check::count::HasAxes;
 use crate::shape::check::list::{Push, ToShape};
-use crate::shape::check::verdict::{Gate, Holds};
+use crate::shape::check::verdict::Holds;
 use crate::shape::{AxisOf, Const, DynRank, Shape};
 
 /// Picks axes of an `S`. `Self` is a backward list of selectors.
@@ -52,7 +52,7 @@ pub fn order<const COUNT: usize, In, Out, Selectors, Counted>(
     selectors: Selectors,
 ) -> Permutation<In, Out>
 where
-    In: Shape<Rank: AxisCount<COUNT, Open: Gate<In, Then = Counted>>>,
+    In: Shape + HasAxes<COUNT, Counted = Counted>,
     Selectors: Pick<Counted, List: ToShape<Verdict: Holds<Value = Out>>>,
 {
     let mut numbers = [0; COUNT];

@@ -4,9 +4,8 @@ use super::engine::{Engine, Serial};
 use super::{Tensor, TensorRef};
 use crate::error::or_panic;
 use crate::kernel::Border;
-use crate::shape::check::agree::{Agrees, Ranks};
 use crate::shape::{same_extents, same_rank};
-use crate::{Element, Error, GrowOrShrink, Pad, PerAxis, SameShape, Shape, Size};
+use crate::{Element, Error, GrowOrShrink, Pad, PerAxis, SameRank, SameShape, Shape, Size};
 
 /// What lies past the border of a tensor. Each mode gives NumPy's result, at any width.
 ///
@@ -189,7 +188,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         origin: impl PerAxis<S, isize>,
         mode: PadMode<T>,
     ) where
-        S::Rank: Agrees<D::Rank, Ranks>,
+        S: SameRank<D>,
     {
         or_panic(self.try_crop_padded_into(target, origin, mode));
     }
@@ -205,7 +204,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         mode: PadMode<T>,
     ) -> Result<(), Error>
     where
-        S::Rank: Agrees<D::Rank, Ranks>,
+        S: SameRank<D>,
     {
         self.window_into::<Serial, D>("crop_padded_into", target, origin.values(), mode)
     }

@@ -8,7 +8,8 @@ use crate::kernel::zip::{
     Access, MAX_OPERANDS, Operand, Pointers, for_each_block, vectorized_into,
 };
 use crate::layout::Layout;
-use crate::{Broadcast, Element, Error, Scalar, Shape};
+use crate::shape::check::agree::{Each, Stretch};
+use crate::{Element, Error, Scalar, Shape};
 use core::mem::MaybeUninit;
 
 /// Pairs up the elements of a tuple of up to six tensors or views, for a closure to work on.
@@ -68,12 +69,17 @@ pub trait ZipInputs: sealed::Sealed<Self::Item> {
     /// The shape of the first.
     type Shape: Shape;
 
+    /// All the shapes, as a tuple.
+    #[doc(hidden)]
+    type Shapes;
+
     #[doc(hidden)]
     fn first_shape(&self) -> Self::Shape;
 }
 
 /// [`ZipInputs`] that may all be broadcast to the shape `S`.
 pub trait ZipsInto<S: Shape>: ZipInputs {}
+impl<S: Shape, I: ZipInputs<Shapes: Each<Stretch, S>>> ZipsInto<S> for I {}
 
 macro_rules! inputs {
     ($($place:tt $input:ident)*) => {
@@ -96,14 +102,13 @@ macro_rules! inputs {
         impl<$($input: AsView<Elem: Element>),*> ZipInputs for ($($input,)*) {
             type Item = ($($input::Elem,)*);
             type Shape = A::Shape;
+            type Shapes = ($($input::Shape,)*);
 
             #[inline]
             fn first_shape(&self) -> A::Shape {
                 self.0.as_view().shape()
             }
         }
-
-        impl<S: Shape $(+ Broadcast<$input::Shape>)*, $($input: AsView<Elem: Element>),*> ZipsInto<S> for ($($input,)*) {}
     };
 }
 inputs!(0 A);

@@ -1,7 +1,7 @@
 //! Whether two shapes are equal, or one broadcasts to the other, as far as the compiler can tell.
 
 use super::table::Known;
-use super::verdict::{Gate, Then};
+use super::verdict::Gate;
 use crate::shape::{Const, DynRank, MaybeNamed, Shape};
 use core::marker::PhantomData;
 use typenum::{UInt, UTerm};
@@ -11,7 +11,7 @@ use typenum::{UInt, UTerm};
 ///
 /// Only code that is generic over two different shapes has to state it.
 pub trait Broadcast<From> {}
-impl<S: Shape, F: Shape> Broadcast<F> for S where Stretch: Lists<S::Backwards, F::Backwards> {}
+impl<S: Shape, F: Shape> Broadcast<F> for S where (S::Backwards, F::Backwards): Lists<Stretch> {}
 
 /// The shape `Other` may equal this one. Ranks, static extents and names must agree, and the rest
 /// is checked at run time.
@@ -19,9 +19,15 @@ impl<S: Shape, F: Shape> Broadcast<F> for S where Stretch: Lists<S::Backwards, F
 /// Only code that is generic over two different shapes has to state it.
 pub trait SameShape<Other> {}
 impl<S: Shape, O: Shape> SameShape<O> for S where
-    S::Rank: Agrees<O::Rank, Ranks, Open: Gate<Exact, Then: Lists<S::Backwards, O::Backwards>>>
+    S::Rank: Agrees<O::Rank, Ranks, Open: Gate<(S::Backwards, O::Backwards), Then: Lists<Exact>>>
 {
 }
+
+/// The shape `Other` may have as many axes as this one.
+///
+/// Only code that is generic over two different shapes has to state it.
+pub trait SameRank<Other> {}
+impl<S: Shape<Rank: Agrees<O::Rank, Ranks>>, O: Shape> SameRank<O> for S {}
 
 /// Extents agree if they are equal or the other is 1.
 pub struct Stretch;
@@ -32,34 +38,30 @@ pub struct Inner;
 /// Ranks agree if they are equal.
 pub struct Ranks;
 
-/// In this mode, the backward list `Other` agrees with `Own`.
+/// A pair of backward lists, the second of which agrees with the first.
 #[diagnostic::on_unimplemented(
     message = "the compiler cannot tell that two generic shapes agree",
     label = "these shapes may differ",
     note = "add the bound `Left: Broadcast<Right>` or `Left: SameShape<Right>`, or call `into_dyn()` on one"
 )]
-pub trait Lists<Own, Other> {}
-impl<Mode, Own> Lists<Own, ()> for Mode {}
-impl<Mode, Own> Lists<Own, DynRank> for Mode {}
-impl<Mode, B, Tail> Lists<DynRank, (B, Tail)> for Mode {}
-impl<Mode, A: MaybeNamed, Rest, B: MaybeNamed, Tail, Names> Lists<(A, Rest), (B, Tail)> for Mode
+pub trait Lists<Mode> {}
+#[diagnostic::do_not_recommend]
+impl<Mode, Own> Lists<Mode> for (Own, ()) {}
+#[diagnostic::do_not_recommend]
+impl<Mode, Own> Lists<Mode> for (Own, DynRank) {}
+#[diagnostic::do_not_recommend]
+impl<Mode, B, Tail> Lists<Mode> for (DynRank, (B, Tail)) {}
+impl<Mode, A: MaybeNamed, Rest, B: MaybeNamed, Tail, Own> Lists<Mode> for ((A, Rest), (B, Tail))
 where
-    A::Label: NameAgrees<B::Label, Open = Names>,
-    Names: Gate<Mode>,
-    A::Dim:
-        Agrees<B::Dim, Then<Names, Mode>, Open: Gate<(Rest, Tail), Then: Pair<Then<Names, Mode>>>>,
+    A::Label: NameAgrees<B::Label, Open: Gate<A::Dim, Then = Own>>,
+    Own: Agrees<B::Dim, Mode, Open: Gate<(Rest, Tail), Then: Lists<Mode>>>,
 {
 }
 // NumPy lets the value of an assignment have leading axes of 1 that the target lacks.
-impl<Mode, B: MaybeNamed<Dim: SurplusAxis<Open: Gate<((), Tail), Then: Pair<Mode>>>>, Tail>
-    Lists<(), (B, Tail)> for Mode
+impl<Mode, B: MaybeNamed, Tail> Lists<Mode> for ((), (B, Tail)) where
+    B::Dim: SurplusAxis<Open: Gate<((), Tail), Then: Lists<Mode>>>
 {
 }
-
-/// `Lists` with the lists as `Self`, for use behind a gate.
-pub trait Pair<Mode> {}
-impl<Own, Other> Pair<Stretch> for (Own, Other) where Stretch: Lists<Own, Other> {}
-impl<Own, Other> Pair<Exact> for (Own, Other) where Exact: Lists<Own, Other> {}
 
 /// An axis that can be left out.
 #[diagnostic::on_unimplemented(
@@ -144,8 +146,7 @@ impl<const N: usize> AgreesWithItself for Const<N> {}
 #[diagnostic::on_unimplemented(
     message = "cannot broadcast extent {FROM} to extent {TO}",
     label = "the shapes do not match",
-    note = "last axes line up, and only an extent of 1 on the right side stretches",
-    note = "to stretch a static 1 to a generic extent, or to one above 4096, call `erase()` on it"
+    note = "last axes line up, and only a 1 on the right stretches (call `erase()` on it to reach a generic extent or one above 4096)"
 )]
 pub trait Stretches<const FROM: usize, const TO: usize> {
     /// A `Gate`.
@@ -179,7 +180,7 @@ pub trait EqualExtents<const FOUND: usize, const EXPECTED: usize> {
     type Open;
 }
 #[diagnostic::do_not_recommend]
-impl<const N: usize> EqualExtents<N, N> for () {
+impl<Any, const N: usize> EqualExtents<N, N> for Any {
     type Open = ();
 }
 
@@ -194,7 +195,7 @@ pub trait EqualInnerExtents<const COLUMNS: usize, const ROWS: usize> {
     type Open;
 }
 #[diagnostic::do_not_recommend]
-impl<const N: usize> EqualInnerExtents<N, N> for () {
+impl<Any, const N: usize> EqualInnerExtents<N, N> for Any {
     type Open = ();
 }
 
@@ -208,7 +209,7 @@ pub trait EqualRanks<const FOUND: usize, const EXPECTED: usize> {
     type Open;
 }
 #[diagnostic::do_not_recommend]
-impl<const N: usize> EqualRanks<N, N> for () {
+impl<Any, const N: usize> EqualRanks<N, N> for Any {
     type Open = ();
 }
 
@@ -228,21 +229,37 @@ impl<Other> NameAgrees<Other> for Unlabelled {
 impl<N> NameAgrees<Unlabelled> for Label<N> {
     type Open = ();
 }
-impl<N: SameName<M>, M> NameAgrees<Label<M>> for Label<N> {
-    type Open = N::Open;
+impl<N, M> NameAgrees<Label<M>> for Label<N>
+where
+    (): SameName<N, M>,
+{
+    type Open = <() as SameName<N, M>>::Open;
 }
 
 /// The two names are the same.
 #[diagnostic::on_unimplemented(
-    message = "the axis `{Other}` lines up with the axis `{Self}`, and their names differ",
+    message = "the axis `{Other}` lines up with the axis `{Own}`, and their names differ",
     label = "the shapes do not match",
     note = "last axes line up: `permute` one side, or add an axis with `None` in `t![..]`"
 )]
-pub trait SameName<Other> {
+pub trait SameName<Own, Other> {
     /// A `Gate`.
     type Open;
 }
 #[diagnostic::do_not_recommend]
-impl<N> SameName<N> for N {
+impl<Any, N> SameName<N, N> for Any {
     type Open = ();
 }
+
+/// A tuple of shapes, each of which stands in the relation `Mode` to `S`.
+pub trait Each<Mode, S> {}
+
+macro_rules! each {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        impl<S: Broadcast<$first> $(+ Broadcast<$rest>)*, $first, $($rest),*> Each<Stretch, S> for ($first, $($rest,)*) {}
+        impl<S: SameShape<$first> $(+ SameShape<$rest>)*, $first, $($rest),*> Each<Exact, S> for ($first, $($rest,)*) {}
+        each!($($rest)*);
+    };
+}
+each!(A B C D E F);

@@ -1,6 +1,7 @@
 //! Whether a list of values has one for each axis.
 
-use crate::shape::Const;
+use super::verdict::Gate;
+use crate::shape::{Const, Shape};
 
 /// Declares a bound on a rank, and the trait that carries its sentence with both numbers.
 macro_rules! counts {
@@ -31,7 +32,8 @@ macro_rules! counts {
 /// A `Gate`.
 type Open;}
         #[diagnostic::do_not_recommend]
-        impl<const RANK: usize> $sentence<RANK, RANK> for () { type Open = (); }
+        // For any type, so that rustc does not offer it as a near miss.
+        impl<Any, const RANK: usize> $sentence<RANK, RANK> for Any { type Open = (); }
     )*};
 }
 
@@ -48,4 +50,16 @@ counts! {
         message = "wrong number of axes: {GIVEN} for a tensor of rank {RANK}",
         label = "list each axis once",
     }
+}
+
+/// A shape with `COUNT` axes.
+pub trait HasAxes<const COUNT: usize> {
+    /// The shape itself, so that what follows is checked only if the count is right.
+    type Counted;
+}
+impl<S, Counted, const COUNT: usize> HasAxes<COUNT> for S
+where
+    S: Shape<Rank: AxisCount<COUNT, Open: Gate<S, Then = Counted>>>,
+{
+    type Counted = Counted;
 }

@@ -28,6 +28,21 @@ impl<U: ToConst> ConstIf<U> for B1 {
     type Dim = U::Const;
 }
 
+/// A pair of extents in the table.
+#[diagnostic::on_unimplemented(
+    message = "the compiler cannot do arithmetic on the extents `{Self}`",
+    label = "one is generic, or above 4096",
+    note = "pick the axis with a plain number, and the extent is worked out at run time"
+)]
+pub trait BothKnown {
+    /// The pair of typenum numbers.
+    type Numbers;
+}
+#[diagnostic::do_not_recommend]
+impl<A: Known, B: Known> BothKnown for (A, B) {
+    type Numbers = (A::Number, B::Number);
+}
+
 macro_rules! operation {
     ($name:ident, $operator:ident, $result:ident) => {
         #[doc = concat!("`", stringify!($operator), "` on dims.")]
@@ -48,11 +63,9 @@ macro_rules! operation {
         impl<const N: usize> $name<usize> for Const<N> {
             type Dim = usize;
         }
-        #[diagnostic::do_not_recommend]
         impl<A, B, const N: usize, const M: usize> $name<Const<M>> for Const<N>
         where
-            Const<N>: Known<Number = A>,
-            Const<M>: Known<Number = B>,
+            (Const<N>, Const<M>): BothKnown<Numbers = (A, B)>,
             A: $operator<B, Output: ToDim>,
         {
             type Dim = <$result<A, B> as ToDim>::Dim;

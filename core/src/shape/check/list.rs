@@ -25,6 +25,22 @@ pub trait Listed {
     /// The axes as a forward list.
     type Forwards;
 }
+
+/// `Listed` with the shape as an argument, for a type that rustc cannot suggest a bound on.
+#[diagnostic::on_unimplemented(
+    message = "the shape `{S}` is generic, so its axes cannot be listed one by one",
+    label = "this needs to know the rank",
+    note = "use `slice_axis`, `slice_with` or `pad_with`, which work at any rank"
+)]
+pub trait ListAxes<S> {
+    /// The axes as a forward list.
+    type Forwards;
+}
+#[diagnostic::do_not_recommend]
+impl<Any, S: Listed<Forwards = Forwards>, Forwards> ListAxes<S> for Any {
+    type Forwards = Forwards;
+}
+
 #[diagnostic::do_not_recommend]
 impl Listed for DynRank {
     type Forwards = Self;

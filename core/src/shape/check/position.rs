@@ -1,41 +1,85 @@
-//! What stands at one position of a shape, and which position has a name.
+//! From the selector of an axis to its position, and from there to the shape of a result.
+//!
+//! A position is a `Const`, or `usize` if it is known only at run time.
 
-use super::agree::{Label, Unlabelled};
+use super::agree::Label;
 use super::extent::Times;
-use super::list::{Append, End, Listed, Slot};
-use super::rule::Choose;
-use crate::shape::{AxisName, Const, Dim, DynRank, MaybeNamed, Shape};
-use typenum::{Eq, IsEqual};
+use super::find::{NamedOnce, Search};
+use super::list::{Append, Join, Listed};
+use super::verdict::{Holds, Value};
+use crate::shape::{Axis, AxisName, Const, Dim, MaybeNamed, Shape};
 
-/// The axis at position `P`: a `Const`, or `usize` in a `DynRank`.
-pub trait Position<P> {
-    /// The axis itself.
-    type Picked: MaybeNamed;
-    /// The axes before it.
-    type Before: Shape;
-    /// The axes after it.
-    type After: Shape;
-    /// The shape without it.
-    type Removed: Shape;
-    /// The shape with the extent `E` on it.
-    type Resized<E: Dim>: Shape;
+/// A value that picks an axis.
+pub trait Selector: Copy {
+    /// `usize`, `Numbered`, or the `Label` of a name.
+    type Kind;
+
+    /// The number, unless it is a name.
+    fn written(self) -> Option<i128>;
+}
+#[diagnostic::do_not_recommend]
+impl Selector for usize {
+    type Kind = usize;
+
+    #[inline]
+    fn written(self) -> Option<i128> {
+        Some(self as i128)
+    }
+}
+#[diagnostic::do_not_recommend]
+impl<const K: isize> Selector for Axis<K> {
+    type Kind = Numbered<K>;
+
+    #[inline]
+    fn written(self) -> Option<i128> {
+        Some(K as i128)
+    }
+}
+#[diagnostic::do_not_recommend]
+impl<N: AxisName> Selector for N {
+    type Kind = Label<N>;
+
+    #[inline]
+    fn written(self) -> Option<i128> {
+        None
+    }
 }
 
-/// The place before the axis at position `P`, or after the last.
-pub trait Gap<P> {
-    /// The shape with a new axis of extent `E` there.
-    type Inserted<E: Dim>: Shape;
+/// The kind of the selector `Axis<K>`.
+pub struct Numbered<const K: isize>;
+
+/// A kind of selector that has a position in `S`.
+pub trait Locate<S> {
+    /// The position from the start.
+    type Position;
+}
+impl<S> Locate<S> for usize {
+    type Position = usize;
+}
+impl<S: Shape<Rank: Normalize<K>>, const K: isize> Locate<S> for Numbered<K> {
+    type Position = <S::Rank as Normalize<K>>::Position;
+}
+impl<S: Listed<Forwards: Search<N, Found: NamedOnce<N>>>, N> Locate<S> for Label<N> {
+    type Position = <<S::Forwards as Search<N>>::Found as NamedOnce<N>>::Position;
 }
 
-impl Position<usize> for DynRank {
-    type Picked = usize;
-    type Before = Self;
-    type After = Self;
-    type Removed = Self;
-    type Resized<E: Dim> = Self;
+/// A kind of selector that has a position in `S` with one more axis.
+#[diagnostic::on_unimplemented(
+    message = "a name does not say where a new axis goes",
+    label = "expected `Axis::<K>` or a `usize`"
+)]
+pub trait LocateNew<S> {
+    /// The position from the start.
+    type Position;
 }
-impl Gap<usize> for DynRank {
-    type Inserted<E: Dim> = Self;
+#[diagnostic::do_not_recommend]
+impl<S> LocateNew<S> for usize {
+    type Position = usize;
+}
+impl<S: Shape<Rank: RoomForAxis<Grown = R>>, R: Normalize<K>, const K: isize> LocateNew<S>
+    for Numbered<K>
+{
+    type Position = R::Position;
 }
 
 /// A rank in which `Axis<K>` exists.
@@ -84,6 +128,39 @@ impl RoomForAxis for usize {
     type Grown = usize;
 }
 
+/// A position in `S`.
+pub trait At<S> {
+    /// The position, if it is a `Const`.
+    const KNOWN: Option<i128>;
+    /// The axis there.
+    type Picked: MaybeNamed;
+    /// The axes before it, if it is a `Const`.
+    type Before: Shape;
+    /// The axes after it, if it is a `Const`.
+    type After;
+    /// The shape without it.
+    type Removed: Shape;
+    /// The shape with the extent `E` on it.
+    type Resized<E: Dim>: Shape;
+}
+impl<S: Shape> At<S> for usize {
+    const KNOWN: Option<i128> = None;
+    type Picked = usize;
+    type Before = ();
+    type After = ();
+    type Removed = S::Smaller;
+    type Resized<E: Dim> = S::Erased;
+}
+
+/// The place before an axis of `S`, or after the last.
+pub trait Between<S> {
+    /// The shape with a new axis of extent `E` there.
+    type Inserted<E: Dim>: Shape;
+}
+impl<S: Shape> Between<S> for usize {
+    type Inserted<E: Dim> = S::Larger;
+}
+
 macro_rules! positions {
     ($rank:literal [$($before:ident)*]) => {
         #[diagnostic::do_not_recommend]
@@ -93,16 +170,17 @@ macro_rules! positions {
     };
     ($rank:literal [$($before:ident)*] $at:literal $own:ident $($later:literal $after:ident)*) => {
         impl<$($before: MaybeNamed,)* $own: MaybeNamed, $($after: MaybeNamed),*>
-            Position<Const<$at>> for ($($before,)* $own, $($after,)*)
+            At<($($before,)* $own, $($after,)*)> for Const<$at>
         {
+            const KNOWN: Option<i128> = Some($at);
             type Picked = $own;
             type Before = ($($before,)*);
             type After = ($($after,)*);
             type Removed = ($($before,)* $($after,)*);
             type Resized<X: Dim> = ($($before,)* $own::With<X>, $($after,)*);
         }
-        impl<$($before: MaybeNamed,)* $($after: MaybeNamed),*> Gap<Const<$at>>
-            for ($($before,)* $($after,)*)
+        impl<$($before: MaybeNamed,)* $($after: MaybeNamed),*>
+            Between<($($before,)* $($after,)*)> for Const<$at>
         {
             type Inserted<X: Dim> = ($($before,)* X, $($after,)*);
         }
@@ -126,6 +204,53 @@ positions!(6 [] 0 A 1 B 2 C 3 D 4 E 5 F);
 positions!(7 [] 0 A 1 B 2 C 3 D 4 E 5 F 6 G);
 positions!(8 [] 0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H);
 
+/// A position whose axis can give way to the axes of `X`.
+pub trait Splice<S, X>: At<S> {
+    /// The result.
+    type Spliced: Shape;
+}
+impl<S: Shape, X: Shape> Splice<S, X> for usize {
+    type Spliced = X::AddedTo<S::Smaller>;
+}
+impl<S, X, V: Holds<Value: Shape>, const P: usize> Splice<S, X> for Const<P>
+where
+    Self: At<S>,
+    (Self::Before, X, Self::After): Join<Verdict = V>,
+{
+    type Spliced = Value<V>;
+}
+
+/// A position along which windows of extent `D` can slide.
+pub trait Window<S, D>: At<S> {
+    /// The result.
+    type Windowed: Shape;
+}
+impl<S: Shape, D> Window<S, D> for usize {
+    type Windowed = S::Larger;
+}
+impl<S, D, const P: usize> Window<S, D> for Const<P>
+where
+    Self: At<S, Resized<usize>: Append<(D,)>>,
+{
+    type Windowed = <Self::Resized<usize> as Append<(D,)>>::Output;
+}
+
+/// A position whose axis can merge with the next.
+pub trait Merge<S>: At<S> {
+    /// The result.
+    type Merged: Shape;
+}
+impl<S: Shape> Merge<S> for usize {
+    type Merged = S::Smaller;
+}
+impl<S, const P: usize> Merge<S> for Const<P>
+where
+    Self: At<S>,
+    Self::After: MergeInto<Self::Before, Self::Picked>,
+{
+    type Merged = <Self::After as MergeInto<Self::Before, Self::Picked>>::Merged;
+}
+
 /// The axes after `Picked`, the first of which merges with it.
 #[diagnostic::on_unimplemented(
     message = "this is the last axis, so there is no next one to merge it with",
@@ -134,10 +259,6 @@ positions!(8 [] 0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H);
 pub trait MergeInto<Before, Picked> {
     /// `Before`, the product, and the other axes.
     type Merged: Shape;
-}
-#[diagnostic::do_not_recommend]
-impl<Before, Picked> MergeInto<Before, Picked> for DynRank {
-    type Merged = Self;
 }
 
 macro_rules! merges {
@@ -155,60 +276,3 @@ macro_rules! merges {
     };
 }
 merges!(A B C D E F G);
-
-/// A shape with exactly one axis named `N`.
-pub trait Find<N> {
-    /// Its position, as a `Const`.
-    type Position;
-}
-impl<S: Listed<Forwards: Search<N, Found: NamedOnce<N>>>, N> Find<N> for S {
-    type Position = <<S::Forwards as Search<N>>::Found as NamedOnce<N>>::Position;
-}
-
-/// The result of a search that found one axis.
-#[diagnostic::on_unimplemented(
-    message = "this shape has no single axis named `{N}`",
-    label = "exactly one axis must have this name",
-    note = "name an axis in the shape, as in `shape![{N}: _, 3]`"
-)]
-pub trait NamedOnce<N> {
-    /// The position of the axis.
-    type Position;
-}
-#[diagnostic::do_not_recommend]
-impl<N, const AXIS: usize> NamedOnce<N> for (Const<AXIS>, Label<N>, ()) {
-    type Position = Const<AXIS>;
-}
-
-/// Lists the axes of a forward list whose names have the same hash as `N`.
-pub trait Search<N> {
-    /// `()`, or the position and label of the first with the list of the others.
-    type Found;
-}
-impl<N> Search<N> for DynRank {
-    type Found = ();
-}
-impl<N, const RANK: usize> Search<N> for End<RANK> {
-    type Found = ();
-}
-impl<N, A, Tail: Search<N>, const AXIS: usize> Search<N> for Slot<AXIS, A, Tail>
-where
-    A: MaybeNamed<Label: Collect<N, AXIS, Tail::Found>>,
-{
-    type Found = <A::Label as Collect<N, AXIS, Tail::Found>>::Found;
-}
-
-/// One step of `Search`, on the label of `AXIS`.
-pub trait Collect<N, const AXIS: usize, Later> {
-    /// `Later`, with this axis in front if it matches.
-    type Found;
-}
-impl<N, const AXIS: usize, Later> Collect<N, AXIS, Later> for Unlabelled {
-    type Found = Later;
-}
-impl<N: AxisName, M: AxisName, const AXIS: usize, Later> Collect<N, AXIS, Later> for Label<M>
-where
-    M::Id: IsEqual<N::Id, Output: Choose<(Const<AXIS>, Self, Later), Later>>,
-{
-    type Found = <Eq<M::Id, N::Id> as Choose<(Const<AXIS>, Self, Later), Later>>::Chosen;
-}

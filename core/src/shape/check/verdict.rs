@@ -14,7 +14,17 @@ pub trait Holds {
     /// What the computation gave.
     type Value;
 }
-impl<T> Holds for Pass<T> {
+// One blanket impl, or rustc would list every kind of mistake in each message.
+impl<V: Verdict<Value = T>, T> Holds for V {
+    type Value = T;
+}
+
+/// `Holds`, for each kind of verdict.
+pub trait Verdict {
+    /// What the computation gave.
+    type Value;
+}
+impl<T> Verdict for Pass<T> {
     type Value = T;
 }
 
@@ -52,7 +62,7 @@ macro_rules! mistakes {
             type Value;
         }
 
-        impl<$(const $number: $type,)* const AXIS: usize, const N: usize> Holds
+        impl<$(const $number: $type,)* const AXIS: usize, const N: usize> Verdict
             for Mistake<$kind<$($number),*>, AXIS, N>
         where
             (): $rule<$($number,)* AXIS, N>,

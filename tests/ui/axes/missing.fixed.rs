@@ -1,0 +1,7 @@
+use rankwise::prelude::*;
+
+fn main() {
+    let x = Tensor::<u8, _>::zeros(shape![4, 6, 3]);
+    let y = x.permute(axes![0, 1, 2]);
+    assert_eq!(y.extents(), [4, 6, 3]);
+}

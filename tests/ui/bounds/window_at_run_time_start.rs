@@ -1,0 +1,8 @@
+use rankwise::prelude::*;
+
+fn main() {
+    let x = Tensor::<u8, _>::zeros(shape![4, 6]);
+    let row = 1;
+    let y = x.slice(t![row..+5]);
+    assert_eq!(y.extents(), [3, 6]);
+}

@@ -1,0 +1,7 @@
+use rankwise::prelude::*;
+
+fn main() {
+    let x = Tensor::<f32, _>::zeros(shape![4, 6]);
+    let y = x.matmul(&x.transpose());
+    assert_eq!(y.extents(), [4, 4]);
+}

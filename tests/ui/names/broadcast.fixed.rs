@@ -1,0 +1,9 @@
+use rankwise::prelude::*;
+
+axis_names!(Batch, Seq);
+
+fn main() {
+    let x = Tensor::<f32, shape![Batch: _, Seq: _, 8]>::zeros([2, 2, 8]);
+    let y = &x + x.permute(axes![Batch, Seq, 2]);
+    assert_eq!(y.extents(), [2, 2, 8]);
+}

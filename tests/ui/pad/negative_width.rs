@@ -1,0 +1,7 @@
+use rankwise::prelude::*;
+
+fn main() {
+    let x = Tensor::<u8, _>::zeros(shape![4, 6]);
+    let y = x.pad(pad![1, (2, -1)], PadMode::Edge);
+    assert_eq!(y.extents(), [6, 8]);
+}

@@ -1,0 +1,6 @@
+use rankwise::prelude::*;
+
+fn main() {
+    let x = Tensor::<u8, _>::zeros(shape![4, 6]);
+    assert_eq!(x.get([1, 2]), Some(&0));
+}
