@@ -16,16 +16,21 @@ pub fn expand(input: Input) -> Result<TokenStream> {
     validate(&axes)?;
 
     let (private, count) = (input.private(), axes.len());
-    let selectors = axes.iter().fold(quote!(()), |earlier, axis| {
-        let selector = match axis.literal.map(constant) {
-            Some(position) => quote!(#private::Axis::<#position>),
-            None => stream(&axis.tokens),
-        };
-        quote!((#selector, #earlier))
-    });
     let span = axes
         .last()
         .map_or_else(Span::call_site, |axis| located_at(&axis.tokens[0]));
+    let selectors = axes
+        .iter()
+        .fold(quote_spanned!(span=> ()), |earlier, axis| {
+            let selector = match axis.literal.map(constant) {
+                Some(position) => respan(
+                    quote!(#private::Axis::<#position>),
+                    located_at(&axis.tokens[0]),
+                ),
+                None => stream(&axis.tokens),
+            };
+            quote_spanned!(span=> (#selector, #earlier))
+        });
     let order = respan(quote!(#private::order::<#count, _, _, _, _>), span);
     Ok(quote_spanned!(span=> #order(#selectors)))
 }

@@ -1,9 +1,9 @@
 //! The expansion that `t!`, `pad!` and `size!` share: one method call on a cursor for each item.
 
 use crate::rule::{Effect, Rules};
-use crate::tokens::{Input, error, is};
+use crate::tokens::{Input, error, is, respan};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{quote, quote_spanned};
+use quote::quote_spanned;
 use syn::Result;
 
 /// No tensor has more axes, so more items than this after a `...` are all too many alike.
@@ -103,16 +103,23 @@ pub fn expand(
         .rfind(|(_, step)| matches!(step, Step::NewAxis));
     let span_of =
         |step: Option<&(Rules, Step)>| step.map_or_else(Span::call_site, |(rules, _)| rules.span);
-    let axes = quote_spanned!(span_of(steps.first())=> .axes(#private::unnameable));
-    let finish = quote_spanned!(span_of(last_new_axis.or(steps.last()))=> .finish());
-
-    let (start, cursor) = (
-        Ident::new(start, Span::call_site()),
-        Ident::new("cursor", Span::mixed_site()),
+    let (first, blamed) = (
+        span_of(steps.first()),
+        span_of(last_new_axis.or(steps.last())),
     );
-    Ok(quote!({
+    // With the same hygiene at both ends, an error on the whole chain underlines all the items.
+    let last = input.tokens.last().map_or(first, TokenTree::span);
+    let [opening, closing] = [first, last].map(|span| Span::mixed_site().located_at(span));
+    let (finish, no_arguments) = (Ident::new("finish", blamed), quote_spanned!(closing=> ()));
+
+    let (private, start, cursor) = (
+        respan(private, first),
+        Ident::new(start, first),
+        Ident::new("cursor", opening),
+    );
+    Ok(quote_spanned!(first=> {
         use #private::fallbacks::*;
         let #cursor = #private::#start();
-        if false { #cursor.infer() } else { #cursor #axes #(#calls)* #finish }
+        if false { #cursor.infer() } else { #cursor.axes(#private::unnameable) #(#calls)* .#finish #no_arguments }
     }))
 }

@@ -4,7 +4,7 @@ use super::written::Written;
 use super::{Layout, Part, Span};
 use crate::Error;
 use crate::shape::check::rule::{Grow, Shrink};
-use crate::shape::{Shape, check_rank, shape_of, to_extent};
+use crate::shape::{Integer, Shape, check_rank, shape_of, to_extent};
 use core::marker::PhantomData;
 
 /// Widths for both sides of each axis, which take a tensor of shape `In` to one of shape `Out`.
@@ -47,7 +47,8 @@ impl<In: Shape, Out, Way> Pad<In, Out, Way> {
                 value,
                 min: 0,
             }),
-            _ => Ok((before, after)),
+            // A forged value may be too large to add.
+            _ => Ok((before.widen(), after.widen())),
         }
     }
 }

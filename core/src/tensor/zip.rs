@@ -10,7 +10,7 @@ use crate::kernel::zip::{
 use crate::layout::Layout;
 use crate::shape::check::agree::{Each, Stretch};
 use crate::{Element, Error, Scalar, Shape};
-use core::mem::MaybeUninit;
+use core::{mem::MaybeUninit, ptr::NonNull};
 
 /// Pairs up the elements of a tuple of up to six tensors or views, for a closure to work on.
 ///
@@ -283,12 +283,22 @@ impl<I: ZipInputs> Zip<I> {
         op: &'static str,
         f: impl FnMut(I::Item) -> U,
     ) -> Result<Tensor<U, I::Shape>, Error> {
-        // SAFETY: the new elements are row-major and nobody else's, and the closure writes each.
-        unsafe {
-            Tensor::build(op, self.0.first_shape(), |new| {
-                self.drive(op, &new, Access::Write, Here(writing(f)))
-            })
-        }
+        let write = |new: Raw<U, I::Shape>| {
+            let (mut made, mut write) = (Made(new.ptr, 0), writing(f));
+            let count = &mut made.1;
+            let body = Here(move |slot: &mut _, item| {
+                write(slot, item);
+                if core::mem::needs_drop::<U>() {
+                    *count += 1;
+                }
+            });
+            // SAFETY: the new elements are row-major and nobody else's, and the closure writes each.
+            unsafe { self.drive(op, &new, Access::Write, body) }?;
+            core::mem::forget(made);
+            Ok(())
+        };
+        // SAFETY: `write` has written each element if it succeeds.
+        unsafe { Tensor::build(op, self.0.first_shape(), write) }
     }
 
     /// `try_update` for an operation called `op`, with the shapes compared at run time alone.
@@ -330,6 +340,16 @@ impl<I: ZipInputs> Zip<I> {
         // SAFETY: the caller's promise for the output. The inputs are borrowed `Element`s.
         unsafe { body.run(&out.layout.extents(), &operands[..count]) };
         Ok(())
+    }
+}
+
+/// The first elements of a new tensor, which are dropped if the closure that makes them panics.
+struct Made<U>(NonNull<U>, usize);
+
+impl<U> Drop for Made<U> {
+    fn drop(&mut self) {
+        // SAFETY: the walk is row-major, so these have been written, and no tensor owns them yet.
+        unsafe { NonNull::slice_from_raw_parts(self.0, self.1).drop_in_place() }
     }
 }
 
