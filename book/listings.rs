@@ -3,3 +3,11 @@
 #[cfg(doctest)]
 #[doc = include_str!("src/files.md")]
 mod files {}
+
+#[cfg(doctest)]
+#[doc = include_str!("src/frameworks.md")]
+mod frameworks {}
+
+#[cfg(doctest)]
+#[doc = include_str!("src/indexing.md")]
+mod indexing {}

@@ -9,6 +9,10 @@ use crate::{
     TensorRef, View, zip,
 };
 
+/// [`Broadcast`] the other way round, so that an error points at the values and not at the axis.
+pub trait BroadcastsTo<To> {}
+impl<From, To: Broadcast<From>> BroadcastsTo<To> for From {}
+
 /// Writing by a tensor of indices or by a mask. In each method, `values` is a scalar or a tensor,
 /// and is broadcast to the shape that [`Gather`](crate::Gather) would read.
 pub trait Scatter<T: Element, S: Shape>: Sealed {
@@ -26,7 +30,7 @@ pub trait Scatter<T: Element, S: Shape>: Sealed {
     /// # Panics
     /// If there is no such axis, an index is out of bounds, or `values` does not broadcast.
     #[track_caller]
-    fn scatter<A: SpliceAxis<S, X, Spliced: Broadcast<V::Shape>>, X: Shape, V: Operand<T>>(
+    fn scatter<A: SpliceAxis<S, X>, X: Shape, V: Operand<T, Shape: BroadcastsTo<A::Spliced>>>(
         &mut self,
         axis: A,
         indices: &TensorRef<impl Integer, X>,
@@ -39,7 +43,7 @@ pub trait Scatter<T: Element, S: Shape>: Sealed {
     ///
     /// # Errors
     /// Where that panics.
-    fn try_scatter<A: SpliceAxis<S, X, Spliced: Broadcast<V::Shape>>, X: Shape, V: Operand<T>>(
+    fn try_scatter<A: SpliceAxis<S, X>, X: Shape, V: Operand<T, Shape: BroadcastsTo<A::Spliced>>>(
         &mut self,
         axis: A,
         indices: &TensorRef<impl Integer, X>,
@@ -60,7 +64,7 @@ pub trait Scatter<T: Element, S: Shape>: Sealed {
     /// # Panics
     /// As there.
     #[track_caller]
-    fn scatter_add<A: SpliceAxis<S, X, Spliced: Broadcast<V::Shape>>, X: Shape, V: Operand<T>>(
+    fn scatter_add<A: SpliceAxis<S, X>, X: Shape, V: Operand<T, Shape: BroadcastsTo<A::Spliced>>>(
         &mut self,
         axis: A,
         indices: &TensorRef<impl Integer, X>,
@@ -75,7 +79,11 @@ pub trait Scatter<T: Element, S: Shape>: Sealed {
     ///
     /// # Errors
     /// Where that panics.
-    fn try_scatter_add<A: SpliceAxis<S, X, Spliced: Broadcast<V::Shape>>, X: Shape, V: Operand<T>>(
+    fn try_scatter_add<
+        A: SpliceAxis<S, X>,
+        X: Shape,
+        V: Operand<T, Shape: BroadcastsTo<A::Spliced>>,
+    >(
         &mut self,
         axis: A,
         indices: &TensorRef<impl Integer, X>,
@@ -121,7 +129,11 @@ pub trait Scatter<T: Element, S: Shape>: Sealed {
 }
 
 impl<T: Element, S: Shape> Scatter<T, S> for TensorRef<T, S> {
-    fn try_scatter<A: SpliceAxis<S, X, Spliced: Broadcast<V::Shape>>, X: Shape, V: Operand<T>>(
+    fn try_scatter<
+        A: SpliceAxis<S, X>,
+        X: Shape,
+        V: Operand<T, Shape: BroadcastsTo<A::Spliced>>,
+    >(
         &mut self,
         axis: A,
         indices: &TensorRef<impl Integer, X>,
@@ -137,7 +149,11 @@ impl<T: Element, S: Shape> Scatter<T, S> for TensorRef<T, S> {
         )
     }
 
-    fn try_scatter_add<A: SpliceAxis<S, X, Spliced: Broadcast<V::Shape>>, X: Shape, V: Operand<T>>(
+    fn try_scatter_add<
+        A: SpliceAxis<S, X>,
+        X: Shape,
+        V: Operand<T, Shape: BroadcastsTo<A::Spliced>>,
+    >(
         &mut self,
         axis: A,
         indices: &TensorRef<impl Integer, X>,
