@@ -128,9 +128,9 @@ fn lists_and_slices_each_format() -> Outcome<()> {
 
     assert_eq!(peek(&single, &[])?, "u8 [2, 3]");
     assert_eq!(peek(&pair, &[])?, "flag  bool [1]\nx     u8 [2, 3]");
-    assert_eq!(peek(&single, &["-1, ::-2"])?, "[6, 4]");
-    assert_eq!(peek(&pair, &["x", "-1, ::-2"])?, "[6, 4]");
-    assert_eq!(peek(&model, &["-1, ::-2"])?, "[6, 4]");
+    assert_eq!(peek(&single, &["-1, ::-2"])?, "[6 4]");
+    assert_eq!(peek(&pair, &["x", "-1, ::-2"])?, "[6 4]");
+    assert_eq!(peek(&model, &["-1, ::-2"])?, "[6 4]");
     assert_eq!(peek(&model, &["x"])?, x.to_string());
     assert!(peek(&model, &["y"]).is_err() && peek(&single, &["2"]).is_err());
     Ok(())
