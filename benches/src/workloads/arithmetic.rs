@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use mdarray::expr::Expression;
 use ndarray::{Zip, s};
-use rankwise::{PadMode, Quantization, Quantized, Reshape, axes, pad, t, zip};
+use rankwise::{PadMode, Quantization, Quantized, Reshape, armnn, axes, pad, t, zip};
 
 use super::views::*;
 use crate::workload::Contestant::*;
@@ -111,6 +111,9 @@ pub fn min_max(name: &'static str) -> Workload {
         ]
     };
     Builder::<f32, f32>::new(name, &LEN, &[2])
+        .enter(Rankwise, |x, out| {
+            (out[0], out[1]) = armnn::min_max(&rw!(x, [1_000_000])).unwrap()
+        })
         .enter(Ndarray, move |x, out| {
             out.copy_from_slice(&nd(x, LEN).fold(NOTHING, widen))
         })

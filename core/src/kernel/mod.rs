@@ -46,6 +46,7 @@ pub(crate) mod zip;
 
 pub(crate) use compress::compress;
 pub(crate) use gather::gather;
+pub(crate) use moves::move_short;
 pub(crate) use pad::{Border, pad};
 pub(crate) use pages::advise_fresh;
 #[cfg(feature = "std")]

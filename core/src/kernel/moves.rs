@@ -21,8 +21,9 @@ pub(super) fn kernel(width: usize, path: Path) -> GridKernel {
         #[cfg(target_arch = "x86_64")]
         (33..=64, Path::Avx2) => both_ends_avx2,
         (33..=64, _) => both_ends::<32>,
+        (65..=128, _) => vectors,
         #[cfg(target_arch = "x86_64")]
-        (65.., Path::Avx2) => vectors_avx2,
+        (129.., Path::Avx2) => vectors_avx2,
         _ => library,
     }
 }
@@ -86,13 +87,28 @@ unsafe fn both_ends_avx2(grid: &Grid, at: Cursor) {
     unsafe { both_ends::<32>(grid, at) }
 }
 
-/// For a width above 64. All stores but the first and the last are aligned.
+/// For a width of at least 16. On runs of a cache line or two, wider stores gain nothing: more of
+/// them straddle lines.
+unsafe fn vectors(grid: &Grid, at: Cursor) {
+    let last = grid.width - 16;
+    // SAFETY: no move starts after `last`.
+    each_run(grid, at, |run| unsafe {
+        let mut offset = 0;
+        while offset < last {
+            move_bytes(run, offset, 16);
+            offset += 16;
+        }
+        move_bytes(run, last, 16);
+    });
+}
+
+/// For a width of at least 32. All stores but the first and the last are aligned.
 ///
 /// It also takes long runs: for those the C library turns to `rep movsb`, which some processors run
 /// twenty times slower when the two addresses are nearly a whole number of pages apart.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
-unsafe fn vectors_avx2(grid: &Grid, at: Cursor) {
+pub(super) unsafe fn vectors_avx2(grid: &Grid, at: Cursor) {
     let last = grid.width - 32;
     // SAFETY: no move ends after the one at `last`.
     each_run(grid, at, |run| unsafe {
@@ -115,4 +131,25 @@ unsafe fn library(grid: &Grid, at: Cursor) {
     let width = grid.width;
     // SAFETY: the whole run.
     each_run(grid, at, |run| unsafe { move_bytes(run, 0, width) });
+}
+
+/// Copies up to 32 bytes inline, without the call that a length known only at run time would cost.
+///
+/// # Safety
+///
+/// As for [`core::ptr::copy_nonoverlapping`], and `len` is from 1 to 32.
+#[inline]
+pub(crate) unsafe fn move_short(dst: *mut u8, src: *const u8, len: usize) {
+    // SAFETY: called with no more than `len`.
+    let both_ends = |part| unsafe {
+        move_bytes(Cursor { dst, src }, 0, part);
+        move_bytes(Cursor { dst, src }, len - part, part);
+    };
+    match len {
+        16.. => both_ends(16),
+        8.. => both_ends(8),
+        4.. => both_ends(4),
+        2.. => both_ends(2),
+        _ => both_ends(1),
+    }
 }

@@ -4,13 +4,17 @@
 //! block is passed as it is. Any other is staged in a buffer that stays in the first-level cache,
 //! by the copy kernels, so the caller's loop vectorizes whatever the strides are.
 
-use super::{MAX_RANK, Path, Plan};
+#[cfg(target_arch = "x86_64")]
+use super::Path;
+use super::{MAX_RANK, Plan};
 use core::mem::MaybeUninit;
 
 /// Six inputs and an output.
 pub(crate) const MAX_OPERANDS: usize = 7;
 /// Shorter rows are gathered into blocks, to spread the cost of a call.
 const LONG_ROW: usize = 32;
+/// In a block of this many elements the cost of a call no longer shows.
+const AMPLE_BLOCK: usize = 512;
 
 #[repr(C, align(64))]
 struct Buffer([u8; 20 * 1024]);
@@ -96,7 +100,17 @@ impl Block {
     fn choose(merged: &Merged, operands: &[Operand]) -> Self {
         let inner_strides = || operands.iter().map(|operand| merged.stride(operand, 0));
         let row = merged.extents[0];
-        if inner_strides().all(|stride| stride == 1) && (row >= LONG_ROW || merged.rank == 1) {
+        // Several rows make one block at no cost if each operand runs on or repeats its row.
+        let rows_join = merged.rank > 1
+            && row < AMPLE_BLOCK
+            && operands
+                .iter()
+                .all(|operand| match merged.stride(operand, 1) {
+                    0 => (2..merged.rank).all(|axis| merged.stride(operand, axis) == 0),
+                    stride => (merged.stride(operand, 0), stride) == (1, row.cast_signed()),
+                });
+        let by_rows = !rows_join && row >= LONG_ROW;
+        if inner_strides().all(|stride| stride == 1) && (by_rows || merged.rank == 1) {
             return Self {
                 axis: 0,
                 inner: 1,
@@ -116,7 +130,14 @@ impl Block {
         } else {
             1
         };
-        let by_rows = row >= LONG_ROW && inner_strides().all(|stride| stride == 0 || stride == 1);
+        let in_place_or_constant = inner_strides().all(|stride| stride == 0 || stride == 1);
+        // Joining long rows would stage an operand that has gaps between them for nothing.
+        let has_gaps = |operand: &Operand| {
+            merged.stride(operand, 0) == 1 && merged.stride(operand, 1) != row.cast_signed()
+        };
+        let by_rows = by_rows
+            && (in_place_or_constant
+                || (row >= AMPLE_BLOCK / 2 && merged.rank > 1 && operands.iter().any(has_gaps)));
 
         let (mut axis, mut inner) = (0, 1);
         while !by_rows && axis + 1 < merged.rank && merged.extents[axis] <= capacity / inner / 2 {
@@ -154,6 +175,8 @@ struct Stage {
     plans: [[Option<Plan>; 2]; 2],
     /// Where the staged elements came from, and how many rows they are.
     holds: (*mut u8, usize),
+    /// The bytes from a block's start that are worth fetching early: all, if it is one dense row.
+    span: usize,
 }
 
 impl Stage {
@@ -200,7 +223,8 @@ impl Stage {
 ///
 /// At most [`MAX_OPERANDS`] operands, whose elements are aligned. Each meets the contract of
 /// [the module](super) as a source if it is read, and as a destination if it is written, and one
-/// that is not row-major has no padding in its elements. `body` keeps to each [`Access`].
+/// that is not row-major has no padding in its elements. Only the first is written, and `body`
+/// keeps to each [`Access`].
 pub(crate) unsafe fn for_each_block(
     extents: &[usize],
     operands: &[Operand],
@@ -225,7 +249,17 @@ pub(crate) unsafe fn for_each_block(
     let mut stages = [const { None }; MAX_OPERANDS];
     for (stage, operand) in stages.iter_mut().zip(operands) {
         if !block.is_contiguous(&merged, operand) {
+            let pitch = merged
+                .stride(operand, 0)
+                .wrapping_mul(operand.element.size().cast_signed());
+            let is_dense_row =
+                block.axis == 0 && block.rows == merged.extents[0] && (0..=16).contains(&pitch);
             *stage = Some(Stage {
+                span: if is_dense_row {
+                    block.rows * pitch.cast_unsigned()
+                } else {
+                    0
+                },
                 place: free,
                 plans: Default::default(),
                 holds: (core::ptr::null_mut(), 0),
@@ -235,12 +269,32 @@ pub(crate) unsafe fn for_each_block(
         }
     }
 
-    let mut index = [0; MAX_RANK];
-    loop {
-        let rows = block
-            .rows
-            .min(merged.extents[block.axis] - index[block.axis]);
-        let mut pointers = starts;
+    let steps = |axis: usize, positions: isize| {
+        let mut steps = [0; MAX_OPERANDS];
+        for (step, operand) in steps.iter_mut().zip(operands) {
+            let bytes = operand.element.size().cast_signed();
+            *step = merged
+                .stride(operand, axis)
+                .wrapping_mul(positions)
+                .wrapping_mul(bytes);
+        }
+        steps
+    };
+    // The two innermost loops are the hot ones, so their steps are worked out once.
+    let (extent, line_axis) = (merged.extents[block.axis], block.axis + 1);
+    let next_block = steps(block.axis, block.rows.cast_signed());
+    let (lines, next_line) = if line_axis < merged.rank {
+        (merged.extents[line_axis], steps(line_axis, 1))
+    } else {
+        (1, [0; MAX_OPERANDS])
+    };
+
+    let is_staged = stages.iter().any(Option::is_some);
+    let mut visit = |starts: &Pointers, rows: usize| {
+        if !is_staged {
+            return body(starts, rows * block.inner);
+        }
+        let mut pointers = *starts;
         for (k, operand) in operands.iter().enumerate() {
             let Some(stage) = &mut stages[k] else {
                 continue;
@@ -257,42 +311,68 @@ pub(crate) unsafe fn for_each_block(
                         .plan(&merged, block, rows, operand, false)
                         .run(pointers[k], starts[k])
                 };
+                // Memory would idle while the body computes, and then keep the next copy waiting.
+                prefetch(starts[k].wrapping_offset(next_line[k]), stage.span);
             }
         }
         body(&pointers, rows * block.inner);
-        for (k, operand) in operands.iter().enumerate() {
-            if let (Some(stage), Access::Write | Access::Update) = (&mut stages[k], operand.access)
-            {
-                // SAFETY: as above, and `body` has left every staged element initialized.
-                unsafe {
-                    stage
-                        .plan(&merged, block, rows, operand, true)
-                        .run(starts[k], pointers[k])
-                };
-            }
-        }
-
-        let (mut axis, mut step) = (block.axis, rows);
-        loop {
-            let carries = index[axis] + step == merged.extents[axis];
-            let moved = if carries {
-                -index[axis].cast_signed()
-            } else {
-                step.cast_signed()
+        if let (Some(stage), Access::Write | Access::Update) = (&mut stages[0], operands[0].access)
+        {
+            // SAFETY: as above, and `body` has left every staged element initialized.
+            unsafe {
+                stage
+                    .plan(&merged, block, rows, &operands[0], true)
+                    .run(starts[0], pointers[0])
             };
-            index[axis] = index[axis].wrapping_add_signed(moved);
-            for (start, operand) in starts.iter_mut().zip(operands) {
-                *start = start.wrapping_offset(
-                    moved * merged.stride(operand, axis) * operand.element.size().cast_signed(),
-                );
-            }
-            if !carries {
-                break;
-            } else if axis + 1 == merged.rank {
-                return;
-            }
-            (axis, step) = (axis + 1, 1);
         }
+    };
+
+    let mut index = [0; MAX_RANK];
+    'planes: loop {
+        let mut line = starts;
+        for _ in 0..lines {
+            let (mut at, mut left) = (line, extent);
+            while left > 0 {
+                let rows = left.min(block.rows);
+                visit(&at, rows);
+                advance(&mut at, &next_block);
+                left -= rows;
+            }
+            advance(&mut line, &next_line);
+        }
+        for (axis, index) in index[..merged.rank]
+            .iter_mut()
+            .enumerate()
+            .skip(line_axis + 1)
+        {
+            if *index + 1 < merged.extents[axis] {
+                *index += 1;
+                advance(&mut starts, &steps(axis, 1));
+                continue 'planes;
+            }
+            advance(&mut starts, &steps(axis, -index.cast_signed()));
+            *index = 0;
+        }
+        return;
+    }
+}
+
+#[inline]
+fn prefetch(start: *const u8, bytes: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..bytes.div_ceil(64) {
+        use core::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch takes any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(start.wrapping_add(64 * line).cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (start, bytes);
+}
+
+#[inline]
+fn advance(pointers: &mut Pointers, steps: &[isize; MAX_OPERANDS]) {
+    for k in 0..MAX_OPERANDS {
+        pointers[k] = pointers[k].wrapping_offset(steps[k]);
     }
 }
 

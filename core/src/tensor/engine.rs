@@ -29,18 +29,22 @@ pub trait Engine {
 /// The calling thread.
 pub enum Serial {}
 
-/// Up to this many bytes, planning a copy takes longer than making it.
+/// Up to this many bytes, a static shape becomes a few moves.
 const TINY_BYTES: usize = 128;
+/// Up to this many elements, planning a copy takes longer than making it, whatever the shape.
+const TINY_LEN: usize = 16;
 
 impl Engine for Serial {
     #[inline(always)]
     unsafe fn copy<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, S>) {
         let extents = dst.layout.extents();
+        let (len, is_static) = (dst.layout.len(), !S::STATIC.contains(&None));
+        let is_tiny = matches!(S::RANK, Some(0..=3))
+            && (is_static || len <= TINY_LEN)
+            && len.saturating_mul(size_of::<T>().max(1)) <= TINY_BYTES;
         // SAFETY: the caller's promise is the kernels' contract, and an `Element` has no padding.
         unsafe {
-            if matches!(S::RANK, Some(0..=3))
-                && dst.layout.len().saturating_mul(size_of::<T>().max(1)) <= TINY_BYTES
-            {
+            if is_tiny {
                 copy_tiny(dst, src);
             } else {
                 kernel::copy(size_of::<T>(), &extents, dst.target(), src.source());
@@ -90,15 +94,18 @@ unsafe fn copy_tiny<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, S>) {
         None => (1, 0, 0),
     };
     let (planes, rows, columns) = (axis(3), axis(2), axis(1));
+    let is_dense = (columns.1, columns.2) == (1, 1);
     for plane in 0..planes.0 {
         for row in 0..rows.0 {
             // SAFETY: by rule 2 these are offsets of elements, and the two sides share none.
             unsafe {
                 let to = dst.ptr.offset(plane * planes.1 + row * rows.1);
                 let from = src.ptr.offset(plane * planes.2 + row * rows.2);
-                if S::STATIC.last().is_some_and(Option::is_some) && (columns.1, columns.2) == (1, 1)
-                {
+                let bytes = columns.0.cast_unsigned() * size_of::<T>();
+                if is_dense && S::STATIC.last().is_some_and(Option::is_some) {
                     to.copy_from_nonoverlapping(from, columns.0.cast_unsigned());
+                } else if is_dense && (1..=32).contains(&bytes) {
+                    kernel::move_short(to.as_ptr().cast(), from.as_ptr().cast(), bytes);
                 } else {
                     (0..columns.0).for_each(|i| {
                         to.offset(i * columns.1)

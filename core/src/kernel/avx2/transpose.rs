@@ -8,7 +8,7 @@ use core::mem::MaybeUninit;
 
 use super::stream::{LINE, stream_runs};
 use crate::kernel::axes::{Axis, Cursor, Grid, GridKernel};
-use crate::kernel::{Path, moves};
+use crate::kernel::moves::vectors_avx2;
 
 /// The bytes in half a register. A block is one such lane high and two wide.
 const LANE: usize = 16;
@@ -88,11 +88,7 @@ unsafe fn tiles(grid: &Grid, mut at: Cursor, route: Route) {
     // Memory takes long rows best.
     let (tile_rows, tile_cols, drain): (_, _, GridKernel) = match route {
         Route::Streamed => (elements(TILE_ROWS), TILE_COLS, stream_runs),
-        _ => (
-            TILE_ROWS,
-            elements(TILE_COLS),
-            moves::kernel(LINE + 1, Path::Avx2),
-        ),
+        _ => (TILE_ROWS, elements(TILE_COLS), vectors_avx2),
     };
     let mut scratch = MaybeUninit::<Scratch>::uninit();
     let (scratch, pitch) = (

@@ -24,7 +24,7 @@ impl Random {
     }
 
     pub fn size(&mut self) -> usize {
-        self.pick(&[1, 1, 1, 2, 2, 3, 4, 4, 8, 12, 16, 0, 5, 40])
+        self.pick(&[1, 1, 1, 2, 2, 3, 4, 4, 8, 12, 16, 0, 5, 40, 100])
     }
 
     /// Extents around the vector and tile sizes, with a product of at most `budget`.
