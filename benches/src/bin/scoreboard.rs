@@ -14,6 +14,9 @@ const USAGE: &str = "usage: scoreboard [--chart] [WORKLOAD...]
 
 const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../book/src/scoreboard.svg");
 
+const PASSES: usize = 20;
+const TURN: Duration = Duration::from_millis(4);
+
 /// The times of one workload.
 struct Row {
     name: &'static str,
@@ -51,25 +54,32 @@ const AGAINST_OURSELVES: [Column; 4] = [
 ];
 
 fn measure(recipes: &[Recipe], filters: &[String]) -> Result<Vec<Row>, String> {
-    let mut rows = Vec::new();
+    let (mut workloads, mut rows) = (Vec::new(), Vec::new());
     for &(name, make) in recipes {
-        if !filters.is_empty() && !filters.iter().any(|filter| name.contains(filter)) {
-            continue;
+        if filters.is_empty() || filters.iter().any(|filter| name.contains(filter)) {
+            eprintln!("checking {name}");
+            let mut workload = make(name);
+            workload.check()?;
+            let seconds = workload
+                .contestants()
+                .into_iter()
+                .map(|who| (who, f64::INFINITY));
+            rows.push(Row {
+                name,
+                seconds: seconds.collect(),
+            });
+            workloads.push(workload);
         }
-        eprintln!("timing {name}");
-        let mut workload = make(name);
-        workload.check()?;
-        let contestants = workload.contestants();
-        let times = race(contestants.len(), 10, Duration::from_millis(4), |entry| {
-            workload.run(entry)
-        });
-        let each = times
-            .iter()
-            .map(|seconds| seconds / workload.repeats as f64);
-        rows.push(Row {
-            name,
-            seconds: contestants.into_iter().zip(each).collect(),
-        });
+    }
+    // Each pass goes through all the workloads, so that a noisy minute spoils no row in full.
+    for pass in 1..=if rows.is_empty() { 0 } else { PASSES } {
+        eprintln!("timing pass {pass} of {PASSES}");
+        for (workload, row) in workloads.iter_mut().zip(&mut rows) {
+            let times = race(row.seconds.len(), 1, TURN, |entry| workload.run(entry));
+            for ((_, best), seconds) in row.seconds.iter_mut().zip(times) {
+                *best = best.min(seconds / workload.repeats as f64);
+            }
+        }
     }
     Ok(rows)
 }
