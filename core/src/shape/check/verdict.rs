@@ -115,6 +115,27 @@ mistakes! {
         label = "too many axes",
         note = "call `into_dyn()` first: `DynRank` holds up to 16 axes",
     }
+    BadPatternRank<COUNT: usize>, PatternHasRank {
+        message = "the left side of the pattern is for rank {COUNT}, and the tensor has rank {N}",
+        label = "each axis needs a name or a group",
+        note = "`...` stands for any number of axes",
+    }
+    BadLeastRank<COUNT: usize>, PatternFitsRank {
+        message = "the left side of the pattern is for rank {COUNT} or more, and the tensor has rank {N}",
+        label = "too many axes besides `...`",
+    }
+    BadPatternSize<MOST: usize>, PatternHasRoom {
+        message = "on rank {N} this pattern goes through more than 16 axes: it takes at most rank {MOST}",
+        label = "too many axes with those of `...`",
+    }
+    BadQuotient<SIZE: usize>, SizeDivides {
+        message = "the extent of axis {AXIS} is {N}, which is not a multiple of {SIZE}",
+        label = "the sizes in this axis's group do not divide it",
+    }
+    BadProduct<SIZE: usize>, SizeAgrees {
+        message = "the pattern gives axis {AXIS} the extent {SIZE}, and its extent is {N}",
+        label = "does not match the tensor",
+    }
     TooMany<>, AxisIsLeft {
         message = "too many items for a tensor of rank {N}",
         label = "no axis is left for this item",

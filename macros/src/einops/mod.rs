@@ -1,0 +1,16 @@
+//! `rearrange!`, `repeat!` and `reduce!`.
+
+mod arguments;
+mod expand;
+mod pattern;
+
+use crate::tokens::Input;
+use proc_macro2::TokenStream;
+use syn::Result;
+
+pub use pattern::Operation;
+
+pub fn expand(input: &Input, operation: Operation) -> Result<TokenStream> {
+    let call = arguments::parse(input, operation)?;
+    Ok(expand::expand(input, &call))
+}

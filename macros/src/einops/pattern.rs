@@ -1,0 +1,228 @@
+//! The grammar of an einops pattern, and the rules that need no shape.
+//!
+//! This file uses nothing but `std`, so that a fuzzer can include it.
+
+/// The most axes that a view can have.
+pub const MOST_AXES: usize = 16;
+
+/// What a pattern may do besides moving axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Rearrange,
+    /// Adds axes.
+    Repeat,
+    /// Takes axes away.
+    Reduce,
+}
+
+/// An axis that is not split any further.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Axis {
+    Named(String),
+    /// A length above 1. It is never the same axis as another.
+    Anonymous(i64),
+}
+
+/// One entry of a group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// A position in [`Pattern::axes`].
+    Axis(usize),
+    /// `...` in parentheses.
+    Ellipsis,
+}
+
+/// One entry of a side.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Group {
+    /// One axis of a tensor, as the product of these parts. `1` and `()` have none.
+    Product(Vec<Part>),
+    /// `...` on its own.
+    Ellipsis,
+}
+
+/// A pattern that obeys the rules of its operation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pattern {
+    /// In the order in which they are first written.
+    pub axes: Vec<Axis>,
+    pub left: Vec<Group>,
+    pub right: Vec<Group>,
+}
+
+/// Parses `text`, or says what is wrong with it.
+pub fn parse(text: &str, operation: Operation) -> Result<Pattern, String> {
+    let sides = text.split_once("->");
+    let Some((left, right)) = sides.filter(|(_, right)| !right.contains("->")) else {
+        return Err("a pattern has exactly one `->`, as in \"h w -> w h\"".into());
+    };
+    let mut axes = Vec::new();
+    let left = side(left, "left", &mut axes)?;
+    let right = side(right, "right", &mut axes)?;
+    let pattern = Pattern { axes, left, right };
+    pattern.check_sides(operation).map(|()| pattern)
+}
+
+/// The parts of a side, in order.
+pub fn parts(side: &[Group]) -> impl Iterator<Item = Part> {
+    side.iter().flat_map(|group| match group {
+        Group::Product(parts) => parts.clone(),
+        Group::Ellipsis => vec![Part::Ellipsis],
+    })
+}
+
+fn side(text: &str, which: &str, axes: &mut Vec<Axis>) -> Result<Vec<Group>, String> {
+    let (mut groups, mut open, mut seen) = (Vec::new(), None::<Vec<Part>>, Vec::new());
+    let spaced = text.replace('(', " ( ").replace(')', " ) ");
+    for word in spaced.split(' ').filter(|word| !word.is_empty()) {
+        match word {
+            "(" if open.is_some() => {
+                return Err(format!(
+                    "a group cannot hold another: there is a `(` inside `(..)` on the {which} side"
+                ));
+            }
+            "(" => open = Some(Vec::new()),
+            ")" => match open.take() {
+                Some(parts) => groups.push(Group::Product(parts)),
+                None => return Err(format!("a `)` on the {which} side has no `(` before it")),
+            },
+            _ => {
+                let part = part(word, axes)?;
+                if part.is_some_and(|part| seen.contains(&part)) {
+                    return Err(format!("`{word}` appears twice on the {which} side"));
+                }
+                seen.extend(part);
+                match (&mut open, part) {
+                    (Some(parts), _) => parts.extend(part),
+                    (None, Some(Part::Ellipsis)) => groups.push(Group::Ellipsis),
+                    (None, _) => groups.push(Group::Product(Vec::from_iter(part))),
+                }
+            }
+        }
+        let fixed = groups.iter().filter(|group| **group != Group::Ellipsis);
+        if axes.len().max(fixed.count()) > MOST_AXES {
+            return Err(format!(
+                "a pattern has at most {MOST_AXES} axes, and `{word}` on the {which} side is one more"
+            ));
+        }
+    }
+    match open {
+        Some(_) => Err(format!("a `(` on the {which} side is never closed")),
+        None => Ok(groups),
+    }
+}
+
+/// `None` for `1`. A new axis is added to `axes`.
+fn part(word: &str, axes: &mut Vec<Axis>) -> Result<Option<Part>, String> {
+    if word == "..." {
+        return Ok(Some(Part::Ellipsis));
+    }
+    let axis = if word.bytes().all(|byte| byte.is_ascii_digit()) {
+        match word.parse() {
+            Ok(1) => return Ok(None),
+            Ok(length @ 2..) => Axis::Anonymous(length),
+            _ => {
+                return Err(format!(
+                    "a length in a pattern is from 1 to {}, and this is {word}",
+                    i64::MAX
+                ));
+            }
+        }
+    } else {
+        check_name(word)?;
+        Axis::Named(word.into())
+    };
+    let same = |other: &Axis| matches!(other, Axis::Named(_)) && *other == axis;
+    let position = axes.iter().position(same).unwrap_or(axes.len());
+    if position == axes.len() {
+        axes.push(axis);
+    }
+    Ok(Some(Part::Axis(position)))
+}
+
+fn check_name(word: &str) -> Result<(), String> {
+    let rule = match word.chars().find(|&c| !c.is_alphanumeric() && c != '_') {
+        Some('.') => "dots stand only in `...`, with a space on each side".into(),
+        Some(c) => format!("it holds {c:?}, and axes are separated by spaces alone"),
+        None if !word.starts_with(char::is_alphabetic) => "a name starts with a letter".into(),
+        None if word.ends_with('_') => "a name does not end with `_`".into(),
+        None => return Ok(()),
+    };
+    Err(format!("`{}` is not an axis: {rule}", word.escape_debug()))
+}
+
+impl Pattern {
+    /// The position of the axis called `name`.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.axes
+            .iter()
+            .position(|axis| matches!(axis, Axis::Named(own) if own == name))
+    }
+
+    /// A part as it is written.
+    pub fn spelling(&self, part: Part) -> String {
+        match part {
+            Part::Ellipsis => "...".into(),
+            Part::Axis(position) => match &self.axes[position] {
+                Axis::Named(name) => name.clone(),
+                Axis::Anonymous(length) => length.to_string(),
+            },
+        }
+    }
+
+    /// Checks that each length is given or follows from the input. `is_given` takes a position.
+    pub fn check_sizes(&self, is_given: impl Fn(usize) -> bool) -> Result<(), String> {
+        let is_open = |part: &Part| matches!(*part, Part::Axis(position) if !is_given(position));
+        for group in self.left.chunks(1) {
+            let mut open = parts(group).filter(is_open).map(|part| self.spelling(part));
+            if let (Some(first), Some(second)) = (open.next(), open.next()) {
+                return Err(format!(
+                    "the sizes of `{first}` and `{second}` cannot both be inferred: give one, as in `{second} = 2`"
+                ));
+            }
+        }
+        match only_in(&self.right, &self.left)
+            .find(is_open)
+            .map(|part| self.spelling(part))
+        {
+            Some(name) => Err(format!(
+                "the new axis `{name}` has no size: give one, as in `{name} = 2`"
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn check_sides(&self, operation: Operation) -> Result<(), String> {
+        let has_ellipsis = |side| parts(side).any(|part| part == Part::Ellipsis);
+        if !self.left.contains(&Group::Ellipsis) {
+            if has_ellipsis(&self.left) {
+                return Err("`...` cannot be in a group on the left side".into());
+            } else if has_ellipsis(&self.right) {
+                return Err("`...` is on the right side only".into());
+            }
+        }
+        let lost = only_in(&self.left, &self.right).find(|_| operation != Operation::Reduce);
+        let new = only_in(&self.right, &self.left).find(|_| operation != Operation::Repeat);
+        let (part, which, advice) = match (lost, new) {
+            (None, None) => return Ok(()),
+            (Some(part), None) => (part, "left", "to take an axis away, use `reduce!`".into()),
+            (None, Some(part)) => (part, "right", "to add an axis, use `repeat!`".into()),
+            (Some(lost), Some(new)) => (
+                lost,
+                "left",
+                format!("the right side has `{}` instead", self.spelling(new)),
+            ),
+        };
+        let name = self.spelling(part);
+        Err(match part {
+            Part::Axis(position) if matches!(self.axes[position], Axis::Anonymous(_)) => format!(
+                "the length `{name}` on the {which} side is an axis that the other side lacks: name it on both, and give its size, as in `n = {name}`"
+            ),
+            _ => format!("axis `{name}` is on the {which} side only: {advice}"),
+        })
+    }
+}
+
+fn only_in(side: &[Group], other: &[Group]) -> impl Iterator<Item = Part> {
+    parts(side).filter(move |&part| parts(other).all(|own| own != part))
+}

@@ -1,0 +1,102 @@
+//! The public macros.
+
+/// A copy of a tensor or view with its axes split, reordered and merged, by a pattern of
+/// [einops](https://einops.rocks).
+///
+/// | In a pattern | Meaning |
+/// |---|---|
+/// | `h` | An axis. A name starts with a letter, and does not end with `_`. |
+/// | `(h p)` | One axis with these parts, outermost first. On the left, all but one need a size. |
+/// | `1`, `()` | An axis of extent 1 |
+/// | `2` | An axis of that length with no name, which [`repeat!`](crate::repeat) adds or [`reduce!`](crate::reduce!) takes away |
+/// | `...` | The other axes. On the right it may be in a group. |
+///
+/// The tensor is borrowed and its elements are copied once. There may be 16 axes on the way.
+///
+/// A size is static if it is an integer literal or a `usize` constant in braces, and any other
+/// expression is a run-time value of any integer type. An axis that stands alone on both sides keeps
+/// its dim and its name. A quotient or a product is a `Const` if it and its parts are static and at
+/// most 4096, and a `usize` if not. [`DynRank`](crate::DynRank) stays `DynRank`.
+///
+/// ```
+/// use rankwise::prelude::*;
+///
+/// let x = Tensor::from([[0, 1, 2, 3], [4, 5, 6, 7]]);
+/// assert_eq!(rearrange!(x, "h (w p) -> w (h p)", p = 2), Tensor::from([[0, 1, 4, 5], [2, 3, 6, 7]]));
+///
+/// let images = Tensor::<f32, shape![_, 3, 224, 224]>::zeros([2, 3, 224, 224]);
+/// let patches: Tensor<f32, shape![_, 196, 768]> =
+///     rearrange!(images, "b c (h p) (w q) -> b (h w) (c p q)", p = 16, q = 16);
+/// assert_eq!(patches.extents(), [2, 196, 768]);
+/// ```
+///
+/// # Panics
+/// If the rank does not fit the pattern, a size is negative, the sizes do not divide or equal an
+/// extent, or the result is too large. The compiler checks the pattern, a static rank, and static
+/// sizes against static extents up to 4096.
+#[macro_export]
+macro_rules! rearrange {
+    ($($arguments:tt)*) => { $crate::__private::or_panic($crate::__private::rearrange!($crate $($arguments)*)) };
+}
+
+/// As [`rearrange!`](crate::rearrange).
+///
+/// # Errors
+/// Where that panics.
+#[macro_export]
+macro_rules! try_rearrange {
+    ($($arguments:tt)*) => { $crate::__private::rearrange!($crate $($arguments)*) };
+}
+
+/// As [`rearrange!`](crate::rearrange), with new axes on the right, along which the elements repeat.
+///
+/// ```
+/// use rankwise::prelude::*;
+///
+/// let x = Tensor::from([1, 2]);
+/// assert_eq!(repeat!(x, "w -> h (w 2)", h = 2), Tensor::from([[1, 1, 2, 2], [1, 1, 2, 2]]));
+/// ```
+///
+/// # Panics
+/// As there.
+#[macro_export]
+macro_rules! repeat {
+    ($($arguments:tt)*) => { $crate::__private::or_panic($crate::__private::repeat!($crate $($arguments)*)) };
+}
+
+/// As [`repeat!`](crate::repeat).
+///
+/// # Errors
+/// Where that panics.
+#[macro_export]
+macro_rules! try_repeat {
+    ($($arguments:tt)*) => { $crate::__private::repeat!($crate $($arguments)*) };
+}
+
+/// As [`rearrange!`](crate::rearrange), with the `sum`, `mean`, `min` or `max` over the axes that the
+/// right side leaves out. It makes one pass, and its elements are those of [`Reduce`](crate::Reduce).
+///
+/// ```
+/// use rankwise::prelude::*;
+///
+/// let x = Tensor::from([[1, 2, 3, 4], [8, 7, 6, 5]]);
+/// assert_eq!(reduce!(x, "(h 2) (w 2) -> h w", max), Tensor::from([[8, 6]]));
+/// assert_eq!(reduce!(x, "h (w n) -> n", mean, n = 2), Tensor::from([4.5, 4.5]));
+/// ```
+///
+/// # Panics
+/// As there, if `min` or `max` has no element to choose from, or if a sum of integers does not fit
+/// 64 bits.
+#[macro_export]
+macro_rules! reduce {
+    ($($arguments:tt)*) => { $crate::__private::or_panic($crate::__private::reduce!($crate $($arguments)*)) };
+}
+
+/// As [`reduce!`](crate::reduce!).
+///
+/// # Errors
+/// Where that panics.
+#[macro_export]
+macro_rules! try_reduce {
+    ($($arguments:tt)*) => { $crate::__private::reduce!($crate $($arguments)*) };
+}

@@ -1,0 +1,6 @@
+//! `rearrange!`, `repeat!` and `reduce!`.
+
+mod errors;
+mod hygiene;
+mod types;
+mod values;
