@@ -6,6 +6,7 @@ mod photo;
 #[cfg(test)]
 mod tests;
 
+use image::RgbImage;
 use rankwise::{AsView, prelude::*};
 use std::{path::Path, process::ExitCode, time::Instant};
 
@@ -48,7 +49,7 @@ fn step<V: AsView>(name: &str, run: impl FnOnce() -> V) -> V {
     let start = Instant::now();
     let result = run();
     let (time, extents) = (start.elapsed(), result.as_view().extents());
-    println!("{name:<18} {:<17} {time:>9.1?}", format!("{extents:?}"));
+    println!("{name:<18} {:<16} {time:>9.1?}", format!("{extents:?}"));
     result
 }
 
@@ -69,7 +70,10 @@ fn run() -> Result<(), String> {
         batch.min(),
         batch.max()
     );
-    photo::write(SHEET, &sheet).map_err(|error| format!("cannot write {SHEET}: {error}"))?;
+    let sheet = RgbImage::try_from(sheet).expect("the sheet has three channels");
+    sheet
+        .save(SHEET)
+        .map_err(|error| format!("cannot write {SHEET}: {error}"))?;
     println!("wrote {SHEET}");
     Ok(())
 }

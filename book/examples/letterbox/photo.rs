@@ -1,6 +1,6 @@
 //! Pictures as tensors of rows, columns and RGB channels.
 
-use image::{ColorType, DynamicImage, ImageDecoder, ImageReader, ImageResult, Limits};
+use image::{DynamicImage, ImageDecoder, ImageReader, Limits};
 use rankwise::prelude::*;
 use std::{error::Error, io::Cursor, path::Path};
 use zune_jpeg::zune_core::{bytestream::ZCursor, options::DecoderOptions};
@@ -17,8 +17,7 @@ pub fn read(path: &Path) -> Result<Photo, Box<dyn Error>> {
     let orientation = decoder.orientation()?;
     let mut image = DynamicImage::from_decoder(decoder)?;
     image.apply_orientation(orientation);
-    let extents = [image.height(), image.width(), 3];
-    Ok(Tensor::from_vec(image.into_rgb8().into_raw(), &extents)?)
+    Ok(image.into_rgb8().into())
 }
 
 /// `image` paints what is missing of a JPEG grey, and has no switch for its decoder's strict mode.
@@ -29,14 +28,6 @@ fn refuse_damaged_jpeg(bytes: &[u8]) -> Result<(), String> {
         Ok(Err(error)) => Err(format!("the JPEG is cut short or damaged: {error}")),
         _ => Ok(()),
     }
-}
-
-pub fn write<H: Dim, W: Dim>(
-    path: &str,
-    picture: &Tensor<u8, shape![type H, type W, 3]>,
-) -> ImageResult<()> {
-    let (height, width) = (picture.extent(0) as u32, picture.extent(1) as u32);
-    image::save_buffer(path, picture.as_slice(), width, height, ColorType::Rgb8)
 }
 
 /// Gradients, a grid and a letter F, which show each mirroring and each kind of border.
