@@ -3,6 +3,7 @@
 mod generate;
 
 fn main() {
+    generate::einops::write();
     generate::numpy::write();
     generate::twins::write();
 

@@ -1,5 +1,6 @@
 //! What the generators share.
 
+pub mod einops;
 pub mod numpy;
 pub mod twins;
 

@@ -4,6 +4,7 @@
 mod armnn;
 mod case;
 mod dotnet;
+mod einops;
 mod ncnn;
 mod npy;
 mod numpy;
@@ -22,6 +23,7 @@ type Family = (&'static str, fn(&Case) -> Verdict);
 const FAMILIES: &[Family] = &[
     ("armnn_utils.jsonl", armnn::check),
     ("dotnet_scalar.jsonl", dotnet::check),
+    ("einops_rearrange.jsonl", einops::check),
     ("ncnn_crop.jsonl", ncnn::check),
     ("npy/manifest.jsonl", npy::check),
     ("numpy_advanced.jsonl", numpy::advanced),

@@ -1,0 +1,7 @@
+use rankwise::prelude::*;
+
+fn main() {
+    let x = Tensor::<f32, _>::zeros(shape![2, 2]);
+    let y = rearrange!(x, "a b -> (a b)");
+    assert_eq!(y.extents(), [4]);
+}
