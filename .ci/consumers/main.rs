@@ -19,4 +19,12 @@ fn main() {
         rankwise::with_rank!(x.view().into_dyn(), x, const R => x[[1; R]]),
         Ok(5)
     );
+
+    let x = Tensor::from([[1_u64, 2], [3, 4]]);
+    assert_eq!(rearrange!(x, "h w -> (w h)").to_vec(), [1, 3, 2, 4]);
+    assert_eq!(repeat!(x, "h w -> h w n", n = 3).extents(), [2, 2, 3]);
+    assert_eq!(reduce!(x, "h w -> h", sum).to_vec(), [3, 7]);
+    assert!(try_rearrange!(x, "h w -> w h").is_ok());
+    assert!(try_repeat!(x, "h w -> h w 2").is_ok());
+    assert!(try_reduce!(x, "h w -> w", max).is_ok());
 }
