@@ -92,5 +92,12 @@ fn every_case_passes() {
         }
         problems.extend(failures.into_iter().take(5));
     }
+    for entry in std::fs::read_dir(corpus()).into_iter().flatten() {
+        let path = entry.expect("the corpus can be listed").path();
+        let is_family = path.extension().is_some_and(|end| end == "jsonl");
+        if is_family && !FAMILIES.iter().any(|(file, _)| path.ends_with(file)) {
+            problems.push(format!("{}: no test runs this family", path.display()));
+        }
+    }
     assert!(problems.is_empty(), "\n{}", problems.join("\n"));
 }
