@@ -14,7 +14,7 @@ const USAGE: &str = "usage: scoreboard [--chart] [WORKLOAD...]
 
 const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../book/src/scoreboard.svg");
 
-const PASSES: usize = 20;
+const PASSES: usize = 10;
 const TURN: Duration = Duration::from_millis(4);
 
 /// The times of one workload.
@@ -75,7 +75,8 @@ fn measure(recipes: &[Recipe], filters: &[String]) -> Result<Vec<Row>, String> {
     for pass in 1..=if rows.is_empty() { 0 } else { PASSES } {
         eprintln!("timing pass {pass} of {PASSES}");
         for (workload, row) in workloads.iter_mut().zip(&mut rows) {
-            let times = race(row.seconds.len(), 1, TURN, |entry| workload.run(entry));
+            // Twice, because whoever goes first finds the caches full of another workload.
+            let times = race(row.seconds.len(), 2, TURN, |entry| workload.run(entry));
             for ((_, best), seconds) in row.seconds.iter_mut().zip(times) {
                 *best = best.min(seconds / workload.repeats as f64);
             }

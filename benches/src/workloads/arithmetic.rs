@@ -102,26 +102,21 @@ pub fn dequantize_inner(name: &'static str) -> Workload {
 
 pub fn min_max(name: &'static str) -> Workload {
     const LEN: [usize; 1] = [1_000_000];
-    const NOTHING: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
+    const NOTHING: (f32, f32) = (f32::INFINITY, f32::NEG_INFINITY);
     // Comparisons are many times faster than `f32::min`, which minds NaN.
-    let widen = |[low, high]: [f32; 2], &x: &f32| {
-        [
-            if x < low { x } else { low },
-            if x > high { x } else { high },
-        ]
-    };
+let widen = |(low, high): (f32, f32), &x: &f32| (if x < low { x } else { low }, if x > high { x } else { high });
     Builder::<f32, f32>::new(name, &LEN, &[2])
         .enter(Rankwise, |x, out| {
             (out[0], out[1]) = armnn::min_max(&rw!(x, [1_000_000])).unwrap()
         })
         .enter(Ndarray, move |x, out| {
-            out.copy_from_slice(&nd(x, LEN).fold(NOTHING, widen))
+            (out[0], out[1]) = nd(x, LEN).fold(NOTHING, widen)
         })
         .enter(Mdarray, move |x, out| {
-            out.copy_from_slice(&md(x, LEN).fold(NOTHING, widen))
+            (out[0], out[1]) = md(x, LEN).fold(NOTHING, widen)
         })
         .enter(Rten, move |x, out| {
-            out.copy_from_slice(&rt(x, LEN).iter().fold(NOTHING, widen))
+            (out[0], out[1]) = rt(x, LEN).iter().fold(NOTHING, widen)
         })
         .enter_eigen::<u8>(&[])
         .against_read()
