@@ -104,7 +104,12 @@ pub fn min_max(name: &'static str) -> Workload {
     const LEN: [usize; 1] = [1_000_000];
     const NOTHING: (f32, f32) = (f32::INFINITY, f32::NEG_INFINITY);
     // Comparisons are many times faster than `f32::min`, which minds NaN.
-let widen = |(low, high): (f32, f32), &x: &f32| (if x < low { x } else { low }, if x > high { x } else { high });
+    let widen = |(low, high): (f32, f32), &x: &f32| {
+        (
+            if x < low { x } else { low },
+            if x > high { x } else { high },
+        )
+    };
     Builder::<f32, f32>::new(name, &LEN, &[2])
         .enter(Rankwise, |x, out| {
             (out[0], out[1]) = armnn::min_max(&rw!(x, [1_000_000])).unwrap()

@@ -1,7 +1,7 @@
 //! Copies the positions of one axis that a list of indices names.
 
 use super::axes::{Axes, Axis, Cursor};
-use super::moves::move_bytes;
+use super::moves::{move_bytes, prefetch};
 use super::walk::walk;
 use super::{Plan, Source, Target};
 
@@ -54,6 +54,7 @@ pub(crate) unsafe fn gather(
                 Some(2) => pick_runs::<2>(along, indices, at),
                 Some(4) => pick_runs::<4>(along, indices, at),
                 Some(8) => pick_runs::<8>(along, indices, at),
+                Some(width @ 512..) => pick_long_runs(width, along, indices, at),
                 Some(width) => each_pick(along, indices, at, |at| move_bytes(at, 0, width)),
                 None => each_pick(along, indices, at, |at| item.run(at.dst, at.src)),
             }
@@ -69,8 +70,27 @@ unsafe fn pick_runs<const WIDTH: usize>(along: Axis, indices: &[usize], at: Curs
     each_pick(along, indices, at, |at| unsafe { move_bytes(at, 0, WIDTH) });
 }
 
+/// # Safety
+///
+/// As for [`pick_runs`], with runs of `width` bytes.
+unsafe fn pick_long_runs(width: usize, along: Axis, indices: &[usize], at: Cursor) {
+    let mut upcoming = indices.iter().skip(1);
+    each_pick(along, indices, at, |run| {
+        // The processor follows a run by itself, but cannot guess where the next one starts.
+        if let Some(&next) = upcoming.next() {
+            prefetch(
+                at.src
+                    .wrapping_offset(along.src.wrapping_mul(next as isize)),
+                256,
+            );
+        }
+        // SAFETY: the caller's promise.
+        unsafe { move_bytes(run, 0, width) };
+    });
+}
+
 #[inline]
-fn each_pick(along: Axis, indices: &[usize], mut at: Cursor, visit: impl Fn(Cursor)) {
+fn each_pick(along: Axis, indices: &[usize], mut at: Cursor, mut visit: impl FnMut(Cursor)) {
     for &index in indices {
         visit(at.offset(0, along.src.wrapping_mul(index as isize)));
         at = at.offset(along.dst, 0);

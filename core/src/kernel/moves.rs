@@ -153,3 +153,16 @@ pub(crate) unsafe fn move_short(dst: *mut u8, src: *const u8, len: usize) {
         _ => both_ends(1),
     }
 }
+
+/// Starts to fetch the `bytes` bytes at `start`, which may be any address.
+#[inline]
+pub(super) fn prefetch(start: *const u8, bytes: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..bytes.div_ceil(64) {
+        use core::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch takes any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(start.wrapping_add(64 * line).cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (start, bytes);
+}

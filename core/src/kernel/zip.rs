@@ -6,6 +6,7 @@
 
 #[cfg(target_arch = "x86_64")]
 use super::Path;
+use super::moves::prefetch;
 use super::{MAX_RANK, Plan};
 use core::mem::MaybeUninit;
 
@@ -355,18 +356,6 @@ pub(crate) unsafe fn for_each_block(
         }
         return;
     }
-}
-
-#[inline]
-fn prefetch(start: *const u8, bytes: usize) {
-    #[cfg(target_arch = "x86_64")]
-    for line in 0..bytes.div_ceil(64) {
-        use core::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        // SAFETY: every x86-64 processor has SSE, and a prefetch takes any address.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(start.wrapping_add(64 * line).cast()) };
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = (start, bytes);
 }
 
 #[inline]
