@@ -4,8 +4,6 @@ use super::{Extents, Plain, Shape};
 use crate::{Error, sealed::Sealed};
 use core::fmt;
 use core::ops::{Deref, DerefMut};
-use generic_array::GenericArray;
-use typenum::U16;
 
 /// A shape whose rank is known only at run time, with up to [`DynRank::MAX`] axes stored inline.
 ///
@@ -54,7 +52,7 @@ impl Shape for DynRank {
     type Larger = Self;
     type AddedTo<O: Shape> = Self;
     type Backwards = Self;
-    type Axes<E: Plain> = GenericArray<E, U16>;
+    type Axes<E: Plain> = Room<E>;
 
     #[inline]
     fn rank(self) -> usize {
@@ -63,12 +61,12 @@ impl Shape for DynRank {
 
     #[inline]
     fn extents(self) -> Extents<Self> {
-        Extents::new(GenericArray::from_array(self.extents), self.rank)
+        Extents::new(Room(self.extents), self.rank)
     }
 
     #[inline]
     fn axes<E: Plain>(fill: E) -> Self::Axes<E> {
-        GenericArray::from_array([fill; Self::MAX])
+        Room([fill; Self::MAX])
     }
 
     #[inline]
@@ -87,6 +85,27 @@ impl Shape for DynRank {
     #[inline]
     fn each_axis(self, f: impl FnMut(usize) -> Result<(), Error>) -> Result<(), Error> {
         (0..self.rank).try_for_each(f)
+    }
+}
+
+/// Room for one `E` for each axis. The compiler checks code on a plain array several times faster
+/// than on a `GenericArray` of this length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Room<E>([E; DynRank::MAX]);
+
+impl<E> Deref for Room<E> {
+    type Target = [E];
+
+    #[inline(always)]
+    fn deref(&self) -> &[E] {
+        &self.0
+    }
+}
+
+impl<E> DerefMut for Room<E> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [E] {
+        &mut self.0
     }
 }
 

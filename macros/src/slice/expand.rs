@@ -113,11 +113,8 @@ fn rust_range(parts: &Parts, inclusive: bool, tokens: &[TokenTree], rules: &Rule
 /// `..{N};step`.
 fn prefix(len: &TokenStream, step: i128, value: &TokenStream, rules: &Rules) -> Step {
     let every = rules.apply("Every", &[&rules.step(step), len]);
-    let (fits, too_long) = (
-        rules.apply("Always", &[&every]),
-        rules.fail("BadLength", &[len]),
-    );
-    let tree = rules.apply("IfAtLeastSum", &[&rules.typenum(0), len, &fits, &too_long]);
+    let too_long = rules.fail("BadLength", &[len]);
+    let tree = rules.apply("IfAtLeastSum", &[&rules.typenum(0), len, &every, &too_long]);
     let fallback = if step.abs() == 1 {
         Effect::Braced(len.clone())
     } else {

@@ -24,8 +24,8 @@ pub trait ConstIf<U> {
 impl<U> ConstIf<U> for B0 {
     type Dim = usize;
 }
-impl<U: ToConst> ConstIf<U> for B1 {
-    type Dim = U::Const;
+impl<U: ToConst<Const = Const<N>>, const N: usize> ConstIf<U> for B1 {
+    type Dim = Const<N>;
 }
 
 /// A pair of extents in the table.

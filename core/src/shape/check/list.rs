@@ -3,7 +3,7 @@
 //! An input is a forward list of `Slot`s. An output is a backward list of pairs, `(Last, (.., ()))`.
 //! `DynRank` stands for a list of unknown length in both roles.
 
-use super::rule::{Effect, Rule};
+use super::rule::Effect;
 use super::table::ToConst;
 use super::verdict::{BadRank, Holds, Mistake, Pass, TooFew, TooMany};
 use crate::shape::{Const, DynRank, MaybeNamed, Shape};
@@ -61,22 +61,20 @@ impl Peek for DynRank {
     type Dim = usize;
 }
 
-/// Applies the rule `R` to the first axis of a forward list, whose extent is of `Class`.
-pub trait Step<R, Class, Way, Out> {
+/// Carries out the effect `E` on the first axis of a forward list.
+pub trait Step<E, Out> {
     /// A `Pass` of the rest of the list paired with the new `Out`, or a mistake.
     type Verdict;
 }
-impl<const AXIS: usize, A, Tail, R, Class, Way, Out> Step<R, Class, Way, Out>
+impl<const AXIS: usize, A, Tail, E: Effect<A, Tail, Out, AXIS>, Out> Step<E, Out>
     for Slot<AXIS, A, Tail>
-where
-    R: Rule<Class, Way, AXIS, Verdict: Effect<A, Tail, Out>>,
 {
-    type Verdict = <R::Verdict as Effect<A, Tail, Out>>::Verdict;
+    type Verdict = E::Verdict;
 }
-impl<const RANK: usize, R, Class, Way, Out> Step<R, Class, Way, Out> for End<RANK> {
+impl<const RANK: usize, E, Out> Step<E, Out> for End<RANK> {
     type Verdict = Mistake<TooMany, 0, RANK>;
 }
-impl<R, Class, Way, Out> Step<R, Class, Way, Out> for DynRank {
+impl<E, Out> Step<E, Out> for DynRank {
     type Verdict = Pass<(Self, Self)>;
 }
 

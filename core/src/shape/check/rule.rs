@@ -3,17 +3,30 @@
 //! The macro knows the item's numbers but not the extent, so it writes a small decision tree over
 //! the extent, which is walked here.
 
-use super::arithmetic::{CeilDiv, Difference, Subtract};
+use super::arithmetic::{AtLeast, Bit, Difference, Nat};
 use super::table::{Known, ToConst};
-use super::verdict::{Mistake, Pass};
+use super::verdict::{BadBound, BadOrder, Mistake, Pass};
 use crate::shape::{Const, Dim, MaybeNamed};
 use core::{marker::PhantomData, ops::Add};
-use typenum::{B0, B1, IsLessOrEqual, LeEq, Sum};
+use typenum::{B0, B1, Sum, UTerm};
 
-/// An extent in the table, as the typenum number `U` and as the constant `N`.
-pub struct InTable<U, const N: usize>(PhantomData<U>);
+/// How much the compiler knows of an extent.
+pub trait Class {
+    /// The effect of `InTable` on an extent in the table, and that of `Otherwise` on others.
+    type Walk<InTable: Tree, Otherwise: Tree>;
+}
+
+/// An extent in the table, as the typenum number `U`.
+pub struct InTable<U>(PhantomData<U>);
+impl<U: Nat> Class for InTable<U> {
+    type Walk<InTable: Tree, Otherwise: Tree> = InTable::Effect<U>;
+}
+
 /// An extent that is checked at run time: `usize`, generic, or past the table.
 pub struct Unknown;
+impl Class for Unknown {
+    type Walk<InTable: Tree, Otherwise: Tree> = Otherwise::Effect<UTerm>;
+}
 
 /// An extent that is plainly `usize` or in the table.
 #[diagnostic::on_unimplemented(
@@ -23,42 +36,18 @@ pub struct Unknown;
 )]
 pub trait Settled {
     /// `InTable` or `Unknown`.
-    type Class;
+    type Class: Class;
 }
 #[diagnostic::do_not_recommend]
 impl Settled for usize {
     type Class = Unknown;
 }
 #[diagnostic::do_not_recommend]
-impl<const N: usize> Settled for Const<N>
+impl<U: Nat, const N: usize> Settled for Const<N>
 where
-    Self: Known,
+    Self: Known<Number = U>,
 {
-    type Class = InTable<<Self as Known>::Number, N>;
-}
-
-/// The effect of an item on the axis numbered `AXIS`, whose extent is of this `Class`, in an
-/// operation that goes in the direction `Way`.
-pub trait Rule<Class, Way, const AXIS: usize> {
-    /// A `Pass` of an `Effect`, or a `Mistake`.
-    type Verdict;
-}
-
-/// The rule with the effect `E` on any extent.
-pub struct Always<E>(PhantomData<E>);
-impl<E, Class, Way, const AXIS: usize> Rule<Class, Way, AXIS> for Always<E> {
-    type Verdict = Pass<E>;
-}
-
-/// The rule that walks `Tree` on an extent in the table, and has the effect `Otherwise` on others.
-pub struct Static<Tree, Otherwise>(PhantomData<(Tree, Otherwise)>);
-impl<Tree, Otherwise, Way, const AXIS: usize> Rule<Unknown, Way, AXIS> for Static<Tree, Otherwise> {
-    type Verdict = Pass<Otherwise>;
-}
-impl<Tree: Walk<U, AXIS, N>, Otherwise, U, Way, const AXIS: usize, const N: usize>
-    Rule<InTable<U, N>, Way, AXIS> for Static<Tree, Otherwise>
-{
-    type Verdict = Tree::Verdict;
+    type Class = InTable<U>;
 }
 
 /// Marks a [`Pad`](crate::Pad) or a [`Size`](crate::Size) for an operation that adds elements.
@@ -72,61 +61,201 @@ pub enum Shrink {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GrowOrShrink {}
 
+/// The direction of an operation.
+pub trait Direction {
+    /// The effect of the rule `G` if it grows, and of `S` if it shrinks.
+    type Apply<G: Rule, S: Rule, C: Class>;
+}
+impl Direction for Grow {
+    type Apply<G: Rule, S: Rule, C: Class> = G::Effect<C, Self>;
+}
+impl Direction for Shrink {
+    type Apply<G: Rule, S: Rule, C: Class> = S::Effect<C, Self>;
+}
+impl Direction for GrowOrShrink {
+    type Apply<G: Rule, S: Rule, C: Class> = G::Effect<Unknown, Self>;
+}
+
+/// What an item does.
+pub trait Rule {
+    /// The [`Effect`] on an extent of class `C`.
+    type Effect<C: Class, Way: Direction>;
+}
+
+/// The rule, or the leaf of a tree, with the effect `E` on any extent.
+pub struct Always<E>(PhantomData<E>);
+impl<E> Rule for Always<E> {
+    type Effect<C: Class, Way: Direction> = E;
+}
+impl<E> Tree for Always<E> {
+    type Effect<U: Nat> = E;
+}
+
+/// The rule that walks the tree `T` on an extent in the table, and takes the leaf `Otherwise` on
+/// others.
+pub struct Static<T, Otherwise>(PhantomData<(T, Otherwise)>);
+impl<T: Tree, Otherwise: Tree> Rule for Static<T, Otherwise> {
+    type Effect<C: Class, Way: Direction> = C::Walk<T, Otherwise>;
+}
+
 /// The rule `G` when growing, and `S` when shrinking.
 pub struct Either<G, S>(PhantomData<(G, S)>);
-impl<G: Rule<Class, Grow, AXIS>, S, Class, const AXIS: usize> Rule<Class, Grow, AXIS>
-    for Either<G, S>
-{
-    type Verdict = G::Verdict;
-}
-impl<G, S: Rule<Class, Shrink, AXIS>, Class, const AXIS: usize> Rule<Class, Shrink, AXIS>
-    for Either<G, S>
-{
-    type Verdict = S::Verdict;
+impl<G: Rule, S: Rule> Rule for Either<G, S> {
+    type Effect<C: Class, Way: Direction> = Way::Apply<G, S, C>;
 }
 
-impl<G: Rule<Unknown, Grow, AXIS>, S, Class, const AXIS: usize> Rule<Class, GrowOrShrink, AXIS>
-    for Either<G, S>
-{
-    type Verdict = G::Verdict;
+/// A decision tree over an extent.
+pub trait Tree {
+    /// The [`Effect`] on the extent `U`.
+    type Effect<U: Nat>;
 }
 
-/// A decision tree over the extent `U`, which is `N`, of `AXIS`.
-pub trait Walk<U, const AXIS: usize, const N: usize> {
-    /// A `Pass` of an `Effect`, or a `Mistake`.
-    type Verdict;
-}
+type Branch<If, Then, Else, U> = <<If as Bit>::Branch<Then, Else> as Tree>::Effect<U>;
 
 /// The tree `Then` if the extent is at least `K`, and `Else` if not.
 pub struct IfAtLeast<K, Then, Else>(PhantomData<(K, Then, Else)>);
-impl<K, Then, Else, U, const AXIS: usize, const N: usize> Walk<U, AXIS, N>
-    for IfAtLeast<K, Then, Else>
-where
-    K: IsLessOrEqual<U, Output: Choose<Then, Else, Chosen: Walk<U, AXIS, N>>>,
-{
-    type Verdict = <<LeEq<K, U> as Choose<Then, Else>>::Chosen as Walk<U, AXIS, N>>::Verdict;
+impl<K: Nat, Then: Tree, Else: Tree> Tree for IfAtLeast<K, Then, Else> {
+    type Effect<U: Nat> = Branch<AtLeast<U, K>, Then, Else, U>;
 }
 
 /// The tree `Then` if the extent is at least `K + LEN`, and `Else` if not.
 pub struct IfAtLeastSum<K, const LEN: usize, Then, Else>(PhantomData<(K, Then, Else)>);
-impl<K, Need, Then, Else, U, const LEN: usize, const AXIS: usize, const N: usize> Walk<U, AXIS, N>
+impl<K, Need: Nat, Then: Tree, Else: Tree, const LEN: usize> Tree
     for IfAtLeastSum<K, LEN, Then, Else>
 where
     Const<LEN>: Known<Number: Add<K, Output = Need>>,
-    IfAtLeast<Need, Then, Else>: Walk<U, AXIS, N>,
 {
-    type Verdict = <IfAtLeast<Need, Then, Else> as Walk<U, AXIS, N>>::Verdict;
+    type Effect<U: Nat> = Branch<AtLeast<U, Need>, Then, Else, U>;
 }
 
 /// The tree `Then` if `K` is at least `LEN`, and `Else` if not.
 pub struct IfCovers<K, const LEN: usize, Then, Else>(PhantomData<(K, Then, Else)>);
-impl<K, Tree, Then, Else, U, const LEN: usize, const AXIS: usize, const N: usize> Walk<U, AXIS, N>
+impl<K: Nat, Len: Nat, Then: Tree, Else: Tree, const LEN: usize> Tree
     for IfCovers<K, LEN, Then, Else>
 where
-    Const<LEN>: Known<Number: IsLessOrEqual<K, Output: Choose<Then, Else, Chosen = Tree>>>,
-    Tree: Walk<U, AXIS, N>,
+    Const<LEN>: Known<Number = Len>,
 {
-    type Verdict = Tree::Verdict;
+    type Effect<U: Nat> = Branch<AtLeast<K, Len>, Then, Else, U>;
+}
+
+/// Every `Step`th of `extent - K` positions, or the tree `Else` if the extent is below `K`.
+pub struct ExtentMinus<K, Step, Else>(PhantomData<(K, Step, Else)>);
+impl<K: Nat, Step: Nat, Else: Tree> Tree for ExtentMinus<K, Step, Else> {
+    type Effect<U: Nat> = <Difference<U, K> as Nat>::StepsOr<Step, Else, U>;
+}
+
+/// The leaf for every `Step`th of `K - extent` positions.
+pub struct MinusExtent<K, Step>(PhantomData<(K, Step)>);
+impl<K: Nat, Step: Nat> Tree for MinusExtent<K, Step> {
+    type Effect<U: Nat> = Counted<Step::Steps<Difference<K, U>>>;
+}
+
+/// The leaf for every `Step`th of `LEN` positions.
+pub struct Every<Step, const LEN: usize>(PhantomData<Step>);
+impl<Step: Nat, Len: Nat, const LEN: usize> Tree for Every<Step, LEN>
+where
+    Const<LEN>: Known<Number = Len>,
+{
+    type Effect<U: Nat> = Counted<Step::Steps<Len>>;
+}
+
+/// The leaf for `extent + K` positions.
+pub struct ExtentPlus<K>(PhantomData<K>);
+impl<K> Tree for ExtentPlus<K> {
+    type Effect<U: Nat> = Summed<U, K>;
+}
+
+/// The leaf, and the effect, for a mistake.
+pub struct Fail<Kind>(PhantomData<Kind>);
+impl<Kind> Tree for Fail<Kind> {
+    type Effect<U: Nat> = Self;
+}
+
+/// What becomes of the axis `A`, numbered `AXIS`, between the lists `Rest` and `Out`. A dim is the
+/// effect of giving the axis that extent.
+pub trait Effect<A, Rest, Out, const AXIS: usize> {
+    /// A `Pass` of the new pair of lists, or a mistake.
+    type Verdict;
+}
+
+impl<A: MaybeNamed, Rest, Out, D: Dim, const AXIS: usize> Effect<A, Rest, Out, AXIS> for D {
+    type Verdict = Pass<(Rest, (A::With<D>, Out))>;
+}
+
+/// The effect of an index.
+pub struct Dropped;
+impl<A, Rest, Out, const AXIS: usize> Effect<A, Rest, Out, AXIS> for Dropped {
+    type Verdict = Pass<(Rest, Out)>;
+}
+
+/// The effect of an item that takes the whole axis.
+pub struct Kept;
+impl<A, Rest, Out, const AXIS: usize> Effect<A, Rest, Out, AXIS> for Kept {
+    type Verdict = Pass<(Rest, (A, Out))>;
+}
+
+/// The effect of giving the axis the extent `U`, a typenum number in the table.
+pub struct Counted<U>(PhantomData<U>);
+impl<A: MaybeNamed, Rest, Out, U, const N: usize, const AXIS: usize> Effect<A, Rest, Out, AXIS>
+    for Counted<U>
+where
+    U: ToConst<Const = Const<N>>,
+{
+    type Verdict = Pass<(Rest, (A::With<Const<N>>, Out))>;
+}
+
+/// The effect of giving the axis the extent `U + K`, which is in the table.
+pub struct Summed<U, K>(PhantomData<(U, K)>);
+impl<A, Rest, Out, U: Add<K>, K, const AXIS: usize> Effect<A, Rest, Out, AXIS> for Summed<U, K>
+where
+    Counted<Sum<U, K>>: Effect<A, Rest, Out, AXIS>,
+{
+    type Verdict = <Counted<Sum<U, K>> as Effect<A, Rest, Out, AXIS>>::Verdict;
+}
+
+impl<A, Rest, Out, Kind, const N: usize, const AXIS: usize> Effect<A, Rest, Out, AXIS>
+    for Fail<Kind>
+where
+    A: MaybeNamed<Dim = Const<N>>,
+{
+    type Verdict = Mistake<Kind, AXIS, N>;
+}
+
+/// The effect of a Rust range from `START` to `END` that does not fit its axis. Which mistake that is
+/// is worked out only then, from how far the two bounds reach, which keeps every other slice cheap.
+pub struct Misfit<const START: i128, const END: i128, const LOW: usize, const HIGH: usize>;
+impl<
+    A,
+    Rest,
+    Out,
+    U,
+    Low,
+    High,
+    E,
+    const START: i128,
+    const END: i128,
+    const LOW: usize,
+    const HIGH: usize,
+    const AXIS: usize,
+> Effect<A, Rest, Out, AXIS> for Misfit<START, END, LOW, HIGH>
+where
+    A: MaybeNamed<Dim: Known<Number = U>>,
+    Const<LOW>: Known<Number = Low>,
+    Const<HIGH>: Known<Number = High>,
+    U: Nat,
+    IfAtLeast<
+        Low,
+        IfAtLeast<High, Fail<BadOrder<START, END>>, Fail<BadBound<END>>>,
+        Fail<BadBound<START>>,
+    >: Tree<Effect<U> = E>,
+    E: Effect<A, Rest, Out, AXIS>,
+{
+    type Verdict = E::Verdict;
+}
+impl<const START: i128, const END: i128, const LOW: usize, const HIGH: usize> Tree
+    for Misfit<START, END, LOW, HIGH>
+{
+    type Effect<U: Nat> = Self;
 }
 
 /// A bit that chooses between two types.
@@ -139,77 +268,4 @@ impl<Then, Else> Choose<Then, Else> for B1 {
 }
 impl<Then, Else> Choose<Then, Else> for B0 {
     type Chosen = Else;
-}
-
-impl<E, U, const AXIS: usize, const N: usize> Walk<U, AXIS, N> for Always<E> {
-    type Verdict = Pass<E>;
-}
-
-/// The leaf for a mistake.
-pub struct Fail<Kind>(PhantomData<Kind>);
-impl<Kind, U, const AXIS: usize, const N: usize> Walk<U, AXIS, N> for Fail<Kind> {
-    type Verdict = Mistake<Kind, AXIS, N>;
-}
-
-type Stepped<Len, Step> = <<Len as CeilDiv<Step>>::Output as ToConst>::Const;
-
-/// The leaf for every `Step`th of `extent - K` positions.
-pub struct ExtentMinus<K, Step>(PhantomData<(K, Step)>);
-impl<K, Step, U, const AXIS: usize, const N: usize> Walk<U, AXIS, N> for ExtentMinus<K, Step>
-where
-    U: Subtract<K, Output: CeilDiv<Step, Output: ToConst>>,
-{
-    type Verdict = Pass<Stepped<Difference<U, K>, Step>>;
-}
-
-/// The leaf for every `Step`th of `K - extent` positions.
-pub struct MinusExtent<K, Step>(PhantomData<(K, Step)>);
-impl<K, Step, U, const AXIS: usize, const N: usize> Walk<U, AXIS, N> for MinusExtent<K, Step>
-where
-    K: Subtract<U, Output: CeilDiv<Step, Output: ToConst>>,
-{
-    type Verdict = Pass<Stepped<Difference<K, U>, Step>>;
-}
-
-/// The leaf for `extent + K` positions.
-pub struct ExtentPlus<K>(PhantomData<K>);
-impl<K, U: Add<K, Output: ToConst>, const AXIS: usize, const N: usize> Walk<U, AXIS, N>
-    for ExtentPlus<K>
-{
-    type Verdict = Pass<<Sum<U, K> as ToConst>::Const>;
-}
-
-/// The effect of an index. The other effects are `Kept` and a new dim.
-pub struct Dropped;
-/// The effect of an item that takes the whole axis.
-pub struct Kept;
-
-/// Carries out a rule's verdict on the axis `A`, between the lists `Rest` and `Out`.
-pub trait Effect<A, Rest, Out> {
-    /// A `Pass` of the pair of lists, or the same mistake.
-    type Verdict;
-}
-impl<A, Rest, Out> Effect<A, Rest, Out> for Pass<Dropped> {
-    type Verdict = Pass<(Rest, Out)>;
-}
-impl<A, Rest, Out> Effect<A, Rest, Out> for Pass<Kept> {
-    type Verdict = Pass<(Rest, (A, Out))>;
-}
-impl<A: MaybeNamed, Rest, Out, D: Dim> Effect<A, Rest, Out> for Pass<D> {
-    type Verdict = Pass<(Rest, (A::With<D>, Out))>;
-}
-/// The effect of keeping every `Step`th of `LEN` positions.
-pub struct Every<Step, const LEN: usize>(PhantomData<Step>);
-impl<A: MaybeNamed, Rest, Out, Step, U, const LEN: usize> Effect<A, Rest, Out>
-    for Pass<Every<Step, LEN>>
-where
-    Const<LEN>: Known<Number = U>,
-    U: CeilDiv<Step, Output: ToConst>,
-{
-    type Verdict = Pass<(Rest, (A::With<Stepped<U, Step>>, Out))>;
-}
-impl<Axis, Rest, Out, Kind, const AXIS: usize, const N: usize> Effect<Axis, Rest, Out>
-    for Mistake<Kind, AXIS, N>
-{
-    type Verdict = Self;
 }

@@ -1,0 +1,103 @@
+//! Views allocate nothing, writes into an existing buffer allocate nothing, and the other
+//! operations allocate their output once.
+
+use rankwise::prelude::*;
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::hint::black_box;
+
+thread_local! {
+    /// This thread's allocations, and their bytes.
+    static ALLOCATED: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
+}
+
+struct Counting;
+
+// SAFETY: each call goes on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATED.set((ALLOCATED.get().0 + 1, ALLOCATED.get().1 + layout.size()));
+        // SAFETY: the caller's promise.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, ptr: *mut u8, layout: Layout) {
+        // SAFETY: the caller's promise.
+        unsafe { System.dealloc(ptr, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn allocated<R>(f: impl FnOnce() -> R) -> ((usize, usize), R) {
+    ALLOCATED.set((0, 0));
+    let result = black_box(f());
+    (ALLOCATED.get(), result)
+}
+
+macro_rules! allocate_nothing {
+    ($($operation:expr;)*) => {$(assert_eq!(allocated(|| _ = black_box(&$operation)).0, (0, 0), "{}", stringify!($operation));)*};
+}
+
+macro_rules! allocate_their_output {
+    ($($operation:expr;)*) => {$(
+        let (counts, output) = allocated(|| $operation);
+        assert_eq!(counts, (1, size_of_val(output.as_slice())), "{}", stringify!($operation));
+    )*};
+}
+
+fn input() -> Tensor<f32, shape![40, 300, 3]> {
+    Tensor::from_fn(shape![40, 300, 3], |[i, j, k]| (i * j + k) as f32)
+}
+
+#[test]
+fn views() {
+    let mut x = input();
+    allocate_nothing! {
+        x.slice(t![1..-1, None, ::-2, 0]);
+        x.view().into_dyn().slice("1:-1, ..., ::2".parse().unwrap()).try_into_shape::<Rank<3>>();
+        x.center_crop(size![8, 8, _]).trim(pad![1, 1, 0]).permute(axes![2, 0, 1]).flip(1).transpose();
+        x.reshape([120, 300]).split_axis(0, [2, 60]).merge_axes(1).insert_axis(0).broadcast([5, 2, 18000]);
+        x.windows(1, 5, 2).slice_with(|_, extent| ..extent / 2).split_at(0, 3);
+        (x.iter().count(), x.axis_iter(1).last(), x.overlapping_tiles([8, 8, 3], [1, 1, 0]).last());
+        {
+            let mut slices = x.disjoint_slices();
+            (slices.slice_mut(t![::2]), slices.slice_mut(t![1::2]))
+        };
+    }
+}
+
+#[test]
+fn writes_into_an_existing_buffer() {
+    let (x, mut y, mut planes) = (input(), input(), input().transpose().to_tensor());
+    allocate_nothing! {
+        y.assign(&x.slice(t![::-1, .., ::-1]));
+        planes.assign(&x.transpose());
+        y.slice_mut(t![.., ::2]).fill(1.0);
+        x.trim(pad![3, 20, 0]).pad_into(&mut y, pad![3, 20, 0], PadMode::Reflect);
+        x.crop_padded_into(&mut y, [-100, 250, 1], PadMode::Wrap);
+        y.copy_within(t![..-1, 1..], t![1.., ..-1]);
+        zip((&x, planes.transpose(), x.slice(t![0, 0]))).map_into(&mut y.view_mut().flip(2), |(a, b, c)| a * b + c);
+        y += x.flip(0);
+        y.par_mut().assign(&x);
+        (x.sum(), x.transpose().max(), x.argmin());
+    }
+}
+
+#[test]
+fn new_tensors() {
+    let x = input();
+    allocate_their_output! {
+        x.transpose().to_tensor();
+        x.pad(pad![50, 1, 2], PadMode::Symmetric);
+        x.pad_to_multiple([32, 32, 1], Sides::Both, PadMode::Constant(0.0));
+        x.roll(1, 7);
+        concat(Axis::<2>, (&x, x.slice(t![..., ..1])));
+        stack(Axis::<1>, [&x, &x]);
+        zip((&x, x.flip(1))).map(|(a, b)| f64::from(a - b));
+        (&x * 2.0 - &x) / 3.0;
+        x.sum_axis(2);
+        x.argmax_axis(0);
+    }
+}

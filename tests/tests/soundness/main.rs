@@ -1,0 +1,12 @@
+//! No safe program, input or panic corrupts memory or silently gives a wrong answer.
+//!
+//! CI runs these in release builds too, and under AddressSanitizer.
+
+mod chains;
+mod dice;
+mod extremes;
+mod faults;
+mod forged;
+mod model;
+mod threads;
+mod unwinding;
