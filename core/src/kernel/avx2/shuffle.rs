@@ -50,7 +50,9 @@ impl Shuffle {
             (cell_bytes, rank) = (bytes, rank + 1);
         }
         let cols = axes[rank];
-        if cols.extent * cell_bytes < VECTOR {
+        // With a window for each element there is nothing to gain, and finding that out takes long.
+        let is_sparse = rank == 0 && width.is_power_of_two() && cols.src.unsigned_abs() >= VECTOR;
+        if is_sparse || cols.extent * cell_bytes < VECTOR {
             return None;
         }
         repeat(&mut sources, cell_bytes, cols.src);
