@@ -1,6 +1,22 @@
 //! Runs each listing of the book and the README as a test.
 
 #[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+mod readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("src/arithmetic.md")]
+mod arithmetic {}
+
+#[cfg(doctest)]
+#[doc = include_str!("src/crop-pad.md")]
+mod crop_pad {}
+
+#[cfg(doctest)]
+#[doc = include_str!("src/errors.md")]
+mod errors {}
+
+#[cfg(doctest)]
 #[doc = include_str!("src/files.md")]
 mod files {}
 
@@ -9,5 +25,37 @@ mod files {}
 mod frameworks {}
 
 #[cfg(doctest)]
+#[doc = include_str!("src/from-ndarray.md")]
+mod from_ndarray {}
+
+#[cfg(doctest)]
+#[doc = include_str!("src/from-numpy.md")]
+mod from_numpy {}
+
+#[cfg(doctest)]
+#[doc = include_str!("src/generic.md")]
+mod generic {}
+
+#[cfg(doctest)]
+#[doc = include_str!("src/getting-started.md")]
+mod getting_started {}
+
+#[cfg(doctest)]
 #[doc = include_str!("src/indexing.md")]
 mod indexing {}
+
+#[cfg(doctest)]
+#[doc = include_str!("src/internals.md")]
+mod internals {}
+
+#[cfg(doctest)]
+#[doc = include_str!("src/recipes.md")]
+mod recipes {}
+
+#[cfg(doctest)]
+#[doc = include_str!("src/shapes.md")]
+mod shapes {}
+
+#[cfg(doctest)]
+#[doc = include_str!("src/slicing.md")]
+mod slicing {}

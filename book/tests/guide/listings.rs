@@ -1,0 +1,60 @@
+//! No code on a page escapes the tests.
+
+use crate::page::{Page, code_spans, read, root};
+
+#[test]
+fn each_page_is_a_doctest() {
+    let listed = read(&root().join("book/listings.rs"));
+    assert!(listed.contains(r#"include_str!("../README.md")"#));
+    for chapter in Page::chapters() {
+        let line = format!(r#"include_str!("src/{}")"#, chapter.name());
+        assert!(listed.contains(&line), "listings.rs lacks {line}");
+    }
+}
+
+#[test]
+fn no_listing_is_skipped() {
+    for page in Page::all() {
+        for block in &page.blocks {
+            let is_skipped = block.language.contains("ignore")
+                || block.language == "rs" && !block.code.starts_with("{{#include ");
+            assert!(
+                !is_skipped,
+                "{} does not test:\n{}",
+                page.name(),
+                block.code
+            );
+        }
+    }
+}
+
+#[test]
+fn each_translation_is_in_a_listing() {
+    for page in ["book/src/from-numpy.md", "book/src/from-ndarray.md"].map(Page::open) {
+        let rows: Vec<_> = (page.prose.split(|line| line.is_empty()))
+            .filter(|table| {
+                table
+                    .first()
+                    .is_some_and(|head| head.ends_with("| rankwise |"))
+            })
+            .flat_map(|table| &table[2..])
+            .collect();
+        assert!(!rows.is_empty());
+        for row in rows {
+            let ours = code_spans(row).last().unwrap().replace(r"\|", "|");
+            let is_run = page.blocks.iter().any(|block| block.code.contains(&ours));
+            assert!(is_run, "{} does not run {ours}", page.name());
+        }
+    }
+}
+
+#[test]
+fn the_readme_quotes_a_real_error() {
+    let snapshot = read(&root().join("tests/ui/bounds/index.stderr"));
+    let readme = Page::open("README.md");
+    let quoted = readme
+        .blocks
+        .iter()
+        .find(|block| block.code.starts_with("error"));
+    assert!(snapshot.starts_with(&quoted.unwrap().code));
+}
