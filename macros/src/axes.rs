@@ -31,8 +31,10 @@ pub fn expand(input: Input) -> Result<TokenStream> {
             };
             quote_spanned!(span=> (#selector, #earlier))
         });
-    let order = respan(quote!(#private::order::<#count, _, _, _, _>), span);
-    Ok(quote_spanned!(span=> #order(#selectors)))
+    // With the hygiene of `$crate` throughout, errors on the call stay in the user's file.
+    let (private, span) = (respan(private, span), input.root.span().located_at(span));
+    let count = respan(quote!(#count), span);
+    Ok(quote_spanned!(span=> #private::order::<#count, _, _, _, _>(#selectors)))
 }
 
 fn parse(tokens: &[TokenTree]) -> Result<Number> {

@@ -60,7 +60,7 @@ fn views() {
         x.center_crop(size![8, 8, _]).trim(pad![1, 1, 0]).permute(axes![2, 0, 1]).flip(1).transpose();
         x.reshape([120, 300]).split_axis(0, [2, 60]).merge_axes(1).insert_axis(0).broadcast([5, 2, 18000]);
         x.windows(1, 5, 2).slice_with(|_, extent| ..extent / 2).split_at(0, 3);
-        (x.iter().count(), x.axis_iter(1).last(), x.overlapping_tiles([8, 8, 3], [1, 1, 0]).last());
+        (x.iter().count(), x.axis_iter(1).next_back(), x.overlapping_tiles([8, 8, 3], [1, 1, 0]).next_back());
         {
             let mut slices = x.disjoint_slices();
             (slices.slice_mut(t![::2]), slices.slice_mut(t![1::2]))
@@ -80,6 +80,7 @@ fn writes_into_an_existing_buffer() {
         y.copy_within(t![..-1, 1..], t![1.., ..-1]);
         zip((&x, planes.transpose(), x.slice(t![0, 0]))).map_into(&mut y.view_mut().flip(2), |(a, b, c)| a * b + c);
         y += x.flip(0);
+        x.gather_into(&mut y, Axis::<1>, &View::scalar(&7).broadcast(shape![300]));
         y.par_mut().assign(&x);
         (x.sum(), x.transpose().max(), x.argmin());
     }
@@ -99,5 +100,6 @@ fn new_tensors() {
         (&x * 2.0 - &x) / 3.0;
         x.sum_axis(2);
         x.argmax_axis(0);
+        x.gather(Axis::<0>, &View::scalar(&-1).broadcast([1500]));
     }
 }

@@ -1,5 +1,6 @@
 //! NumPy's indexing and padding cases, through `t!` and `pad!` themselves. `generate/numpy.rs`
 //! writes a test for each line of the corpus.
+#![allow(clippy::type_complexity, reason = "each case spells out its shape")]
 
 use rankwise::prelude::*;
 use rankwise_tests::{compile::assert_each_line_is_refused, counting};

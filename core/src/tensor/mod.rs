@@ -26,6 +26,7 @@ mod reshape;
 mod slice;
 mod split;
 mod std_traits;
+mod take;
 mod view;
 mod view_mut;
 mod zip;

@@ -1,7 +1,7 @@
 //! Copies the positions that a tensor of indices or a mask picks.
 
 use super::mask::Mask;
-use super::positions::{positions, spliced};
+use super::positions::{position, spliced};
 use super::{MaskedBy, Sealed};
 use crate::__private::{or_panic, same_extents};
 use crate::{
@@ -156,11 +156,12 @@ impl<T: Element, S: Shape> Gather<T, S> for TensorRef<T, S> {
         let (op, extents) = ("gather", self.extents());
         let axis = axis.position(op, self.rank())?;
         let shape = spliced(op, &extents, axis..axis + 1, &indices.extents())?;
-        self.copy_at(
+        let flat = spliced(op, &extents, axis..axis + 1, &[indices.len()])?;
+        self.take(
             op,
-            axis..axis + 1,
-            &positions(op, axis, indices, extents[axis])?,
-            shape,
+            axis,
+            indices.iter().map(|index| index.widen()),
+            (flat, shape),
         )
     }
 
@@ -174,7 +175,10 @@ impl<T: Element, S: Shape> Gather<T, S> for TensorRef<T, S> {
         let axis = axis.position(op, self.rank())?;
         let shape: DynRank = spliced(op, &extents, axis..axis + 1, &indices.extents())?;
         same_extents(op, &shape.extents(), &target.extents())?;
-        let positions = positions(op, axis, indices, extents[axis])?;
+        let mut indices = indices.iter().map(|index| index.widen());
+        indices
+            .clone()
+            .try_for_each(|index| position(op, axis, index, extents[axis]).map(drop))?;
         if target.is_empty() {
             return Ok(());
         }
@@ -183,7 +187,7 @@ impl<T: Element, S: Shape> Gather<T, S> for TensorRef<T, S> {
             self.view().into_dyn(),
             target.view_mut().into_dyn(),
             axis,
-            &positions,
+            &mut indices,
         )
     }
 
@@ -219,16 +223,17 @@ fn take_into<T: Element>(
     source: View<T, DynRank>,
     mut target: ViewMut<T, DynRank>,
     axis: usize,
-    positions: &[usize],
+    indices: &mut impl Iterator<Item = i128>,
 ) -> Result<(), Error> {
-    let flat: DynRank = spliced(op, &source.extents(), axis..axis + 1, &[positions.len()])?;
+    let count = target.extents()[axis..axis + 1 + target.rank() - source.rank()]
+        .iter()
+        .product();
+    let flat: DynRank = spliced(op, &source.extents(), axis..axis + 1, &[count])?;
     if let Ok(mut target) = target.view_mut().try_reshape(flat) {
-        return source.copy_at_into(op, &mut target, axis..axis + 1, positions);
+        return source.take_into(op, &mut target, axis, indices);
     }
     // Those axes do not follow on in memory, so take the first of them apart.
-    let parts = positions.chunks(positions.len() / target.extent(axis));
     target
         .axis_iter(axis)
-        .zip(parts)
-        .try_for_each(|(target, part)| take_into(op, source, target, axis, part))
+        .try_for_each(|target| take_into(op, source, target, axis, indices))
 }

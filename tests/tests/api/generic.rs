@@ -55,7 +55,7 @@ fn clear_border<S: Shape>(x: &mut Tensor<i64, S>) {
     copy.assign(x);
     assert_eq!(x.center_crop(Size::of(inner.shape())), inner);
     x.assign(&padded);
-    *x *= &copy - &copy + 1;
+    *x *= (&copy + 1) - &copy;
 }
 
 #[test]

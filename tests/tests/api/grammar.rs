@@ -75,10 +75,10 @@ fn run_time_values_have_any_integer_type() {
         [0, 4]
     );
     assert_eq!(
-        x.slice(t![
-            std::cmp::min::<u8>(a, 9)..Result::<u8, ()>::Ok(3).unwrap_or(0)
-        ])
-        .to_vec(),
+        x.slice(t![std::cmp::min::<u8>(a, 9)
+            ..size_of::<(u8, u8)>()
+                + std::collections::HashMap::<u8, u8>::from([(0, 0)]).len()])
+            .to_vec(),
         [1, 2]
     );
     for i in 0..3 {
