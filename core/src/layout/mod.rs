@@ -19,7 +19,7 @@
 //! Layouts come from outside data only through [`Layout::row_major`] and [`Layout::strided`], which
 //! check rule 1, with [`Layout::check_within`] for rule 2 and [`Layout::check_distinct`] for rule
 //! 3. Every other function here takes a valid layout to a valid one that reaches no other
-//! elements. All but `broadcast` and `windows` keep rule 3.
+//! elements. All but `broadcast`, `stretch` and `windows` keep rule 3.
 
 mod foreign;
 mod offsets;

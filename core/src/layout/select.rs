@@ -2,7 +2,7 @@
 
 use super::{Layout, Part, Run, Slice, Span, advance};
 use crate::Error;
-use crate::shape::Shape;
+use crate::shape::{Shape, resolve_axis};
 
 impl<S: Shape> Layout<S> {
     /// Applies a slice, and checks the result against `O`.
@@ -72,6 +72,8 @@ impl<S: Shape> Layout<S> {
         axis: usize,
         span: Span,
     ) -> Result<Part<'_, O>, Error> {
+        // Without such an axis each span would give the whole, and two halves would overlap.
+        let axis = resolve_axis(op, axis as i128, self.rank())?;
         self.narrow(op, |other, _| Ok((other == axis).then_some(span)))
     }
 
@@ -90,5 +92,19 @@ impl<S: Shape> Layout<S> {
             (extents[source], self.strides[source])
         })?;
         Ok(layout.shifted(advance(0, run.start, self.strides[axis])))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rank;
+
+    #[test]
+    fn a_missing_axis_is_not_narrowed_to_the_whole() {
+        let (op, axis, rank) = ("split_at", 2, 2);
+        let layout = Layout::<Rank<2>>::row_major(op, (2, 3)).unwrap();
+        let half = layout.narrow_axis::<Rank<2>>(op, 2, (..1).into());
+        assert_eq!(half.err(), Some(Error::AxisOutOfRange { op, axis, rank }));
     }
 }
