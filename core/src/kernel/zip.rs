@@ -223,9 +223,12 @@ impl Stage {
 /// # Safety
 ///
 /// At most [`MAX_OPERANDS`] operands, whose elements are aligned. Each meets the contract of
-/// [the module](super) as a source if it is read, and as a destination if it is written, and one
-/// that is not row-major has no padding in its elements. Only the first is written, and `body`
-/// keeps to each [`Access`].
+/// [the module](super) as a source if it is read, and as a destination if it is written. Only the
+/// first is written, and `body` keeps to each [`Access`].
+///
+/// An operand may hold padding or pointers only if it is [`Access::Write`], and is row-major or a
+/// slab of such a layout. A row-major one is never staged. A slab is written back in runs that are
+/// apart in the destination, and for those a plan picks only the untyped copies of `moves`.
 pub(crate) unsafe fn for_each_block(
     extents: &[usize],
     operands: &[Operand],

@@ -122,3 +122,16 @@ fn the_interleaved_half_belongs_to_the_other_thread() {
         race::<4>(run);
     }
 }
+
+#[test]
+fn slabs_of_an_inner_axis_take_results_with_padding_and_pointers() {
+    // Only the last axis divides among two threads, so no slab of the result is contiguous.
+    let x = counting::<Rank<6>>([7, 7, 7, 7, 15, 2]);
+    let boxed = |value: i64| (value as u8, Box::new(value));
+    pool(2).install(|| {
+        on_each_path(|| {
+            let result = zip((&x,)).par().map(|(value,)| boxed(value));
+            assert!(result.into_iter().eq(x.iter().copied().map(boxed)));
+        })
+    });
+}

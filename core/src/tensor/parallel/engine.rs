@@ -142,7 +142,8 @@ pub(super) struct Shared<F>(pub F);
 impl<I: ZipInputs, O, F: Fn(&mut O, I::Item) + Sync> Body<I, O> for Shared<F> {
     #[inline]
     unsafe fn run(&mut self, extents: &[usize], operands: &[Operand]) {
-        // SAFETY: it is called below on the caller's operands, or on slabs that share no output.
+        // SAFETY: it is called below on the caller's operands, or on slabs of them, which share no
+        // output.
         let run = |extents: &[usize], operands: &[Operand]| unsafe {
             Body::<I, O>::run(&mut Here(&self.0), extents, operands)
         };
