@@ -1,13 +1,12 @@
 //! Advice to the operating system about fresh allocations.
 
+use core::mem::MaybeUninit;
+
 /// Asks for huge pages behind a large allocation that is about to be filled: faulting in small
 /// pages takes several times as long as the copy itself.
-///
-/// # Safety
-///
-/// The caller owns the `bytes` bytes at `ptr`.
 #[inline]
-pub(crate) unsafe fn advise_fresh(ptr: *mut u8, bytes: usize) {
+pub(crate) fn advise_fresh<T>(room: &mut [MaybeUninit<T>]) {
+    let (ptr, bytes) = (room.as_mut_ptr().cast::<u8>(), size_of_val(room));
     #[cfg(all(target_os = "linux", feature = "std", not(miri)))]
     {
         use core::ffi::{c_int, c_void};
@@ -22,8 +21,8 @@ pub(crate) unsafe fn advise_fresh(ptr: *mut u8, bytes: usize) {
         if bytes >= 2 * HUGE_PAGE {
             let skipped = ptr.addr().wrapping_neg() % HUGE_PAGE;
             let length = (bytes - skipped) / HUGE_PAGE * HUGE_PAGE;
-            // SAFETY: the range is inside the caller's allocation, and this advice changes no
-            // contents. A kernel without huge pages returns an error, which costs only speed.
+            // SAFETY: the range is inside `room`, and this advice changes no contents.
+            // A kernel without huge pages returns an error, which costs only speed.
             unsafe { madvise(ptr.add(skipped).cast(), length, MADV_HUGEPAGE) };
         }
     }

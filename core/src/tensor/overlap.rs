@@ -1,8 +1,8 @@
 //! A copy from one region of a tensor to another that may overlap it.
 
+use super::TensorRef;
 use super::engine::{Engine, Serial};
 use super::raw::Raw;
-use super::{TensorRef, View};
 use crate::error::or_panic;
 use crate::layout::Layout;
 use crate::{Broadcast, Element, Error, Shape, Slice, Span};
@@ -72,8 +72,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
                 shift::<T, O::Erased>(dst.forget(), src.forget(), &mut MaybeUninit::uninit())
             }?;
         } else {
-            // SAFETY: `self` is borrowed, and nothing is written while this view lives.
-            let copy = unsafe { View::new(source) }.try_to_tensor()?;
+            let copy = self.try_slice(from)?.try_to_tensor()?;
             self.try_slice_mut(to)?.assign_on::<Serial, F>(OP, &copy)?;
         }
         Ok(())

@@ -177,8 +177,7 @@ pub fn with_room<T>(op: &'static str, len: usize) -> Result<Vec<T>, Error> {
     let (mut data, size) = (Vec::<T>::new(), size_of::<T>());
     data.try_reserve_exact(len)
         .map_err(|_| Error::OutOfMemory { op, len, size })?;
-    // SAFETY: these bytes have just been allocated.
-    unsafe { advise_fresh(data.as_mut_ptr().cast(), len * size) };
+    advise_fresh(data.spare_capacity_mut());
     Ok(data)
 }
 

@@ -3,7 +3,7 @@
 use super::raw::Raw;
 use super::{Iter, IterMut, View, ViewMut};
 use crate::error::or_panic;
-use crate::{AxisOf, Extents, PerAxis, Shape};
+use crate::{AxisOf, Error, Extents, PerAxis, Shape};
 use core::marker::PhantomData;
 use core::ops::{Index, IndexMut};
 
@@ -125,9 +125,14 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// As [`get`](Self::get), to change the element.
     #[inline]
     pub fn get_mut(&mut self, index: impl PerAxis<S>) -> Option<&mut T> {
-        let mut element = self.raw.element("get_mut", index.values()).ok()?;
+        self.element_mut("get_mut", index.values()).ok()
+    }
+
+    #[inline(always)]
+    fn element_mut(&mut self, op: &'static str, index: &[usize]) -> Result<&mut T, Error> {
+        let mut element = self.raw.element(op, index)?;
         // SAFETY: by rule 2 this is an element, and `self` is mutably borrowed.
-        Some(unsafe { element.as_mut() })
+        Ok(unsafe { element.as_mut() })
     }
 
     /// The elements with no copy, if they lie side by side in row-major order.
@@ -147,10 +152,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// As [`as_slice`](Self::as_slice), to change the elements.
     #[inline]
     pub fn as_mut_slice(&mut self) -> Option<&mut [T]> {
-        // SAFETY: the slice is exactly the elements (rule 2), and `self` is mutably borrowed.
-        self.raw
-            .contiguous()
-            .map(|mut elements| unsafe { elements.as_mut() })
+        self.view_mut().into_contiguous()
     }
 
     /// The address of the element at index 0, for use with [`strides`](Self::strides).
@@ -201,8 +203,6 @@ impl<T, S: Shape, I: PerAxis<S>> IndexMut<I> for TensorRef<T, S> {
     #[inline]
     #[track_caller]
     fn index_mut(&mut self, index: I) -> &mut T {
-        let mut element = or_panic(self.raw.element("index", index.values()));
-        // SAFETY: by rule 2 this is an element, and `self` is mutably borrowed.
-        unsafe { element.as_mut() }
+        or_panic(self.element_mut("index", index.values()))
     }
 }

@@ -82,7 +82,8 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
     /// As there, and if two positions could share an element.
     ///
     /// # Safety
-    /// As there, and nothing else reads those elements during `'a` either.
+    /// As there. Those elements may also be written through `first`, and nothing else reads them
+    /// during `'a`.
     pub unsafe fn from_raw_parts(
         first: NonNull<T>,
         extents: impl IntoExtents<S>,
@@ -105,7 +106,7 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
     }
 
     /// As [`TensorRef::as_mut_slice`], for all of `'a`.
-    #[cfg(feature = "image")]
+    #[inline]
     pub(crate) fn into_contiguous(self) -> Option<&'a mut [T]> {
         let mut elements = self.raw.contiguous()?;
         // SAFETY: the slice is exactly the elements (rule 2), whose mutable borrow it takes over.
