@@ -41,12 +41,20 @@ mod generic {}
 mod getting_started {}
 
 #[cfg(doctest)]
+#[doc = include_str!("src/guarantees.md")]
+mod guarantees {}
+
+#[cfg(doctest)]
 #[doc = include_str!("src/indexing.md")]
 mod indexing {}
 
 #[cfg(doctest)]
 #[doc = include_str!("src/internals.md")]
 mod internals {}
+
+#[cfg(doctest)]
+#[doc = include_str!("src/performance.md")]
+mod performance {}
 
 #[cfg(doctest)]
 #[doc = include_str!("src/recipes.md")]

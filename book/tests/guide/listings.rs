@@ -1,4 +1,4 @@
-//! No code on a page escapes the tests.
+//! No listing or quotation on a page escapes the tests.
 
 use crate::page::{Page, code_spans, read, root};
 
@@ -57,4 +57,21 @@ fn the_readme_quotes_a_real_error() {
         .iter()
         .find(|block| block.code.starts_with("error"));
     assert!(snapshot.starts_with(&quoted.unwrap().code));
+}
+
+#[test]
+fn the_readme_quotes_the_measured_ratios() {
+    let measured = read(&root().join("book/src/performance.md"));
+    let readme = read(&root().join("README.md"));
+    let ratios: Vec<_> = readme
+        .split_whitespace()
+        .filter(|word| word.ends_with('×'))
+        .collect();
+    assert!(!ratios.is_empty());
+    for ratio in ratios {
+        assert!(
+            measured.contains(ratio),
+            "performance.md no longer has the README's {ratio}"
+        );
+    }
 }

@@ -13,8 +13,9 @@ use core::ptr::NonNull;
 /// A tensor of shape `S` that owns its elements, in row-major order.
 ///
 /// Besides the methods on this page, the prelude brings in [`Crop`](crate::Crop),
-/// [`Reshape`](crate::Reshape) and [`Split`](crate::Split), which make views, and the traits that
-/// the crate's front page lists for reductions and indexing.
+/// [`Reshape`](crate::Reshape) and [`Split`](crate::Split), which make views. It also brings in
+/// `Reduce`, `Compare`, `Gather`, `Scatter`, `PadTo` and `Roll`, whose methods are on the page of
+/// [`TensorRef`].
 ///
 /// ```
 /// use rankwise::prelude::*;
