@@ -75,3 +75,14 @@ fn the_readme_quotes_the_measured_ratios() {
         );
     }
 }
+
+/// Markdown ends a cell at a bare `|`, between backticks too.
+#[test]
+fn no_closure_breaks_a_table() {
+    for page in Page::all() {
+        for row in page.prose.iter().filter(|line| line.starts_with('|')) {
+            let is_broken = code_spans(row).any(|code| code.replace(r"\|", "").contains('|'));
+            assert!(!is_broken, "{}: {row}", page.name());
+        }
+    }
+}
