@@ -177,12 +177,15 @@ fn check_write<const N: usize, S: Shape>(
     assert!(bytes == wanted, "extents {extents:?}, strides {strides:?}");
 }
 
+/// A tensor, and what it should hold.
+type Modelled<T> = (Tensor<T, DynRank>, Model<T>);
+
 /// The copies that keep the rank, and so run on a static one too.
 fn copy<const N: usize, S: Shape<Erased = S>>(
     dice: &mut Dice,
     view: View<[u8; N], S>,
     model: &Model<[u8; N]>,
-) -> Option<(Tensor<[u8; N], DynRank>, Model<[u8; N]>)> {
+) -> Option<Modelled<[u8; N]>> {
     let (rank, value) = (view.rank(), dice.bytes());
     let (tensor, model) = match dice.below(8) {
         0..3 => {
