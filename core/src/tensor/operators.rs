@@ -169,6 +169,24 @@ macro_rules! unary {
 unary!(Neg neg: View<'_, T, S>, &Tensor<T, S>, &View<'_, T, S>, &ViewMut<'_, T, S>, &TensorRef<T, S>);
 unary!(Not not: View<'_, T, S>, &Tensor<T, S>, &View<'_, T, S>, &ViewMut<'_, T, S>, &TensorRef<T, S>);
 
+#[track_caller]
+fn scalar_with<T: Element, S: Shape>(
+    left: T,
+    right: &TensorRef<T, S>,
+    f: impl Fn(T, T) -> T,
+) -> Tensor<T, S> {
+    right.map(move |x| f(left, x))
+}
+
+fn scalar_with_owned<T: Element, S: Shape>(
+    left: T,
+    mut right: Tensor<T, S>,
+    f: impl Fn(T, T) -> T,
+) -> Tensor<T, S> {
+    right.map_in_place(move |x| f(left, x));
+    right
+}
+
 // The orphan rule allows a scalar on the left only type by type.
 macro_rules! scalar_first {
     ($($scalar:ty)*) => {$(
@@ -180,9 +198,8 @@ macro_rules! scalar_first {
         impl<S: Shape> ops::$op<Tensor<$scalar, S>> for $scalar {
             type Output = Tensor<$scalar, S>;
 
-            fn $method(self, mut right: Tensor<$scalar, S>) -> Self::Output {
-                right.map_in_place(move |x| ops::$op::$method(self, x));
-                right
+            fn $method(self, right: Tensor<$scalar, S>) -> Self::Output {
+                scalar_with_owned(self, right, ops::$op::$method)
             }
         }
     )*};
@@ -192,7 +209,7 @@ macro_rules! scalar_first {
 
             #[track_caller]
             fn $method(self, right: $right) -> Self::Output {
-                right.map(move |x| ops::$op::$method(self, x))
+                scalar_with(self, &right, ops::$op::$method)
             }
         }
     )*};
