@@ -40,6 +40,7 @@ impl fmt::Debug for DynRank {
 }
 
 impl Sealed for DynRank {}
+#[diagnostic::do_not_recommend]
 impl Shape for DynRank {
     const RANK: Option<usize> = None;
     const STATIC: &'static [Option<usize>] = &[];

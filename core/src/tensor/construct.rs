@@ -3,7 +3,7 @@
 use super::Tensor;
 use super::owned::allocate;
 use crate::error::or_panic;
-use crate::{Element, Error, Float, IntoExtents, Number, Rank, Shape};
+use crate::{Element, Error, Float, IntoExtents, Number, Shape};
 use alloc::format;
 use bytemuck::Zeroable;
 
@@ -126,7 +126,7 @@ impl<T, S: Shape> Tensor<T, S> {
     }
 }
 
-impl<T: Number> Tensor<T, Rank<1>> {
+impl<T: Number> Tensor<T, (usize,)> {
     /// `start`, `start + step` and so on, up to but without `end`.
     ///
     /// ```
@@ -178,7 +178,7 @@ impl<T: Number> Tensor<T, Rank<1>> {
     }
 }
 
-impl<T: Float> Tensor<T, Rank<1>> {
+impl<T: Float> Tensor<T, (usize,)> {
     /// `len` evenly spaced values from `start` to `end`, both included.
     ///
     /// ```

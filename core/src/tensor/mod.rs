@@ -10,6 +10,7 @@ mod display;
 mod engine;
 pub(crate) mod gather;
 mod iter;
+mod map;
 #[cfg(feature = "matmul")]
 mod matmul;
 mod nested;

@@ -2,7 +2,7 @@
 
 use super::{Tensor, View, ViewMut};
 use crate::error::or_panic;
-use crate::{Const, Rank, Scalar};
+use crate::{Const, Scalar};
 use alloc::vec::Vec;
 
 macro_rules! array {
@@ -48,7 +48,7 @@ macro_rules! nested {
 nested!(A B C D E F G H);
 
 /// Takes over the elements with no copy.
-impl<T> From<Vec<T>> for Tensor<T, Rank<1>> {
+impl<T> From<Vec<T>> for Tensor<T, (usize,)> {
     #[track_caller]
     fn from(data: Vec<T>) -> Self {
         let len = data.len();
@@ -56,21 +56,21 @@ impl<T> From<Vec<T>> for Tensor<T, Rank<1>> {
     }
 }
 
-impl<T> FromIterator<T> for Tensor<T, Rank<1>> {
+impl<T> FromIterator<T> for Tensor<T, (usize,)> {
     #[track_caller]
     fn from_iter<I: IntoIterator<Item = T>>(elements: I) -> Self {
         Vec::from_iter(elements).into()
     }
 }
 
-impl<'a, T> From<&'a [T]> for View<'a, T, Rank<1>> {
+impl<'a, T> From<&'a [T]> for View<'a, T, (usize,)> {
     #[track_caller]
     fn from(data: &'a [T]) -> Self {
         or_panic(Self::from_slice(data, [data.len()]))
     }
 }
 
-impl<'a, T> From<&'a mut [T]> for ViewMut<'a, T, Rank<1>> {
+impl<'a, T> From<&'a mut [T]> for ViewMut<'a, T, (usize,)> {
     #[track_caller]
     fn from(data: &'a mut [T]) -> Self {
         let len = data.len();

@@ -5,7 +5,7 @@ use super::raw::Raw;
 use crate::error::or_panic;
 use crate::kernel::advise_fresh;
 use crate::layout::{Layout, check_bytes};
-use crate::{DynRank, Error, IntoExtents, IntoShape, Shape};
+use crate::{DynRank, Error, IntoExtents, IntoShape, SameShape, Shape};
 use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
 use core::ptr::NonNull;
@@ -105,6 +105,23 @@ impl<T, S: Shape> Tensor<T, S> {
             raw: self.raw.forget(),
             data: self.data,
         }
+    }
+
+    /// The same tensor as one of shape `O`, which may know more of the extents or fewer. What both
+    /// types know is compared by the compiler, and the rest at run time.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let rows: Tensor<u8, shape![_, 3]> = Tensor::zeros(shape![4, 3]).into_shape();
+    /// assert_eq!(rows.shape().0, 4);
+    /// ```
+    ///
+    /// # Panics
+    /// If a rank or an extent that only `O` knows differs.
+    #[track_caller]
+    pub fn into_shape<O: Shape + SameShape<S>>(self) -> Tensor<T, O> {
+        or_panic(self.try_into_shape())
     }
 
     /// Checks the extents against the shape `O`, and takes on that type with its names.

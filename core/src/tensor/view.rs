@@ -2,8 +2,9 @@
 
 use super::raw::Raw;
 use super::{Iter, TensorRef};
+use crate::error::or_panic;
 use crate::layout::Layout;
-use crate::{DynRank, Error, IntoExtents, PerAxis, Shape};
+use crate::{DynRank, Error, IntoExtents, PerAxis, SameShape, Shape};
 use core::{marker::PhantomData, ops::Deref, ptr::NonNull};
 
 /// A shared borrow of elements, with the shape `S` and signed strides.
@@ -122,6 +123,16 @@ impl<'a, T, S: Shape> View<'a, T, S> {
             raw: self.raw.forget(),
             borrow: PhantomData,
         }
+    }
+
+    /// As [`Tensor::into_shape`](crate::Tensor::into_shape).
+    ///
+    /// # Panics
+    /// As there.
+    #[inline]
+    #[track_caller]
+    pub fn into_shape<O: Shape + SameShape<S>>(self) -> View<'a, T, O> {
+        or_panic(self.try_into_shape())
     }
 
     /// As [`Tensor::try_into_shape`](crate::Tensor::try_into_shape).

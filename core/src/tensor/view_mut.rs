@@ -2,8 +2,9 @@
 
 use super::raw::Raw;
 use super::{TensorRef, View};
+use crate::error::or_panic;
 use crate::layout::Layout;
-use crate::{DynRank, Error, IntoExtents, PerAxis, Shape};
+use crate::{DynRank, Error, IntoExtents, PerAxis, SameShape, Shape};
 use core::ops::{Deref, DerefMut};
 use core::{marker::PhantomData, ptr::NonNull};
 
@@ -129,6 +130,16 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
             raw: self.raw.forget(),
             borrow: PhantomData,
         }
+    }
+
+    /// As [`Tensor::into_shape`](crate::Tensor::into_shape).
+    ///
+    /// # Panics
+    /// As there.
+    #[inline]
+    #[track_caller]
+    pub fn into_shape<O: Shape + SameShape<S>>(self) -> ViewMut<'a, T, O> {
+        or_panic(self.try_into_shape())
     }
 
     /// As [`Tensor::try_into_shape`](crate::Tensor::try_into_shape).

@@ -72,6 +72,15 @@ fn the_buffer_is_never_copied() {
 }
 
 #[test]
+fn a_shape_type_can_know_more_or_less() {
+    let mut x = counting(shape![2, 3]);
+    let mut rows: ViewMut<i64, shape![_, 3]> = x.view_mut().into_shape();
+    rows.fill(1);
+    let columns: View<i64, shape![2, _]> = rows.into_view().into_shape();
+    assert_eq!((columns.shape(), columns.sum()), ((Const::<2>, 3), 6));
+}
+
+#[test]
 fn nested_arrays_go_in_and_out() {
     let nested = [[[1, 2, 3], [4, 5, 6]]];
     let x: Tensor<i32, shape![1, 2, 3]> = nested.into();

@@ -113,6 +113,7 @@ fn panics_point_at_the_callers_line() {
     panics_here!(x.pad(pad![usize::MAX, 0], PadMode::Edge));
     panics_here!(x.slice_with(|_, _| 9..));
     panics_here!(x.reshape([5]));
+    panics_here!(x.view().into_shape::<shape![5, _]>());
     panics_here!(&x + &row);
     panics_here!(x.less(&row));
     panics_here!(x.sum_axis(2));

@@ -71,9 +71,6 @@ impl<const AXIS: usize, A, Tail, E: Effect<A, Tail, Out, AXIS>, Out> Step<E, Out
 {
     type Verdict = E::Verdict;
 }
-impl<const RANK: usize, E, Out> Step<E, Out> for End<RANK> {
-    type Verdict = Mistake<TooMany, 0, RANK>;
-}
 impl<E, Out> Step<E, Out> for DynRank {
     type Verdict = Pass<(Self, Self)>;
 }
@@ -106,10 +103,6 @@ pub trait Skip<Leave, Out> {
 impl<Leave, Out> Skip<Leave, Out> for DynRank {
     type Rest = Self;
     type List = Self;
-}
-impl<const RANK: usize, Leave, Out> Skip<Leave, Out> for End<RANK> {
-    type Rest = Self;
-    type List = Out;
 }
 impl<const AXIS: usize, A, Tail, Len, Leave, Out> Skip<Leave, Out> for Slot<AXIS, A, Tail>
 where
@@ -161,9 +154,6 @@ pub trait Drain<Out> {
 impl<Out> Drain<Out> for DynRank {
     type List = Self;
 }
-impl<const RANK: usize, Out> Drain<Out> for End<RANK> {
-    type List = Out;
-}
 impl<const AXIS: usize, A, Tail: Drain<Out::List>, Out: Push<A>> Drain<Out>
     for Slot<AXIS, A, Tail>
 {
@@ -194,15 +184,33 @@ pub trait Exhaust<Out> {
 impl<Out> Exhaust<Out> for DynRank {
     type Verdict = Pass<Self>;
 }
-impl<const RANK: usize, Out: ToShape> Exhaust<Out> for End<RANK> {
-    type Verdict = Out::Verdict;
-}
 impl<const AXIS: usize, const RANK: usize, A, Tail, Out> Exhaust<Out> for Slot<AXIS, A, Tail>
 where
     Self: Skip<U0, (), Rest = End<RANK>>,
 {
     type Verdict = Mistake<TooFew, AXIS, RANK>;
 }
+
+// One impl for each rank. When the shape of a stored `t!` is never inferred, rustc reports each
+// bound with only a few impls as an error of its own.
+macro_rules! ends {
+    ($($rank:literal)*) => {$(
+        impl<E, Out> Step<E, Out> for End<$rank> {
+            type Verdict = Mistake<TooMany, 0, $rank>;
+        }
+        impl<Leave, Out> Skip<Leave, Out> for End<$rank> {
+            type Rest = Self;
+            type List = Out;
+        }
+        impl<Out> Drain<Out> for End<$rank> {
+            type List = Out;
+        }
+        impl<Out: ToShape> Exhaust<Out> for End<$rank> {
+            type Verdict = Out::Verdict;
+        }
+    )*};
+}
+ends!(0 1 2 3 4 5 6 7 8);
 
 /// Puts a pair or a triple of shapes end to end.
 pub trait Join {

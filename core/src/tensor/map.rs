@@ -1,0 +1,97 @@
+//! A closure over the elements of one tensor.
+
+use super::zip::operand;
+use super::{Tensor, TensorRef, zip};
+use crate::error::or_panic;
+use crate::kernel::vectorized;
+use crate::kernel::zip::{Access, Pointers, for_each_block, vectorized_into};
+use crate::{Element, Scalar, Shape};
+
+impl<T: Element, S: Shape> TensorRef<T, S> {
+    /// A new tensor of `f` of each element, called in row-major order. For several inputs or an
+    /// existing output, see [`zip()`].
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// assert_eq!(Tensor::from([1, -2]).map(i32::abs), Tensor::from([1, 2]));
+    /// ```
+    ///
+    /// # Panics
+    /// If the result is too large to allocate. [`Zip::try_map`] does not panic.
+    #[inline]
+    #[track_caller]
+    pub fn map<U>(&self, mut f: impl FnMut(T) -> U) -> Tensor<U, S> {
+        or_panic(zip((self,)).map_as("map", move |(x,)| f(x)))
+    }
+
+    /// Replaces each element with `f` of it.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut x = Tensor::from([1, -2]);
+    /// x.map_in_place(|x| x.max(0));
+    /// assert_eq!(x.to_vec(), [1, 0]);
+    /// ```
+    #[inline]
+    pub fn map_in_place(&mut self, mut f: impl FnMut(T) -> T) {
+        let block = &mut |pointers: &Pointers, len| {
+            // SAFETY: pointer 0 leads to `len` elements, which nothing else uses.
+            let run = unsafe { core::slice::from_raw_parts_mut(pointers[0].cast::<T>(), len) };
+            vectorized_into(
+                run,
+                #[inline(always)]
+                |run| run.iter_mut().for_each(|x| *x = f(*x)),
+            );
+        };
+        // SAFETY: `self` is mutably borrowed, and an `Element` has no padding.
+        unsafe {
+            for_each_block(
+                &self.extents(),
+                &[operand(&self.raw, Access::Update)],
+                block,
+            )
+        }
+    }
+
+    /// A new tensor of each element converted as by `as`: a float rounds towards zero and
+    /// saturates, and an integer wraps. Whatever is not zero is `true`.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// assert_eq!(Tensor::from([-1.0, 2.7, 300.0]).cast::<u8>().to_vec(), [0, 2, 255]);
+    /// ```
+    ///
+    /// # Panics
+    /// If the result is too large to allocate.
+    #[track_caller]
+    pub fn cast<U: Scalar>(&self) -> Tensor<U, S>
+    where
+        T: Scalar,
+    {
+        #[cfg(feature = "half")]
+        if let Some(result) = crate::interop::half::cast(self) {
+            return or_panic(result);
+        }
+        self.map(T::cast_to)
+    }
+
+    /// Shows all the elements to `f` in row-major order, as slices of any length. Mark the closure
+    /// `#[inline(always)]`, and it is compiled for the vector instructions at hand.
+    #[doc(hidden)]
+    #[inline]
+    pub fn for_each_run(&self, mut f: impl FnMut(&[T])) {
+        let block = &mut |pointers: &Pointers, len| {
+            // SAFETY: pointer 0 leads to `len` elements, which nothing changes.
+            let run = unsafe { core::slice::from_raw_parts(pointers[0].cast::<T>(), len) };
+            vectorized(
+                #[inline(always)]
+                || f(run),
+            );
+        };
+        // SAFETY: `self` is borrowed, and an `Element` has no padding.
+        unsafe { for_each_block(&self.extents(), &[operand(&self.raw, Access::Read)], block) }
+    }
+}
