@@ -68,6 +68,17 @@ fn mistakes_in_a_line_are_named() {
 }
 
 #[test]
+fn a_binary_file_is_quoted_only_in_part() {
+    assert_eq!(
+        refusal("\0".repeat(100_000).parse::<Crop>()),
+        format!(
+            "ncnn::Crop: expected a layer of type `Crop`, found `{}`",
+            r"\0".repeat(20)
+        )
+    );
+}
+
+#[test]
 fn windows_outside_the_input_are_refused() {
     let x = counting::<Rank<2>>([3, 4]);
     for params in [

@@ -169,8 +169,8 @@ impl FromStr for Crop {
         let kind = words.next().unwrap_or_default();
         if kind != "Crop" {
             return Err(invalid(format!(
-                "expected a layer of type `Crop`, found `{:.40}`",
-                kind.escape_debug()
+                "expected a layer of type `Crop`, found `{}`",
+                String::from_iter(kind.escape_debug().take(40))
             )));
         }
         let mut counts = words.by_ref().skip(1).map(str::parse::<u16>);
