@@ -7,6 +7,7 @@ mod dice;
 mod extremes;
 mod faults;
 mod forged;
+mod layouts;
 mod model;
 mod threads;
 mod unwinding;

@@ -3,6 +3,7 @@
 //! `RANKWISE_KERNEL_CASES` sets how many random cases each test tries.
 
 mod arena;
+mod plans;
 mod zips;
 
 use std::vec::Vec;
