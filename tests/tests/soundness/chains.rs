@@ -23,6 +23,15 @@ fn compare<T: Element + PartialEq>(view: View<T, DynRank>, model: &Model<T>) {
     );
 }
 
+/// Empty tensors count too, since a pad can fill them.
+fn is_large(extents: &[usize]) -> bool {
+    extents
+        .iter()
+        .map(|&extent| extent.max(1))
+        .product::<usize>()
+        > MOST_ELEMENTS
+}
+
 fn all(extents: &[usize]) -> Vec<Vec<usize>> {
     extents
         .iter()
@@ -146,13 +155,22 @@ fn check_write<const N: usize, S: Shape>(
         (0..rank).collect()
     };
     let (mut strides, mut first, mut span) = (vec![0; rank], 0, 1);
+    let mut elements = 1;
     for &axis in order.iter().rev() {
-        let step = if span < 4 * MOST_ELEMENTS && dice.one_in(3) {
+        // Gaps multiply from axis to axis, so they stop once the buffer is sparse.
+        let roomy = span <= 4 * elements;
+        let step = if roomy && dice.one_in(3) {
             dice.step()
         } else {
             1
         };
-        strides[axis] = (span + dice.pick(&[0, 0, 0, 1, 5])) as isize * step;
+        let gap = if roomy {
+            dice.pick(&[0, 0, 0, 1, 5])
+        } else {
+            0
+        };
+        strides[axis] = (span + gap) as isize * step;
+        elements *= extents[axis].max(1);
         let reach = strides[axis].unsigned_abs() * extents[axis].saturating_sub(1);
         first += if step < 0 { reach } else { 0 };
         span += reach + if step.abs() > 1 { dice.below(2) } else { 0 };
@@ -256,7 +274,7 @@ fn chain<const N: usize, const TYPED: bool>(
     steps: usize,
 ) {
     compare(view, model);
-    if steps == 0 || model.elements.len() > MOST_ELEMENTS {
+    if steps == 0 || is_large(&model.extents) {
         return;
     }
     let next = |dice: &mut Dice, (view, model): (View<[u8; N], DynRank>, Model<[u8; N]>)| {
@@ -279,7 +297,7 @@ fn chain<const N: usize, const TYPED: bool>(
                 })
                 .collect();
             extents.splice(..0, (0..dice.below(2)).map(|_| dice.below(4)));
-            if extents.len() > 12 || extents.iter().product::<usize>() > MOST_ELEMENTS {
+            if extents.len() > 12 || is_large(&extents) {
                 return;
             }
             (view.broadcast(&extents), model.broadcast(&extents))
