@@ -18,7 +18,8 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// ```
     ///
     /// # Panics
-    /// If the result is too large to allocate. [`Zip::try_map`] does not panic.
+    /// If the result is too large to allocate. [`Zip::try_map`](crate::Zip::try_map)
+    /// does not panic.
     #[inline]
     #[track_caller]
     pub fn map<U>(&self, mut f: impl FnMut(T) -> U) -> Tensor<U, S> {
