@@ -135,7 +135,7 @@ pub trait At<S> {
     /// The axis there.
     type Picked: MaybeNamed;
     /// The axes before it, if it is a `Const`.
-    type Before: Shape;
+    type Before;
     /// The axes after it, if it is a `Const`.
     type After;
     /// The shape without it.
