@@ -90,9 +90,8 @@ impl Span {
     }
 
     /// A Rust range from its parts. An open end is `..=-1`.
-    #[doc(hidden)]
     #[inline]
-    pub fn between(start: i128, end: i128, inclusive: bool, step: i128) -> Self {
+    pub(crate) fn between(start: i128, end: i128, inclusive: bool, step: i128) -> Self {
         let spelling = if inclusive {
             Spelling::Inclusive
         } else {

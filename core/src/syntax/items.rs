@@ -28,6 +28,12 @@ pub fn both_sides(width: i128) -> (i128, i128) {
     (width, width)
 }
 
+/// A Rust range from its parts. An open end is `..=-1`.
+#[inline(always)]
+pub fn between(start: i128, end: i128, inclusive: bool, step: i128) -> Item {
+    Item::Span(Span::between(start, end, inclusive, step))
+}
+
 /// `..` or `:`.
 pub const WHOLE: Item = Item::Span(Span::WHOLE);
 

@@ -73,10 +73,8 @@ fn rust_range(parts: &Parts, inclusive: bool, tokens: &[TokenTree], rules: &Rule
         widened_or(&parts.end, -1, rules),
         widened_or(&parts.step, 1, rules),
     );
-    let value = span_item(
-        rules,
-        &quote_spanned!(rules.span=> between(#start, #end, #inclusive, #step)),
-    );
+    let private = &rules.private;
+    let value = quote_spanned!(rules.span=> #private::between(#start, #end, #inclusive, #step));
 
     let braced = parts
         .end

@@ -196,12 +196,10 @@ impl<A, Rest, Out, const AXIS: usize> Effect<A, Rest, Out, AXIS> for Kept {
 
 /// The effect of giving the axis the extent `U`, a typenum number in the table.
 pub struct Counted<U>(PhantomData<U>);
-impl<A: MaybeNamed, Rest, Out, U, const N: usize, const AXIS: usize> Effect<A, Rest, Out, AXIS>
+impl<A: MaybeNamed, Rest, Out, U: ToConst<Const: Dim>, const AXIS: usize> Effect<A, Rest, Out, AXIS>
     for Counted<U>
-where
-    U: ToConst<Const = Const<N>>,
 {
-    type Verdict = Pass<(Rest, (A::With<Const<N>>, Out))>;
+    type Verdict = Pass<(Rest, (A::With<U::Const>, Out))>;
 }
 
 /// The effect of giving the axis the extent `U + K`, which is in the table.
