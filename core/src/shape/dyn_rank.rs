@@ -1,6 +1,7 @@
 //! The shape whose rank is known only at run time.
 
-use super::{Extents, Plain, Shape};
+use super::room::DynRoom;
+use super::{Plain, Shape};
 use crate::{Error, sealed::Sealed};
 use core::fmt;
 use core::ops::{Deref, DerefMut};
@@ -53,7 +54,7 @@ impl Shape for DynRank {
     type Larger = Self;
     type AddedTo<O: Shape> = Self;
     type Backwards = Self;
-    type Axes<E: Plain> = Room<E>;
+    type Axes<E: Plain> = DynRoom<E>;
 
     #[inline]
     fn rank(self) -> usize {
@@ -61,13 +62,8 @@ impl Shape for DynRank {
     }
 
     #[inline]
-    fn extents(self) -> Extents<Self> {
-        Extents::new(Room(self.extents), self.rank)
-    }
-
-    #[inline]
-    fn axes<E: Plain>(fill: E) -> Self::Axes<E> {
-        Room([fill; Self::MAX])
+    fn write_extents(self, extents: &mut [usize]) {
+        extents.copy_from_slice(&self.extents);
     }
 
     #[inline]
@@ -86,27 +82,6 @@ impl Shape for DynRank {
     #[inline]
     fn each_axis(self, f: impl FnMut(usize) -> Result<(), Error>) -> Result<(), Error> {
         (0..self.rank).try_for_each(f)
-    }
-}
-
-/// Room for one `E` for each axis. The compiler checks code on a plain array several times faster
-/// than on a `GenericArray` of this length.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Room<E>([E; DynRank::MAX]);
-
-impl<E> Deref for Room<E> {
-    type Target = [E];
-
-    #[inline(always)]
-    fn deref(&self) -> &[E] {
-        &self.0
-    }
-}
-
-impl<E> DerefMut for Room<E> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [E] {
-        &mut self.0
     }
 }
 

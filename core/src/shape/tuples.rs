@@ -2,7 +2,7 @@
 
 use super::check::list::{End, Listed, Slot, ToShape};
 use super::check::verdict::Pass;
-use super::{Const, Dim, DynRank, Extents, MaybeNamed, Plain, Shape};
+use super::{Const, Dim, DynRank, MaybeNamed, Plain, Shape};
 use crate::{Error, sealed::Sealed};
 use generic_array::GenericArray;
 
@@ -72,13 +72,8 @@ macro_rules! tuple {
             }
 
             #[inline(always)]
-            fn extents(self) -> Extents<Self> {
-                Extents::new(GenericArray::from_array([$(self.$axis.dim().get()),*]), $rank)
-            }
-
-            #[inline(always)]
-            fn axes<T: Plain>(fill: T) -> Self::Axes<T> {
-                GenericArray::from_array([fill; $rank])
+            fn write_extents(self, extents: &mut [usize]) {
+                $(extents[$axis] = self.$axis.dim().get();)*
             }
 
             #[inline(always)]

@@ -178,8 +178,14 @@ pub trait Effect<A, Rest, Out, const AXIS: usize> {
     type Verdict;
 }
 
-impl<A: MaybeNamed, Rest, Out, D: Dim, const AXIS: usize> Effect<A, Rest, Out, AXIS> for D {
-    type Verdict = Pass<(Rest, (A::With<D>, Out))>;
+// With a blanket impl for any `Dim`, rustc would weigh two impls against each other for each item.
+impl<A: MaybeNamed, Rest, Out, const AXIS: usize> Effect<A, Rest, Out, AXIS> for usize {
+    type Verdict = Pass<(Rest, (A::With<Self>, Out))>;
+}
+impl<A: MaybeNamed, Rest, Out, const N: usize, const AXIS: usize> Effect<A, Rest, Out, AXIS>
+    for Const<N>
+{
+    type Verdict = Pass<(Rest, (A::With<Self>, Out))>;
 }
 
 /// The effect of an index.

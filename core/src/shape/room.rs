@@ -1,0 +1,52 @@
+//! Inline room for one value for each axis.
+
+use super::{DynRank, Plain};
+use core::ops::{Deref, DerefMut};
+use generic_array::{ArrayLength, GenericArray, sequence::GenericSequence};
+
+/// An array that is as long as the highest rank of a shape.
+///
+/// rustc takes milliseconds to prove that a given number is an `ArrayLength`, again in each generic
+/// function. So no function is written for one length.
+pub trait Room<E>: Plain + DerefMut<Target = [E]> {
+    /// `value` in each place.
+    fn filled(value: E) -> Self;
+}
+
+impl<E: Plain, N: ArrayLength> Room<E> for GenericArray<E, N>
+where
+    Self: Plain,
+{
+    #[inline(always)]
+    fn filled(value: E) -> Self {
+        Self::generate(|_| value)
+    }
+}
+
+/// The room of a [`DynRank`]. The compiler checks code on a plain array several times faster than
+/// on a `GenericArray` of this length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DynRoom<E>([E; DynRank::MAX]);
+
+impl<E: Plain> Room<E> for DynRoom<E> {
+    #[inline(always)]
+    fn filled(value: E) -> Self {
+        Self([value; DynRank::MAX])
+    }
+}
+
+impl<E> Deref for DynRoom<E> {
+    type Target = [E];
+
+    #[inline(always)]
+    fn deref(&self) -> &[E] {
+        &self.0
+    }
+}
+
+impl<E> DerefMut for DynRoom<E> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [E] {
+        &mut self.0
+    }
+}
