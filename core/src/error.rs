@@ -152,3 +152,15 @@ pub fn or_panic<T>(result: Result<T, Error>) -> T {
 fn fail(error: Error) -> ! {
     panic!("{error}")
 }
+
+/// In place of [`Error`], this makes `?` panic at the caller's line. A `Result` with it is just its
+/// value, which spares a large value the piecemeal moves into and out of one with an `Error`.
+pub(crate) enum Panic {}
+
+impl From<Error> for Panic {
+    #[inline(always)]
+    #[track_caller]
+    fn from(error: Error) -> Self {
+        fail(error)
+    }
+}

@@ -44,8 +44,8 @@ pub use slice::{Item, Slice};
 pub use span::{Run, RustRange, Span};
 
 use crate::Error;
-use crate::shape::{Extents, Shape, same_rank, shape_of};
-use core::marker::PhantomData;
+use crate::shape::{Shape, check_extents, same_rank};
+use core::{marker::PhantomData, ops::Deref};
 
 /// Where the elements of a view lie, relative to its first.
 #[derive(Clone, Copy)]
@@ -92,7 +92,8 @@ impl<S: Shape> Layout<S> {
         extents: &[usize],
         strides: S::Axes<isize>,
     ) -> Result<Self, Error> {
-        let shape = shape_of(op, &extents[..rank])?;
+        check_extents::<S>(op, &extents[..rank])?;
+        let shape = S::assume(extents, rank);
         Ok(Self { shape, strides })
     }
 
@@ -130,8 +131,8 @@ impl<S: Shape> Layout<S> {
     }
 
     #[inline(always)]
-    pub fn extents(&self) -> Extents<S> {
-        self.shape.extents()
+    pub fn extents(&self) -> impl Deref<Target = [usize]> {
+        self.shape.borrow_extents()
     }
 
     #[inline(always)]
@@ -148,7 +149,7 @@ impl<S: Shape> Layout<S> {
     /// Whether both have the same extents and place each element alike.
     pub fn is_like<O: Shape>(&self, other: &Layout<O>) -> bool {
         let extents = self.extents();
-        extents == other.extents()
+        *extents == *other.extents()
             && (0..extents.len())
                 .all(|axis| extents[axis] == 1 || self.strides[axis] == other.strides[axis])
     }

@@ -24,7 +24,7 @@ pub struct Offsets<S: Shape> {
 impl<S: Shape> Offsets<S> {
     #[inline]
     pub fn new(layout: &Layout<S>) -> Self {
-        let (extents, strides) = (layout.extents(), layout.strides);
+        let (extents, strides) = (layout.shape.extents(), layout.strides);
         let (mut outer, mut row_len, mut row_stride) = (extents.len(), 1, 1);
         while let Some(axis) = outer.checked_sub(1) {
             if row_len == 1 {

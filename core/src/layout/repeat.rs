@@ -23,7 +23,7 @@ impl<S: Shape> Layout<S> {
     /// extent 1 may go.
     #[inline(always)]
     pub fn stretch<O: Shape>(&self, op: &'static str, shape: O) -> Result<Layout<O>, Error> {
-        let (source, target) = (self.extents(), shape.extents());
+        let (source, target) = (self.extents(), shape.borrow_extents());
         let mut strides = O::axes(0);
         for (own_axis, &from) in source.iter().enumerate() {
             let Some(axis) = (own_axis + target.len()).checked_sub(source.len()) else {
@@ -43,6 +43,7 @@ impl<S: Shape> Layout<S> {
                 return Err(Error::Broadcast { op, axis, from, to });
             }
         }
+        drop(target);
         Ok(Layout { shape, strides })
     }
 

@@ -2,16 +2,17 @@
 
 use super::{Layout, Part, Run, Slice, Span, advance};
 use crate::Error;
-use crate::shape::{Shape, resolve_axis};
+use crate::shape::{Shape, check_extents, resolve_axis};
 
 impl<S: Shape> Layout<S> {
     /// Applies a slice, and checks the result against `O`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn slice<O: Shape>(
+    #[track_caller]
+    pub fn slice<O: Shape, E: From<Error>>(
         &self,
         op: &'static str,
         slice: &Slice<S, O>,
-    ) -> Result<Part<'_, O>, Error> {
+    ) -> Result<Part<'_, O>, E> {
         let source = self.extents();
         let (rank, new_axes) = slice.result_rank(op, source.len())?;
         // New axes are skipped, and keep these values.
@@ -31,7 +32,9 @@ impl<S: Shape> Layout<S> {
                 Ok(())
             },
         )?;
-        Ok(Layout::assemble(op, rank, &extents, strides)?.shifted(offset))
+        check_extents::<O>(op, &extents[..rank])?;
+        let shape = O::assume(&extents, rank);
+        Ok(Layout { shape, strides }.shifted(offset))
     }
 
     /// Keeps each axis, with the positions `span(axis, extent)`, or all of them for `None`.

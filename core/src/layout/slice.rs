@@ -114,7 +114,9 @@ impl<In: Shape, Out> Slice<In, Out> {
                 return self.takes.push(Take::Index(index));
             }
             Item::Span(span) => {
-                self.takes.push(Take::Span(span));
+                // A rank that is known only at run time keeps the optimizer from seeing this later.
+                let is_whole = span == Span::WHOLE;
+                self.takes.push(if is_whole { Take::Whole } else { Take::Span(span) });
                 0
             }
             Item::NewAxis => {

@@ -4,6 +4,7 @@ use super::room::DynRoom;
 use super::{Plain, Shape};
 use crate::{Error, sealed::Sealed};
 use core::fmt;
+use core::hash::{Hash, Hasher};
 use core::ops::{Deref, DerefMut};
 
 /// A shape whose rank is known only at run time, with up to [`DynRank::MAX`] axes stored inline.
@@ -22,9 +23,9 @@ use core::ops::{Deref, DerefMut};
 /// assert_eq!(typed.into_dyn().rank(), 3);
 /// # Ok::<(), rankwise::Error>(())
 /// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, Eq)]
 pub struct DynRank {
-    /// Zero past the rank, which the derived traits rely on.
+    /// Those past the rank mean nothing.
     extents: [usize; DynRank::MAX],
     rank: usize,
 }
@@ -32,6 +33,19 @@ pub struct DynRank {
 impl DynRank {
     /// The highest rank.
     pub const MAX: usize = 16;
+}
+
+impl PartialEq for DynRank {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        *self.borrow_extents() == *other.borrow_extents()
+    }
+}
+
+impl Hash for DynRank {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.borrow_extents().hash(state);
+    }
 }
 
 impl fmt::Debug for DynRank {
@@ -67,21 +81,29 @@ impl Shape for DynRank {
     }
 
     #[inline]
+    fn borrow_extents(&self) -> impl Deref<Target = [usize]> {
+        &self.extents[..self.rank]
+    }
+
+    #[inline]
     fn origin(self) -> DynIndex {
         let extents = [0; Self::MAX];
         DynIndex(Self { extents, ..self })
     }
 
     #[inline]
-    fn assume(given: &[usize]) -> Self {
-        let (mut extents, rank) = ([0; Self::MAX], given.len());
-        extents[..rank].copy_from_slice(given);
+    fn assume(given: &[usize], rank: usize) -> Self {
+        let mut extents = [0; Self::MAX];
+        extents[..given.len()].copy_from_slice(given);
         Self { extents, rank }
     }
 
-    #[inline]
-    fn each_axis(self, f: impl FnMut(usize) -> Result<(), Error>) -> Result<(), Error> {
-        (0..self.rank).try_for_each(f)
+    #[inline(always)]
+    fn each_axis(self, mut f: impl FnMut(usize) -> Result<(), Error>) -> Result<(), Error> {
+        for axis in 0..self.rank {
+            f(axis)?;
+        }
+        Ok(())
     }
 }
 

@@ -82,7 +82,7 @@ macro_rules! tuple {
             }
 
             #[inline(always)]
-            fn assume(extents: &[usize]) -> Self {
+            fn assume(extents: &[usize], _: usize) -> Self {
                 ($($dim::from_dim(Dim::assume(extents[$axis])),)*)
             }
 

@@ -70,9 +70,9 @@ pub trait Viewable: Sized + Sealed {
     /// A [`View`] of shape `O`, for operations that may visit an element twice.
     type Shared<O: Shape>: Viewable<Elem = Self::Elem, Shape = O> + Copy;
 
-    /// Keeps the invariant for the borrow of `Self::View`.
+    /// Keeps the invariant for the borrow of `Self::View`, once `self` is given up.
     #[doc(hidden)]
-    fn into_raw(self) -> Raw<Self::Elem, Self::Shape>;
+    fn raw(&self) -> &Raw<Self::Elem, Self::Shape>;
 
     /// # Safety
     /// `raw` keeps the invariant for a borrow of the kind and lifetime of `Self::View`.
@@ -91,7 +91,7 @@ pub(super) fn part<V: Viewable, O: Shape>(
     whole: V,
     select: impl for<'whole> FnOnce(&'whole Layout<V::Shape>) -> Result<Part<'whole, O>, Error>,
 ) -> Result<V::View<O>, Error> {
-    let raw = whole.into_raw().part(select)?;
+    let raw = whole.raw().part(select)?;
     // SAFETY: `whole` is consumed, and a part keeps the invariant for the same borrow.
     Ok(unsafe { V::wrap(raw) })
 }
@@ -106,8 +106,8 @@ macro_rules! viewable {
             type Shared<O: Shape> = View<'a, T, O>;
 
             #[inline(always)]
-            fn into_raw(self) -> Raw<T, S> {
-                self.raw
+            fn raw(&self) -> &Raw<T, S> {
+                &self.raw
             }
 
             #[inline(always)]

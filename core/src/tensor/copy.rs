@@ -114,6 +114,12 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         op: &'static str,
         source: &TensorRef<T, F>,
     ) -> Result<(), Error> {
+        // Stretching a `DynRank` moves all its axes, which shows in a small copy.
+        if S::RANK.is_none() && self.raw.layout.extents().iter().eq(&*source.raw.layout.extents()) {
+            // SAFETY: the extents are equal, and the borrows uphold the invariant for both.
+            unsafe { E::copy(&self.raw, &source.raw) };
+            return Ok(());
+        }
         let source = Raw {
             ptr: source.raw.ptr,
             layout: source.raw.layout.stretch(op, self.shape())?,

@@ -64,7 +64,7 @@ impl<'a, T, S: Shape> DisjointSlices<'a, T, S> {
         slice: Slice<S, O>,
     ) -> Result<ViewMut<'a, T, O>, Error> {
         let op = "disjoint_slices";
-        let raw = self.whole.part(|layout| layout.slice(op, &slice))?;
+        let raw = self.whole.slice::<O, Error>(op, &slice)?;
         let region = self.whole.layout.region(op, &slice)?;
         let earlier = || self.taken.iter().flatten().chain(&self.more_taken);
         if let Some(first) = earlier().position(|taken| taken.meets(&region)) {

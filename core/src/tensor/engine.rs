@@ -11,7 +11,7 @@ pub trait Engine {
     /// # Safety
     /// Both have the same extents. `src` keeps the invariant for a shared borrow, and `dst` for a
     /// mutable one, though it may be uninitialized.
-    unsafe fn copy<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, S>);
+    unsafe fn copy<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, impl Shape>);
 
     /// `dst[i] = src[origin + i]`, with `src` extended past its border.
     ///
@@ -36,7 +36,7 @@ const TINY_LEN: usize = 16;
 
 impl Engine for Serial {
     #[inline(always)]
-    unsafe fn copy<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, S>) {
+    unsafe fn copy<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, impl Shape>) {
         let extents = dst.layout.extents();
         let (len, is_static) = (dst.layout.len(), !S::STATIC.contains(&None));
         let is_tiny = matches!(S::RANK, Some(0..=3))
@@ -80,7 +80,7 @@ impl Engine for Serial {
 /// # Safety
 /// As for [`Engine::copy`].
 #[inline(always)]
-unsafe fn copy_tiny<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, S>) {
+unsafe fn copy_tiny<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, impl Shape>) {
     let extents = dst.layout.extents();
     if extents.contains(&0) {
         return;

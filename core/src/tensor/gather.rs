@@ -71,7 +71,7 @@ impl<'a> Picked<'a> {
         {
             (new_extents[new], new_strides[new]) = (extents[old], strides[old]);
         }
-        let shape = DynRank::assume(&new_extents[..rank]);
+        let shape = DynRank::assume(&new_extents, rank);
         Ok(Self {
             shape,
             strides: new_strides,
@@ -106,7 +106,7 @@ impl<'a> Picked<'a> {
     /// The offsets along some of the axes other than the picked one.
     #[inline]
     fn offsets(&self, op: &'static str, axes: Range<usize>) -> Result<Offsets<DynRank>, Error> {
-        let shape = DynRank::assume(&self.shape.extents()[axes.clone()]);
+        let shape = DynRank::assume(&self.shape.extents()[axes.clone()], axes.len());
         Ok(Offsets::new(&Layout::strided(
             op,
             shape,

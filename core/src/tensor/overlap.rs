@@ -49,8 +49,8 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         from: Slice<S, F>,
         to: Slice<S, O>,
     ) -> Result<(), Error> {
-        let source = self.raw.part(|layout| layout.slice(OP, &from))?;
-        let dst = self.raw.part(|layout| layout.slice(OP, &to))?;
+        let source = self.raw.slice::<F, Error>(OP, &from)?;
+        let dst = self.raw.slice::<O, Error>(OP, &to)?;
         let src = Raw {
             ptr: source.ptr,
             layout: source.layout.stretch(OP, dst.layout.shape())?,

@@ -20,7 +20,7 @@ pub struct AxisIter<V: Viewable, O> {
 impl<V: Viewable, O: Shape> AxisIter<V, O> {
     #[inline]
     pub(super) fn new(whole: V, axis: impl AxisOf<V::Shape, Removed = O>) -> Result<Self, Error> {
-        let whole = whole.into_raw();
+        let whole = *whole.raw();
         let axis = axis.position("axis_iter", whole.layout.rank())?;
         Ok(Self {
             whole,
@@ -70,12 +70,12 @@ impl<V: Viewable> Tiles<V> {
     where
         V: Copy,
     {
-        same_rank("tiles", whole.into_raw().layout.rank(), overlap.len())?;
+        same_rank("tiles", whole.raw().layout.rank(), overlap.len())?;
         Self::new(whole, size, |axis| overlap[axis])
     }
 
     fn new(whole: V, sizes: &[usize], overlap: impl Fn(usize) -> usize) -> Result<Self, Error> {
-        let (op, whole) = ("tiles", whole.into_raw());
+        let (op, whole) = ("tiles", *whole.raw());
         same_rank(op, whole.layout.rank(), sizes.len())?;
         let (mut grid, mut total) = (V::Shape::axes(Tiling::default()), 1);
         for (axis, (&extent, &size)) in whole.layout.extents().iter().zip(sizes).enumerate() {

@@ -2,7 +2,7 @@
 
 use crate::kernel::{Source, Target};
 use crate::layout::{Layout, Part};
-use crate::{Error, Shape};
+use crate::{Error, Shape, Slice};
 use core::ptr::NonNull;
 
 /// The first element and the layout. Whatever holds one keeps [the invariant](crate::layout) for
@@ -29,7 +29,7 @@ impl<T, S: Shape> core::fmt::Debug for Raw<T, S> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         let mut fields = f.debug_struct("Layout");
         fields
-            .field("extents", &self.layout.extents())
+            .field("extents", &self.layout.shape().extents())
             .field("strides", &self.layout.strides())
             .finish()
     }
@@ -45,6 +45,20 @@ impl<T, S: Shape> Raw<T, S> {
     ) -> Result<Raw<T, O>, Error> {
         let (offset, layout) = select(&self.layout)?.into_inner();
         // SAFETY: the offset of a `Part` is 0 or that of an element, in bounds by rule 2.
+        let ptr = unsafe { self.ptr.offset(offset) };
+        Ok(Raw { ptr, layout })
+    }
+
+    /// The [`part`](Self::part) that a slice takes. No closure stands between a panic and its caller.
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn slice<O: Shape, E: From<Error>>(
+        &self,
+        op: &'static str,
+        slice: &Slice<S, O>,
+    ) -> Result<Raw<T, O>, E> {
+        let (offset, layout) = self.layout.slice::<O, E>(op, slice)?.into_inner();
+        // SAFETY: as in `part`.
         let ptr = unsafe { self.ptr.offset(offset) };
         Ok(Raw { ptr, layout })
     }

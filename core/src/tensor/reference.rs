@@ -57,7 +57,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// The extent of each axis.
     #[inline(always)]
     pub fn extents(&self) -> Extents<S> {
-        self.raw.layout.extents()
+        self.shape().extents()
     }
 
     /// The extent of one axis.

@@ -299,7 +299,7 @@ pub trait Reshape: Viewable {
         self,
         shape: Z,
     ) -> Result<Self::Shared<Z::Shape>, Error> {
-        let Raw { ptr, layout } = self.into_raw();
+        let Raw { ptr, layout } = *self.raw();
         let layout = layout.broadcast("broadcast", shape.into_shape("broadcast")?)?;
         // SAFETY: `self` is consumed, and broadcasting keeps rules 1 and 2.
         Ok(unsafe { Self::wrap_shared(Raw { ptr, layout }) })

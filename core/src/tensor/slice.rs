@@ -1,8 +1,8 @@
 //! Applies a `t![..]`.
 
-use super::any_view::part;
+use super::any_view::Viewable;
 use super::{TensorRef, View, ViewMut};
-use crate::error::or_panic;
+use crate::error::Panic;
 use crate::{Error, Shape, Slice};
 
 impl<T, S: Shape> TensorRef<T, S> {
@@ -20,7 +20,8 @@ impl<T, S: Shape> TensorRef<T, S> {
     #[inline(always)]
     #[track_caller]
     pub fn slice<O: Shape>(&self, slice: Slice<S, O>) -> View<'_, T, O> {
-        or_panic(self.try_slice(slice))
+        let Ok(view) = sliced::<_, O, Panic>(self, "slice", &slice);
+        view
     }
 
     /// As [`slice`](Self::slice).
@@ -29,11 +30,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// Where that panics.
     #[inline(always)]
     pub fn try_slice<O: Shape>(&self, slice: Slice<S, O>) -> Result<View<'_, T, O>, Error> {
-        part(
-            self,
-            #[inline(always)]
-            |layout| layout.slice("slice", &slice),
-        )
+        sliced(self, "slice", &slice)
     }
 
     /// As [`slice`](Self::slice), to change the elements.
@@ -51,7 +48,8 @@ impl<T, S: Shape> TensorRef<T, S> {
     #[inline(always)]
     #[track_caller]
     pub fn slice_mut<O: Shape>(&mut self, slice: Slice<S, O>) -> ViewMut<'_, T, O> {
-        self.view_mut().into_slice_mut(slice)
+        let Ok(view) = self.sliced_mut::<O, Panic>(&slice);
+        view
     }
 
     /// As [`slice_mut`](Self::slice_mut).
@@ -63,7 +61,19 @@ impl<T, S: Shape> TensorRef<T, S> {
         &mut self,
         slice: Slice<S, O>,
     ) -> Result<ViewMut<'_, T, O>, Error> {
-        self.view_mut().try_into_slice_mut(slice)
+        self.sliced_mut(&slice)
+    }
+
+    /// Going through `view_mut()` would copy all the axes of a `DynRank` once more.
+    #[inline(always)]
+    #[track_caller]
+    fn sliced_mut<O: Shape, E: From<Error>>(
+        &mut self,
+        slice: &Slice<S, O>,
+    ) -> Result<ViewMut<'_, T, O>, E> {
+        let raw = self.raw.slice::<O, E>("slice_mut", slice)?;
+        // SAFETY: a part keeps the invariant for as long as `self` is mutably borrowed.
+        Ok(unsafe { ViewMut::new(raw) })
     }
 }
 
@@ -75,7 +85,8 @@ impl<'a, T, S: Shape> View<'a, T, S> {
     #[inline(always)]
     #[track_caller]
     pub fn slice<O: Shape>(&self, slice: Slice<S, O>) -> View<'a, T, O> {
-        or_panic(self.try_slice(slice))
+        let Ok(view) = sliced::<_, O, Panic>(*self, "slice", &slice);
+        view
     }
 
     /// As [`slice`](Self::slice).
@@ -84,11 +95,7 @@ impl<'a, T, S: Shape> View<'a, T, S> {
     /// Where that panics.
     #[inline(always)]
     pub fn try_slice<O: Shape>(&self, slice: Slice<S, O>) -> Result<View<'a, T, O>, Error> {
-        part(
-            *self,
-            #[inline(always)]
-            |layout| layout.slice("slice", &slice),
-        )
+        sliced(*self, "slice", &slice)
     }
 }
 
@@ -111,7 +118,8 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
     #[inline(always)]
     #[track_caller]
     pub fn into_slice_mut<O: Shape>(self, slice: Slice<S, O>) -> ViewMut<'a, T, O> {
-        or_panic(self.try_into_slice_mut(slice))
+        let Ok(view) = sliced::<_, O, Panic>(self, "slice_mut", &slice);
+        view
     }
 
     /// As [`into_slice_mut`](Self::into_slice_mut).
@@ -123,10 +131,18 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
         self,
         slice: Slice<S, O>,
     ) -> Result<ViewMut<'a, T, O>, Error> {
-        part(
-            self,
-            #[inline(always)]
-            |layout| layout.slice("slice_mut", &slice),
-        )
+        sliced(self, "slice_mut", &slice)
     }
+}
+
+#[inline(always)]
+#[track_caller]
+fn sliced<V: Viewable, O: Shape, E: From<Error>>(
+    whole: V,
+    op: &'static str,
+    slice: &Slice<V::Shape, O>,
+) -> Result<V::View<O>, E> {
+    let raw = whole.raw().slice::<O, E>(op, slice)?;
+    // SAFETY: `whole` is consumed, and a part keeps the invariant for the same borrow.
+    Ok(unsafe { V::wrap(raw) })
 }

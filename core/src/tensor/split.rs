@@ -118,7 +118,7 @@ pub trait Split: Viewable {
         axis: A,
         mid: usize,
     ) -> Result<Halves<Self, A::Resized<usize>>, Error> {
-        let (op, raw) = ("split_at", self.into_raw());
+        let (op, raw) = ("split_at", self.raw());
         let axis = axis.position(op, raw.layout.rank())?;
         let half = |span| raw.part(|layout| layout.narrow_axis(op, axis, span));
         let (front, back) = (half((..mid).into())?, half((mid..).into())?);
@@ -195,7 +195,7 @@ pub trait Split: Viewable {
         size: D,
         step: usize,
     ) -> Result<Self::Shared<A::Windowed>, Error> {
-        let (op, Raw { ptr, layout }) = ("windows", self.into_raw());
+        let (op, Raw { ptr, layout }) = ("windows", *self.raw());
         let layout = layout.windows(op, axis.position(op, layout.rank())?, size.get(), step)?;
         // SAFETY: `self` is consumed, and windows keep rules 1 and 2.
         Ok(unsafe { Self::wrap_shared(Raw { ptr, layout }) })
@@ -264,7 +264,7 @@ pub trait Split: Viewable {
         overlap: impl PerAxis<Self::Shape>,
     ) -> Result<Tiles<Self::Shared<Self::Shape>>, Error> {
         // SAFETY: `self` is consumed, and its borrow serves as a shared one.
-        let whole = unsafe { Self::wrap_shared(self.into_raw()) };
+        let whole = unsafe { Self::wrap_shared(*self.raw()) };
         Tiles::overlapping(whole, size.values(), overlap.values())
     }
 }

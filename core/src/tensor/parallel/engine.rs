@@ -83,7 +83,7 @@ pub(super) enum Pool {}
 
 impl Engine for Pool {
     #[inline]
-    unsafe fn copy<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, S>) {
+    unsafe fn copy<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, impl Shape>) {
         let extents = dst.layout.extents();
         if is_small(&extents, size_of::<T>()) {
             // SAFETY: the caller's promise.
