@@ -2,12 +2,17 @@
 
 use std::time::{Duration, Instant};
 
+/// After other work, a buffer of megabytes takes a dozen passes to settle in the last cache.
+const WARMING_CALLS: f64 = 16.0;
+
 /// The seconds that one call of each of `count` contestants takes: the least over `passes` passes,
 /// in each of which they take turns. A turn warms the caches, then lasts about `turn`.
 pub fn race(count: usize, passes: usize, turn: Duration, mut call: impl FnMut(usize)) -> Vec<f64> {
     let mut best = vec![f64::INFINITY; count];
+    let mut order = Vec::from_iter(0..count);
     for _ in 0..passes {
-        for (contestant, best) in best.iter_mut().enumerate() {
+        for &contestant in &order {
+            let best = &mut best[contestant];
             let mut time = |calls: u32| {
                 let start = Instant::now();
                 (0..calls).for_each(|_| call(contestant));
@@ -16,11 +21,14 @@ pub fn race(count: usize, passes: usize, turn: Duration, mut call: impl FnMut(us
             *best = best.min(time(1));
             // A call that outlasts many turns has no use for warm caches.
             if *best < 10.0 * turn.as_secs_f64() {
+                time((4.0 * turn.as_secs_f64() / *best).clamp(1.0, WARMING_CALLS) as u32);
                 // Short samples are more likely to escape the neighbours' noise.
                 let calls = (turn.as_secs_f64() / 4.0 / *best).clamp(1.0, 1e5) as u32;
                 *best = (0..4).fold(*best, |best, _| best.min(time(calls)));
             }
         }
+        // The caches remember for many calls who went before, so nobody keeps one predecessor.
+        order.reverse();
     }
     best
 }

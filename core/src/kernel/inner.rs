@@ -104,6 +104,10 @@ impl Inner {
                 return true;
             }
         }
+        if runs < 16 * FEW_RUNS {
+            // A shuffle takes the longest to plan.
+            return false;
+        }
         let Some((shuffle, cell_rank)) = Shuffle::plan(width, axes) else {
             return false;
         };

@@ -19,9 +19,11 @@ pub(super) fn kernel(width: usize, path: Path) -> GridKernel {
         (16, _) => exact::<16>,
         (17..=32, _) => both_ends::<16>,
         #[cfg(target_arch = "x86_64")]
-        (33..=64, Path::Avx2) => both_ends_avx2,
+        (33..=64, Path::Avx2) => both_ends_avx2::<32>,
         (33..=64, _) => both_ends::<32>,
-        (65..=128, _) => vectors,
+        #[cfg(target_arch = "x86_64")]
+        (65..=128, Path::Avx2) => both_ends_avx2::<64>,
+        (65..=128, _) => both_ends::<64>,
         #[cfg(target_arch = "x86_64")]
         (129.., Path::Avx2) => vectors_avx2,
         _ => library,
@@ -82,24 +84,9 @@ unsafe fn both_ends<const N: usize>(grid: &Grid, at: Cursor) {
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
-unsafe fn both_ends_avx2(grid: &Grid, at: Cursor) {
+unsafe fn both_ends_avx2<const N: usize>(grid: &Grid, at: Cursor) {
     // SAFETY: the caller's promise.
-    unsafe { both_ends::<32>(grid, at) }
-}
-
-/// For a width of at least 16. On runs of a cache line or two, wider stores gain nothing: more of
-/// them straddle lines.
-unsafe fn vectors(grid: &Grid, at: Cursor) {
-    let last = grid.width - 16;
-    // SAFETY: no move starts after `last`.
-    each_run(grid, at, |run| unsafe {
-        let mut offset = 0;
-        while offset < last {
-            move_bytes(run, offset, 16);
-            offset += 16;
-        }
-        move_bytes(run, last, 16);
-    });
+    unsafe { both_ends::<N>(grid, at) }
 }
 
 /// For a width of at least 32. All stores but the first and the last are aligned.

@@ -116,7 +116,11 @@ impl<In: Shape, Out> Slice<In, Out> {
             Item::Span(span) => {
                 // A rank that is known only at run time keeps the optimizer from seeing this later.
                 let is_whole = span == Span::WHOLE;
-                self.takes.push(if is_whole { Take::Whole } else { Take::Span(span) });
+                self.takes.push(if is_whole {
+                    Take::Whole
+                } else {
+                    Take::Span(span)
+                });
                 0
             }
             Item::NewAxis => {

@@ -100,7 +100,9 @@ fn halves(bits: usize) -> __m128i {
 #[inline]
 #[target_feature(enable = "avx2")]
 unsafe fn permute_words(dst: *mut u8, src: *const u8, positions: __m128i) {
-    let positions = _mm256_cvtepu8_epi32(positions);
+    // Only the low bits of each word count, and a shuffle within lanes is cheaper than widening.
+    let both = _mm256_broadcastq_epi64(positions);
+    let positions = _mm256_shuffle_epi8(both, _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
     // SAFETY: the caller's promise.
     unsafe {
         _mm256_storeu_si256(

@@ -7,15 +7,17 @@
 //! worked out once, from the plan.
 
 use core::arch::asm;
-use core::arch::x86_64::{
-    __m128i, _MM_HINT_T0, _mm_loadu_si128, _mm_or_si128, _mm_prefetch, _mm_shuffle_epi8,
-    _mm_storeu_si128,
-};
+use core::arch::x86_64::*;
 
+use super::stream::LINE;
 use crate::kernel::axes::{Axis, Cursor, Grid};
 
 const VECTOR: usize = 16;
 const MAX_WINDOWS: usize = 4;
+/// The groups that one turn of the main loop copies.
+const TURN: usize = 4;
+/// How many bytes early a lone row is fetched.
+const LOOKAHEAD: isize = 768;
 /// In a shuffle's mask: this byte comes from another window.
 const ELSEWHERE: u8 = 0x80;
 
@@ -30,7 +32,7 @@ pub(in crate::kernel) struct Shuffle {
     reach: usize,
     windows: usize,
     starts: [isize; MAX_WINDOWS],
-    masks: [[u8; VECTOR]; MAX_WINDOWS],
+    masks: [__m128i; MAX_WINDOWS],
 }
 
 impl Shuffle {
@@ -84,7 +86,7 @@ impl Shuffle {
             reach,
             windows: 0,
             starts: [0; MAX_WINDOWS],
-            masks: [[ELSEWHERE; VECTOR]; MAX_WINDOWS],
+            masks: [bytemuck::cast([ELSEWHERE; VECTOR]); MAX_WINDOWS],
         };
         while !shuffle.cover(last_start) {
             shuffle.group /= 2;
@@ -93,7 +95,7 @@ impl Shuffle {
             }
         }
         // Rough costs of a row, in half cycles. Its last cells go byte by byte.
-        let vectors = cols.extent.div_ceil(shuffle.group) * (2 * shuffle.windows + 1);
+        let vectors = cols.extent.div_ceil(shuffle.group) * (2 * shuffle.windows + 1) + 6;
         let tail = (reach - shuffle.group) * cell_bytes * 10;
         let moves = cols.extent * cell_bytes / width * if width.is_power_of_two() { 2 } else { 4 };
         (vectors + tail < moves).then_some((shuffle, rank))
@@ -126,7 +128,7 @@ impl Shuffle {
                     mask[byte] = (sources[byte] - start) as u8;
                 }
             }
-            (self.starts[self.windows], self.masks[self.windows]) = (start, mask);
+            (self.starts[self.windows], self.masks[self.windows]) = (start, bytemuck::cast(mask));
             self.windows += 1;
         }
     }
@@ -156,48 +158,118 @@ impl Shuffle {
     #[target_feature(enable = "avx2")]
     unsafe fn rows<const WINDOWS: usize>(&self, grid: &Grid, mut row: Cursor) {
         let Grid { rows, cols, .. } = *grid;
-        let (group, starts, masks) = (self.group, self.starts, self.masks);
-        // SAFETY: called with `reach` cells ahead. They fill the stored vector, and their span in
-        // the source holds every window.
-        let vector = |at: Cursor| unsafe {
-            let part = |k: usize| {
-                _mm_shuffle_epi8(
-                    load_window(at.src, starts[k]),
-                    _mm_loadu_si128(masks[k].as_ptr().cast()),
-                )
-            };
-            let mut bytes = part(0);
-            for k in 1..WINDOWS {
-                bytes = _mm_or_si128(bytes, part(k));
-            }
-            _mm_storeu_si128(at.dst.cast(), bytes);
+        let Some(last) = cols.extent.checked_sub(self.reach) else {
+            // SAFETY: each row of the caller's.
+            return (0..rows.extent)
+                .for_each(|k| unsafe { self.bytewise(cols, row.along(rows, k)) });
         };
+        // Whole turns, then single groups up to the one at `last`, then the cells that remain.
+        let group = self.group;
+        let count = match last.div_ceil(group) / TURN {
+            // One turn does not pay for its call.
+            1 => 0,
+            count => count,
+        };
+        let turns = Axis::scaled(group, count, cols.dst, cols.src);
+        let (turned, rest) = (turns.extent * TURN * group, self.reach - group);
+        // The processor foresees no jump to another row, and runs too little ahead within one.
+        let ahead = match rows.src {
+            0 => LOOKAHEAD * cols.src.signum(),
+            next_row => next_row,
+        };
+        // SAFETY: called for no cell after `last`, so there are `reach` ahead.
+        let copy = |at: Cursor| unsafe { store(at.dst, self.load::<WINDOWS>(at.src, 0)) };
         for _ in 0..rows.extent {
-            let mut done = 0;
-            if let Some(last) = cols.extent.checked_sub(self.reach) {
-                let mut at = row;
-                while done + group < last {
-                    vector(at);
-                    vector(at.along(cols, group));
-                    // The processor does not foresee the next row if rows are walked backwards.
-                    _mm_prefetch::<_MM_HINT_T0>(at.along(rows, 1).src.cast());
-                    at = at.along(cols, 2 * group);
-                    done += 2 * group;
-                }
-                if done < last {
-                    vector(at);
-                }
-                vector(row.along(cols, last));
-                done = last + group;
+            if turns.extent > 0 {
+                // SAFETY: all those groups start before `last`.
+                unsafe { self.turns::<WINDOWS>(turns, row, ahead) };
             }
-            if done < cols.extent {
-                // SAFETY: the cells that remain of the row.
-                unsafe {
-                    self.bytewise(cols.with_extent(cols.extent - done), row.along(cols, done))
-                };
+            let mut cell = turned;
+            while cell < last {
+                copy(row.along(cols, cell));
+                cell += group;
+            }
+            copy(row.along(cols, last));
+            if rest > 0 {
+                // SAFETY: the last cells of the row.
+                unsafe { self.bytewise(cols.with_extent(rest), row.along(cols, last + group)) };
             }
             row = row.along(rows, 1);
         }
+    }
+
+    /// Copies [`TURN`] groups for each position of `turns`, whose strides are those of one group.
+    /// Inlined, it would run out of registers.
+    ///
+    /// # Safety
+    ///
+    /// As for [`load`](Self::load), for each group. So many cells also fill the stored vector.
+    #[inline(never)]
+    #[target_feature(enable = "avx2")]
+    unsafe fn turns<const WINDOWS: usize>(&self, turns: Axis, mut at: Cursor, ahead: isize) {
+        let src = |nth: isize| turns.src.wrapping_mul(nth);
+        // With two stores or one window, a double vector is slower than two single ones.
+        let doubles = WINDOWS > 1 && turns.dst == VECTOR as isize;
+        for _ in 0..turns.extent {
+            // Loads come first: one would stall behind a store to its place in another page.
+            // SAFETY: the caller's promise.
+            unsafe {
+                if doubles {
+                    let load = |nth| self.load_two::<WINDOWS>(at.src, src(nth), src(nth + 1));
+                    let vectors: [_; TURN / 2] = [load(0), load(2)];
+                    at.dst.cast::<[__m256i; 2]>().write_unaligned(vectors);
+                } else {
+                    let load = |nth| self.load::<WINDOWS>(at.src, src(nth));
+                    let vectors: [_; TURN] = [load(0), load(1), load(2), load(3)];
+                    (0..TURN).for_each(|nth| store(at.along(turns, nth).dst, vectors[nth]));
+                }
+            }
+            for k in 0..WINDOWS {
+                let early = at.src.wrapping_offset(ahead).wrapping_add(k * LINE);
+                _mm_prefetch::<_MM_HINT_T0>(early.cast());
+            }
+            at = at.along(turns, TURN);
+        }
+    }
+
+    /// The bytes of the group at `base + offset`, in their order in the destination.
+    ///
+    /// # Safety
+    ///
+    /// There are `reach` cells from there on, whose span in the source holds every window.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn load<const WINDOWS: usize>(&self, base: *const u8, offset: isize) -> __m128i {
+        let mut bytes = _mm_setzero_si128();
+        for k in 0..WINDOWS {
+            // SAFETY: the caller's promise.
+            let window = unsafe { load_window(base.wrapping_offset(self.starts[k]), offset) };
+            bytes = _mm_or_si128(bytes, _mm_shuffle_epi8(window, self.masks[k]));
+        }
+        bytes
+    }
+
+    /// As [`load`](Self::load), for two groups.
+    ///
+    /// # Safety
+    ///
+    /// As there, for both.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn load_two<const WINDOWS: usize>(
+        &self,
+        base: *const u8,
+        low: isize,
+        high: isize,
+    ) -> __m256i {
+        let mut bytes = _mm256_setzero_si256();
+        for k in 0..WINDOWS {
+            // SAFETY: the caller's promise.
+            let windows = unsafe { load_windows(base.wrapping_offset(self.starts[k]), low, high) };
+            let mask = _mm256_broadcastsi128_si256(self.masks[k]);
+            bytes = _mm256_or_si256(bytes, _mm256_shuffle_epi8(windows, mask));
+        }
+        bytes
     }
 
     /// # Safety
@@ -226,6 +298,15 @@ fn repeat(sources: &mut [isize], period: usize, step: isize) {
     }
 }
 
+/// # Safety
+///
+/// 16 bytes can be written at `dst`.
+#[inline]
+unsafe fn store(dst: *mut u8, bytes: __m128i) {
+    // SAFETY: the caller's promise.
+    unsafe { dst.cast::<__m128i>().write_unaligned(bytes) }
+}
+
 /// Loads 16 bytes, of which some may be gaps between the source's elements.
 ///
 /// A gap may be uninitialized, or another thread may be writing it, so a load in Rust would be
@@ -246,6 +327,30 @@ unsafe fn load_window(base: *const u8, offset: isize) -> __m128i {
             window = out(xmm_reg) window,
             base = in(reg) base,
             offset = in(reg) offset,
+            options(pure, readonly, nostack, preserves_flags),
+        );
+    }
+    window
+}
+
+/// As [`load_window`], at two offsets.
+///
+/// # Safety
+///
+/// As there, for both.
+#[inline]
+#[target_feature(enable = "avx2")]
+unsafe fn load_windows(base: *const u8, low: isize, high: isize) -> __m256i {
+    let window;
+    // SAFETY: the caller's promise.
+    unsafe {
+        asm!(
+            "vmovdqu {window:x}, [{base} + {low}]",
+            "vinserti128 {window}, {window}, [{base} + {high}], 1",
+            window = out(ymm_reg) window,
+            low = in(reg) low,
+            high = in(reg) high,
+            base = in(reg) base,
             options(pure, readonly, nostack, preserves_flags),
         );
     }
