@@ -1,6 +1,6 @@
 //! From a tensor to plain Rust values: one scalar, or nested `Vec`s.
 
-use crate::__private::{or_panic, with_room};
+use crate::__private::{or_panic, same_len, with_room};
 use crate::index::Sealed;
 use crate::rounding::round_ties_even;
 use crate::{DynRank, Error, MaybeNamed, Scalar, Shape, TensorRef};
@@ -64,14 +64,8 @@ impl<T, S: Shape> Extract<T, S> for TensorRef<T, S> {
         T: Scalar,
     {
         let op = "to_scalar";
-        let (1, Some(&value)) = (self.len(), self.iter().next()) else {
-            return Err(Error::LengthMismatch {
-                op,
-                what: "element",
-                expected: 1,
-                found: self.len(),
-            });
-        };
+        same_len(op, "element", 1, self.len())?;
+        let value = *self.iter().next().expect("there is one element");
         convert(value).ok_or_else(|| {
             let reason = format!("{value:?} does not fit {}", core::any::type_name::<U>());
             Error::InvalidArgument { op, reason }

@@ -3,8 +3,8 @@
 //! Each function takes the input's shape, the operation's own arguments, and the output's gradient.
 //! For the operation `f`, it is the `fᵀ` with `⟨f(x), y⟩ = ⟨x, fᵀ(y)⟩`.
 
-use crate::__private::{or_panic, same_extents, same_rank};
-use crate::index::{scatter, spliced};
+use crate::__private::{or_panic, same_extents, same_rank, spliced};
+use crate::index::scatter;
 use crate::{
     DynRank, Error, Integer, Number, Pad, PadMode, PerAxis, SameShape, Shape, Slice, SpliceAxis,
     Tensor, TensorRef, ViewMut,

@@ -71,6 +71,11 @@ fn views() {
 #[test]
 fn writes_into_an_existing_buffer() {
     let (x, mut y, mut planes) = (input(), input(), input().transpose().to_tensor());
+    let (many, mask) = (
+        Tensor::arange(0, 3000, 1) % 300,
+        x.slice(t![..., 0]).greater(500.0),
+    );
+    let mut selected = x.select(&mask);
     allocate_nothing! {
         y.assign(&x.slice(t![::-1, .., ::-1]));
         planes.assign(&x.transpose());
@@ -81,6 +86,10 @@ fn writes_into_an_existing_buffer() {
         zip((&x, planes.transpose(), x.slice(t![0, 0]))).map_into(&mut y.view_mut().flip(2), |(a, b, c)| a * b + c);
         y += x.flip(0);
         x.gather_into(&mut y, Axis::<1>, &View::scalar(&7).broadcast(shape![300]));
+        x.flip(0).select_into(&mut selected, &mask);
+        y.assign_where(&mask, &selected);
+        y.scatter(Axis::<1>, &many, x.slice(t![0, 0]));
+        y.scatter_add(Axis::<1>, &many, 1.0);
         y.par_mut().assign(&x);
         (x.sum(), x.transpose().max(), x.argmin());
     }
@@ -101,5 +110,6 @@ fn new_tensors() {
         x.sum_axis(2);
         x.argmax_axis(0);
         x.gather(Axis::<0>, &View::scalar(&-1).broadcast([1500]));
+        x.flip(1).select(&View::scalar(&true).broadcast(shape![40, 300]));
     }
 }

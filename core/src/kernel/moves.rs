@@ -25,7 +25,9 @@ pub(super) fn kernel(width: usize, path: Path) -> GridKernel {
         (65..=128, Path::Avx2) => both_ends_avx2::<64>,
         (65..=128, _) => both_ends::<64>,
         #[cfg(target_arch = "x86_64")]
-        (129.., Path::Avx2) => vectors_avx2,
+        (129..LONG_RUN, Path::Avx2) => vectors_avx2,
+        #[cfg(target_arch = "x86_64")]
+        (LONG_RUN.., Path::Avx2) => long_avx2,
         _ => library,
     }
 }
@@ -90,9 +92,6 @@ unsafe fn both_ends_avx2<const N: usize>(grid: &Grid, at: Cursor) {
 }
 
 /// For a width of at least 32. All stores but the first and the last are aligned.
-///
-/// It also takes long runs: for those the C library turns to `rep movsb`, which some processors run
-/// twenty times slower when the two addresses are nearly a whole number of pages apart.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 pub(super) unsafe fn vectors_avx2(grid: &Grid, at: Cursor) {
@@ -110,6 +109,26 @@ pub(super) unsafe fn vectors_avx2(grid: &Grid, at: Cursor) {
             offset += 32;
         }
         move_bytes(run, last, 32);
+    });
+}
+
+/// The C library copies runs of this many bytes with `rep movsb`, which beats any loop.
+#[cfg(target_arch = "x86_64")]
+const LONG_RUN: usize = 32 << 10;
+
+/// For a width of at least 32. Some processors run `rep movsb` twenty times slower when the two
+/// addresses are aligned differently, so those runs keep to the loop.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+unsafe fn long_avx2(grid: &Grid, at: Cursor) {
+    let one = grid.resized(1, 1);
+    // SAFETY: one run of the grid.
+    each_run(grid, at, |run| unsafe {
+        if run.dst.addr() % 32 == run.src.addr() % 32 {
+            library(&one, run);
+        } else {
+            vectors_avx2(&one, run);
+        }
     });
 }
 

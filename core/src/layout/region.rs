@@ -20,11 +20,7 @@ impl<S: Shape> Layout<S> {
         let extents = self.extents();
         slice.result_rank(op, extents.len())?;
         // Unused room holds one position, which all regions share.
-        let mut runs = S::axes(Run {
-            start: 0,
-            len: 1,
-            step: 1,
-        });
+        let mut runs = S::axes(Run::new(0, 1));
         for axis in 0..extents.len() {
             runs[axis] = slice.resolve(op, axis, &extents)?.0;
         }

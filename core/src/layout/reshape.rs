@@ -2,22 +2,14 @@
 
 use super::{Layout, Part};
 use crate::Error;
-use crate::shape::{DynRank, Shape, check_rank, shape_of};
+use crate::shape::{Shape, same_len, spliced};
 use core::ops::Range;
 
 impl<S: Shape> Layout<S> {
     /// Fails if no strides can do it.
     pub fn reshape<O: Shape>(&self, op: &'static str, shape: O) -> Result<Part<'_, O>, Error> {
         let mut result = Layout::row_major(op, shape)?;
-        let (expected, found) = (self.len(), result.len());
-        if expected != found {
-            return Err(Error::LengthMismatch {
-                op,
-                what: "elements",
-                expected,
-                found,
-            });
-        }
+        same_len(op, "elements", self.len(), result.len())?;
         if !self.is_row_major() {
             restride(
                 op,
@@ -37,16 +29,7 @@ impl<S: Shape> Layout<S> {
         axes: Range<usize>,
         new: &[usize],
     ) -> Result<Part<'_, O>, Error> {
-        let old = self.extents();
-        let rank = old.len() - axes.len() + new.len();
-        check_rank::<O>(op, rank)?;
-        let mut extents = [0; DynRank::MAX];
-        let spliced = old[..axes.start].iter().chain(new).chain(&old[axes.end..]);
-        extents
-            .iter_mut()
-            .zip(spliced)
-            .for_each(|(slot, &extent)| *slot = extent);
-        self.reshape(op, shape_of(op, &extents[..rank])?)
+        self.reshape(op, spliced(op, &self.extents(), axes, new)?)
     }
 }
 

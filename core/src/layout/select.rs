@@ -2,7 +2,7 @@
 
 use super::{Layout, Part, Run, Slice, Span, advance};
 use crate::Error;
-use crate::shape::{Shape, check_extents, resolve_axis};
+use crate::shape::{Shape, check_extents, resolve_axis, resolve_index};
 
 impl<S: Shape> Layout<S> {
     /// Applies a slice, and checks the result against `O`.
@@ -53,11 +53,7 @@ impl<S: Shape> Layout<S> {
                 let (extent, stride) = (source[axis], self.strides[axis]);
                 let run = match span(axis, extent)? {
                     Some(span) => span.resolve(op, axis, extent)?,
-                    None => Run {
-                        start: 0,
-                        len: extent,
-                        step: 1,
-                    },
+                    None => Run::new(0, extent),
                 };
                 offset = advance(offset, run.start, stride);
                 (extents[axis], strides[axis]) = (run.len, stride.wrapping_mul(run.step));
@@ -89,12 +85,12 @@ impl<S: Shape> Layout<S> {
         index: usize,
     ) -> Result<Part<'_, O>, Error> {
         let extents = self.extents();
-        let run = Run::at(op, axis, index as i128, extents[axis])?;
+        let index = resolve_index(op, axis, index as i128, extents[axis])?;
         let layout = Layout::from_fn(op, self.rank() - 1, |i| {
             let source = i + usize::from(i >= axis);
             (extents[source], self.strides[source])
         })?;
-        Ok(layout.shifted(advance(0, run.start, self.strides[axis])))
+        Ok(layout.shifted(advance(0, index, self.strides[axis])))
     }
 }
 

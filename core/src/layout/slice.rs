@@ -3,7 +3,7 @@
 use super::written::Written;
 use super::{Run, RustRange, Span};
 use crate::Error;
-use crate::shape::{DynRank, Integer, Shape, check_rank};
+use crate::shape::{DynRank, Integer, Shape, check_rank, resolve_index};
 use core::marker::PhantomData;
 
 /// One item of a slice that is [built at run time](Slice::from_items).
@@ -147,15 +147,10 @@ impl<In: Shape, Out> Slice<In, Out> {
     ) -> Result<(Run, bool), Error> {
         let extent = extents[axis];
         match self.takes.get(axis, extents.len()) {
-            None | Some(Take::Whole) => Ok((
-                Run {
-                    start: 0,
-                    len: extent,
-                    step: 1,
-                },
-                true,
-            )),
-            Some(Take::Index(index)) => Ok((Run::at(op, axis, index, extent)?, false)),
+            None | Some(Take::Whole) => Ok((Run::new(0, extent), true)),
+            Some(Take::Index(index)) => {
+                Ok((Run::new(resolve_index(op, axis, index, extent)?, 1), false))
+            }
             Some(Take::Span(span)) => Ok((span.resolve(op, axis, extent)?, true)),
         }
     }

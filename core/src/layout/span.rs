@@ -45,6 +45,18 @@ pub struct Run {
     pub step: isize,
 }
 
+impl Run {
+    /// `len` neighbours from `start`.
+    #[inline(always)]
+    pub fn new(start: usize, len: usize) -> Self {
+        Self {
+            start,
+            len,
+            step: 1,
+        }
+    }
+}
+
 impl Span {
     /// The whole axis.
     pub(crate) const WHOLE: Self = Self {
@@ -204,26 +216,6 @@ impl Span {
             high.saturating_sub(1)
         };
         Ok(Run { start, len, step })
-    }
-}
-
-impl Run {
-    /// The one position `index`, which counts from the end if it is negative.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn at(op: &'static str, axis: usize, index: i128, extent: usize) -> Result<Self, Error> {
-        match usize::try_from(from_start(index, extent)) {
-            Ok(start) if start < extent => Ok(Self {
-                start,
-                len: 1,
-                step: 1,
-            }),
-            _ => Err(Error::IndexOutOfBounds {
-                op,
-                axis,
-                index,
-                extent,
-            }),
-        }
     }
 }
 

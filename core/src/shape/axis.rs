@@ -4,7 +4,7 @@
 //! applies, in place of the sentence that says why.
 
 use super::check::position::{At, Between, Locate, LocateNew, Merge, Selector, Splice, Window};
-use super::{Const, Dim, MaybeNamed, Shape};
+use super::{Const, Dim, MaybeNamed, Shape, resolve_axis};
 use crate::Error;
 
 /// The axis at a position that the compiler knows. A negative one counts from the last.
@@ -34,16 +34,6 @@ pub struct Axis<const K: isize>;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Keep<A>(pub A);
-
-/// The position of `axis`, which counts from the last if it is negative.
-#[inline]
-pub fn resolve_axis(op: &'static str, axis: i128, rank: usize) -> Result<usize, Error> {
-    let from_start = if axis < 0 { axis + rank as i128 } else { axis };
-    match usize::try_from(from_start) {
-        Ok(position) if position < rank => Ok(position),
-        _ => Err(Error::AxisOutOfRange { op, axis, rank }),
-    }
-}
 
 /// Picks one axis of an `S`: an [`Axis::<K>`](Axis), an [axis name](crate::axis_names), or a
 /// `usize`. The first two keep the static extents of the other axes.

@@ -1,7 +1,7 @@
 //! Extents as numbers, and the ways to pass them in.
 
 use super::check::count::ExtentCount;
-use super::{Const, DynRank, Integer, Rank, Shape, StaticRank, check_rank, shape_of};
+use super::{Const, DynRank, Integer, Rank, Shape, StaticRank, check_rank, shape_of, to_extent};
 use crate::Error;
 use alloc::vec::Vec;
 use core::{fmt, hash, ops::Deref};
@@ -148,23 +148,4 @@ impl<S: Shape, I: Integer> GivesExtents<S> for &Vec<I> {
 }
 impl<I: Integer> IntoShape for &Vec<I> {
     type Shape = DynRank;
-}
-
-/// Refuses a number that no extent can be.
-pub fn to_extent(op: &'static str, axis: usize, value: i128) -> Result<usize, Error> {
-    match isize::try_from(value) {
-        Ok(extent @ 0..) => Ok(extent.unsigned_abs()),
-        _ if value < 0 => Err(Error::TooSmall {
-            op,
-            axis,
-            what: "extent",
-            value,
-            min: 0,
-        }),
-        _ => Err(Error::TooLarge {
-            op,
-            axis,
-            extent: value,
-        }),
-    }
 }

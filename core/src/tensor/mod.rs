@@ -8,7 +8,8 @@ mod crop;
 mod disjoint;
 mod display;
 mod engine;
-pub(crate) mod gather;
+pub(crate) mod flags;
+mod gather;
 mod iter;
 mod map;
 #[cfg(feature = "matmul")]
@@ -27,7 +28,6 @@ mod reshape;
 mod slice;
 mod split;
 mod std_traits;
-mod take;
 mod view;
 mod view_mut;
 mod zip;

@@ -2,6 +2,7 @@
 
 use crate::kernel::{Source, Target};
 use crate::layout::{Layout, Part};
+use crate::shape::same_len;
 use crate::{Error, Shape, Slice};
 use core::ptr::NonNull;
 
@@ -106,15 +107,7 @@ impl<T, S: Shape> Raw<T, S> {
     #[inline]
     pub(super) fn over(op: &'static str, data: NonNull<[T]>, shape: S) -> Result<Self, Error> {
         let layout = Layout::row_major(op, shape)?;
-        let (expected, found) = (layout.len(), data.len());
-        if expected != found {
-            return Err(Error::LengthMismatch {
-                op,
-                what: "elements",
-                expected,
-                found,
-            });
-        }
+        same_len(op, "elements", layout.len(), data.len())?;
         Ok(Self {
             ptr: data.cast(),
             layout,

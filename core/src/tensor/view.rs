@@ -3,7 +3,7 @@
 use super::raw::Raw;
 use super::{Iter, TensorRef};
 use crate::error::or_panic;
-use crate::layout::Layout;
+use crate::layout::{Layout, check_bytes};
 use crate::{DynRank, Error, IntoExtents, PerAxis, SameShape, Shape};
 use core::{marker::PhantomData, ops::Deref, ptr::NonNull};
 
@@ -145,6 +145,16 @@ impl<'a, T, S: Shape> View<'a, T, S> {
             raw: self.raw.part(|layout| layout.cast("try_into_shape"))?,
             borrow: PhantomData,
         })
+    }
+
+    /// Broadcast to `shape` as the source of an `assign` is, for an operation called `op`.
+    #[doc(hidden)]
+    pub fn stretch<O: Shape>(self, op: &'static str, shape: O) -> Result<View<'a, T, O>, Error> {
+        let Raw { ptr, layout } = self.raw;
+        check_bytes(op, &shape.extents(), 1)?;
+        let layout = layout.stretch(op, shape)?;
+        // SAFETY: rule 1 is checked, broadcasting keeps rule 2, and the borrow is shared.
+        Ok(unsafe { View::new(Raw { ptr, layout }) })
     }
 
     /// As [`TensorRef::view`], for all of `'a`.

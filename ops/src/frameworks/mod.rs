@@ -24,22 +24,3 @@ fn places(op: &'static str, axes: &[i64], rank: usize) -> Result<Places, Error> 
     }
     Ok(places)
 }
-
-/// Refuses a list of `what` whose length is not `expected`.
-#[inline]
-fn same_len(
-    op: &'static str,
-    what: &'static str,
-    expected: usize,
-    found: usize,
-) -> Result<(), Error> {
-    if expected == found {
-        return Ok(());
-    }
-    Err(Error::LengthMismatch {
-        op,
-        what,
-        expected,
-        found,
-    })
-}

@@ -4,8 +4,8 @@
 //! last. `None` stands for the leading axes in order. The specification leaves a repeated axis
 //! undefined. As in ONNX Runtime, `Pad` takes its last entry. The others refuse it.
 
-use super::{Places, places, same_len};
-use crate::__private::{resolve_axis, shape_of, to_extent};
+use super::{Places, places};
+use crate::__private::{resolve_axis, same_len, shape_of, to_extent};
 use crate::{DynRank, Element, Error, PadMode, Shape, Span, Split, Tensor, TensorRef, View};
 use alloc::format;
 

@@ -1,9 +1,9 @@
 //! Copies the positions that a tensor of indices or a mask picks.
 
 use super::mask::Mask;
-use super::positions::{position, spliced};
+use super::positions::positions;
 use super::{MaskedBy, Sealed};
-use crate::__private::{or_panic, same_extents};
+use crate::__private::{or_panic, same_extents, spliced};
 use crate::{
     DynRank, Element, Error, Integer, Reshape, SameShape, Shape, SpliceAxis, Split, Tensor,
     TensorRef, View, ViewMut,
@@ -156,13 +156,8 @@ impl<T: Element, S: Shape> Gather<T, S> for TensorRef<T, S> {
         let (op, extents) = ("gather", self.extents());
         let axis = axis.position(op, self.rank())?;
         let shape = spliced(op, &extents, axis..axis + 1, &indices.extents())?;
-        let flat = spliced(op, &extents, axis..axis + 1, &[indices.len()])?;
-        self.take(
-            op,
-            axis,
-            indices.iter().map(|index| index.widen()),
-            (flat, shape),
-        )
+        let positions = positions(op, axis, indices, extents[axis])?;
+        self.copy_at(op, (axis..axis + 1, indices.len()), positions, shape)
     }
 
     fn try_gather_into<A: SpliceAxis<S, X, Spliced: SameShape<D>>, X: Shape, D: Shape>(
@@ -175,10 +170,7 @@ impl<T: Element, S: Shape> Gather<T, S> for TensorRef<T, S> {
         let axis = axis.position(op, self.rank())?;
         let shape: DynRank = spliced(op, &extents, axis..axis + 1, &indices.extents())?;
         same_extents(op, &shape.extents(), &target.extents())?;
-        let mut indices = indices.iter().map(|index| index.widen());
-        indices
-            .clone()
-            .try_for_each(|index| position(op, axis, index, extents[axis]).map(drop))?;
+        let mut positions = positions(op, axis, indices, extents[axis])?;
         if target.is_empty() {
             return Ok(());
         }
@@ -187,7 +179,7 @@ impl<T: Element, S: Shape> Gather<T, S> for TensorRef<T, S> {
             self.view().into_dyn(),
             target.view_mut().into_dyn(),
             axis,
-            &mut indices,
+            &mut positions,
         )
     }
 
@@ -223,17 +215,17 @@ fn take_into<T: Element>(
     source: View<T, DynRank>,
     mut target: ViewMut<T, DynRank>,
     axis: usize,
-    indices: &mut impl Iterator<Item = i128>,
+    positions: &mut impl Iterator<Item = usize>,
 ) -> Result<(), Error> {
     let count = target.extents()[axis..axis + 1 + target.rank() - source.rank()]
         .iter()
         .product();
     let flat: DynRank = spliced(op, &source.extents(), axis..axis + 1, &[count])?;
     if let Ok(mut target) = target.view_mut().try_reshape(flat) {
-        return source.take_into(op, &mut target, axis, indices);
+        return source.copy_at_into(op, &mut target, (axis..axis + 1, count), positions);
     }
     // Those axes do not follow on in memory, so take the first of them apart.
     target
         .axis_iter(axis)
-        .try_for_each(|target| take_into(op, source, target, axis, indices))
+        .try_for_each(|target| take_into(op, source, target, axis, positions))
 }

@@ -1,9 +1,8 @@
 //! Reads through a mask over the leading axes.
 
-use super::positions::spliced;
-use crate::__private::{Flags, same_extent, same_rank, with_room};
+use crate::__private::{Flags, same_extent, same_rank, spliced};
 use crate::{DynRank, Element, Error, Reshape, Shape, Split, Tensor, View, ViewMut};
-use alloc::vec::Vec;
+use core::{num::NonZero, ops::Range};
 
 /// A mask that fits the axes that it covers.
 pub struct Mask<'a> {
@@ -47,11 +46,27 @@ impl<'a> Mask<'a> {
 
     /// Where it is `true`, counted in row-major order.
     #[inline]
-    pub fn positions(&self, op: &'static str) -> Result<Vec<usize>, Error> {
-        let mut positions = with_room(op, self.count)?;
-        let all = self.view.iter().enumerate();
-        positions.extend(all.filter_map(|(position, &keep)| keep.then_some(position)));
-        Ok(positions)
+    pub fn positions(&self) -> impl Iterator<Item = usize> + Clone + use<'a> {
+        // A word of flags at a time: a branch on each would defeat the predictor.
+        const WORD: usize = u64::BITS as usize;
+        let (mut flags, mut word, mut end) = (self.view.iter(), 0_u64, 0);
+        core::iter::from_fn(move || {
+            while word == 0 && flags.len() > 0 {
+                for (bit, &keep) in (0..WORD).zip(&mut flags) {
+                    word |= u64::from(keep) << bit;
+                }
+                end += WORD;
+            }
+            let bit = NonZero::new(word)?.trailing_zeros() as usize;
+            word &= word - 1;
+            Some(end - WORD + bit)
+        })
+    }
+
+    /// The axes that it covers, and how many of their positions it selects.
+    #[inline]
+    pub fn picks(&self) -> (Range<usize>, usize) {
+        (0..self.view.rank(), self.count)
     }
 
     pub fn select<T: Element, O: Shape>(
@@ -63,12 +78,7 @@ impl<'a> Mask<'a> {
         if let (Some(flags), Some(rows)) = (self.flags, source.as_slice()) {
             return flags.pack(op, rows, shape);
         }
-        let Some(&filler) = source.iter().next() else {
-            return Tensor::from_vec(Vec::new(), shape);
-        };
-        let mut selected = Tensor::try_full(shape, filler)?;
-        self.select_into(op, source, selected.view_mut().into_dyn())?;
-        Ok(selected)
+        source.copy_at(op, self.picks(), self.positions(), shape)
     }
 
     /// Fills the first rows of `target`, and returns how many.
@@ -100,33 +110,9 @@ impl<'a> Mask<'a> {
         {
             flags.pack_into(rows, target);
         } else {
-            self.select_strided(op, source, target)?;
+            source.copy_at_into(op, &mut target, self.picks(), &mut self.positions())?;
         }
         Ok(self.count)
-    }
-
-    /// Gathers a batch of positions at a time, so that no list grows with the mask.
-    fn select_strided<T: Element>(
-        &self,
-        op: &'static str,
-        source: View<T, DynRank>,
-        mut target: ViewMut<T, DynRank>,
-    ) -> Result<(), Error> {
-        let (mut batch, mut done) = ([0; 512], 0);
-        let mut mask = self.view.iter().enumerate();
-        while done < self.count {
-            let (wanted, mut len) = (batch.len().min(self.count - done), 0);
-            while len < wanted
-                && let Some((position, &keep)) = mask.next()
-            {
-                batch[len] = position;
-                len += usize::from(keep);
-            }
-            let mut rows = target.view_mut().slice_axis(0, done..done + len);
-            source.copy_at_into(op, &mut rows, 0..self.view.rank(), &batch[..len])?;
-            done += len;
-        }
-        Ok(())
     }
 
     /// The mask with axes of extent 1 after its own, up to `rank`.

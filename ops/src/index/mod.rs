@@ -9,11 +9,7 @@ mod scatter;
 pub use gather::Gather;
 pub use masked_shape::MaskedBy;
 pub use scatter::Scatter;
-pub(crate) use {
-    mask::Mask,
-    positions::{position, positions, spliced},
-    scatter::scatter,
-};
+pub(crate) use {mask::Mask, positions::positions, scatter::scatter};
 
 use crate::{Shape, TensorRef};
 

@@ -1,56 +1,23 @@
-//! From index tensors and masks to lists of positions, and the shapes that they give.
+//! From an index tensor to positions on an axis.
 
-use crate::__private::{check_rank, shape_of, with_room};
-use crate::{DynRank, Error, Integer, Shape, TensorRef};
-use alloc::vec::Vec;
-use core::ops::Range;
+use crate::__private::resolve_index;
+use crate::{Error, Integer, Shape, TensorRef};
 
-/// The position of `index`, which counts from the end if it is negative.
-#[inline]
-pub fn position(op: &'static str, axis: usize, index: i128, extent: usize) -> Result<usize, Error> {
-    let from_start = if index < 0 {
-        index + extent as i128
-    } else {
-        index
-    };
-    match usize::try_from(from_start) {
-        Ok(position) if position < extent => Ok(position),
-        _ => Err(Error::IndexOutOfBounds {
-            op,
-            axis,
-            index,
-            extent,
-        }),
-    }
-}
-
-/// The position of each of `indices` on an axis of `extent`, in row-major order.
-pub fn positions<I: Integer, X: Shape>(
+/// The position of each of `indices` on an axis of `extent`, in row-major order. All are checked
+/// before the first is given.
+pub fn positions<'a, I: Integer, X: Shape>(
     op: &'static str,
     axis: usize,
-    indices: &TensorRef<I, X>,
+    indices: &'a TensorRef<I, X>,
     extent: usize,
-) -> Result<Vec<usize>, Error> {
-    let mut positions = with_room(op, indices.len())?;
-    for index in indices.iter() {
-        positions.push(position(op, axis, index.widen(), extent)?);
+) -> Result<impl Iterator<Item = usize> + Clone + use<'a, I, X>, Error> {
+    let (indices, limit) = (indices.iter().map(|index| index.widen()), extent as i128);
+    // A loop that never stops early is the quicker one.
+    let fits = |all, index| all & (-limit..limit).contains(&index);
+    if !indices.clone().fold(true, fits) {
+        for index in indices.clone() {
+            resolve_index(op, axis, index, extent)?;
+        }
     }
-    Ok(positions)
-}
-
-/// The shape of `extents` with `new` in place of `axes`.
-pub fn spliced<O: Shape>(
-    op: &'static str,
-    extents: &[usize],
-    axes: Range<usize>,
-    new: &[usize],
-) -> Result<O, Error> {
-    let rank = extents.len() - axes.len() + new.len();
-    check_rank::<O>(op, rank)?;
-    let mut result = [0; DynRank::MAX];
-    let (before, rest) = result[..rank].split_at_mut(axes.start);
-    before.copy_from_slice(&extents[..axes.start]);
-    rest[..new.len()].copy_from_slice(new);
-    rest[new.len()..].copy_from_slice(&extents[axes.end..]);
-    shape_of(op, &result[..rank])
+    Ok(indices.map(move |index| (if index < 0 { index + limit } else { index }) as usize))
 }

@@ -1,9 +1,9 @@
 //! Writes to the positions that a tensor of indices or a mask picks.
 
 use super::mask::Mask;
-use super::positions::{positions, spliced};
+use super::positions::positions;
 use super::{MaskedBy, Sealed};
-use crate::__private::or_panic;
+use crate::__private::{or_panic, spliced};
 use crate::{
     AxisOf, Broadcast, DynRank, Element, Error, Integer, Number, Operand, Shape, SpliceAxis,
     TensorRef, View, zip,
@@ -180,20 +180,24 @@ impl<T: Element, S: Shape> Scatter<T, S> for TensorRef<T, S> {
     where
         S: MaskedBy<M, Selected: Broadcast<V::Shape>>,
     {
-        let (op, covered) = ("assign_where", 0..mask.rank());
+        let op = "assign_where";
         let mask = Mask::new(op, mask.view().into_dyn(), &self.extents(), 0)?;
         let values = values.operand().into_dyn();
         let stretched = values.stretch(op, mask.selected::<DynRank>(op, &self.extents())?)?;
-        // Values that are the same for each selected position need no list of the positions.
+        // Values that are the same for each selected position take one pass, which vectorizes.
         if values.rank() < stretched.rank() {
             let inputs = (mask.padded_to(self.rank()), values);
             return zip(inputs).update_as(op, self, |old, (keep, new)| {
                 *old = if keep { new } else { *old }
             });
         }
-        self.update_at(op, covered, &mask.positions(op)?, &stretched, |old, new| {
-            *old = new
-        })
+        self.update_at(
+            op,
+            mask.picks(),
+            mask.positions(),
+            &stretched,
+            |old, new| *old = new,
+        )
     }
 }
 
@@ -213,8 +217,8 @@ pub fn scatter<T: Element, S: Shape>(
     )?;
     target.update_at(
         op,
-        axis..axis + 1,
-        &positions(op, axis, indices, extents[axis])?,
+        (axis..axis + 1, indices.len()),
+        positions(op, axis, indices, extents[axis])?,
         &values,
         f,
     )

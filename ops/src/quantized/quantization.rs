@@ -2,7 +2,7 @@
 
 use super::channels::Channels;
 use super::{Quantized, QuantizedElement, Rounding};
-use crate::__private::resolve_axis;
+use crate::__private::{resolve_axis, same_len};
 use crate::{Error, Integer, Operand, Tensor, zip};
 use alloc::{format, vec, vec::Vec};
 
@@ -46,18 +46,11 @@ impl<T: QuantizedElement> Quantization<T> {
             );
             return Err(Error::InvalidArgument { op, reason });
         }
-        let zero_points = match (scales.len(), zero_points.len()) {
-            (expected, 0) => vec![T::default(); expected],
-            (expected, found) if expected == found => zero_points.to_vec(),
-            (expected, found) => {
-                return Err(Error::LengthMismatch {
-                    op,
-                    what: "zero points",
-                    expected,
-                    found,
-                });
-            }
+        let zero_points = match zero_points {
+            [] => vec![T::default(); scales.len()],
+            given => given.to_vec(),
         };
+        same_len(op, "zero points", scales.len(), zero_points.len())?;
         Ok(Self {
             axis,
             scales: scales.to_vec(),

@@ -3,7 +3,7 @@
 use super::channels::Channels;
 use super::rows::{Rows, real};
 use super::{Quantization, QuantizedElement};
-use crate::__private::{check_bytes, or_panic, same_extents, with_room};
+use crate::__private::{check_bytes, or_panic, same_extents, same_len, with_room};
 use crate::{AsView, DynRank, Error, IntoExtents, SameShape, Shape, Tensor, TensorRef, View, zip};
 
 /// A tensor or a view `V` of integers, with the scale and zero point of each.
@@ -181,18 +181,8 @@ impl<T: QuantizedElement, S: Shape> Quantized<Tensor<T, S>> {
         let shape = extents.into_shape(op)?;
         let extents = shape.extents();
         check_bytes(op, &extents, size_of::<T>())?;
-        let (expected, found) = (
-            extents.iter().product::<usize>() * size_of::<T>(),
-            bytes.len(),
-        );
-        if expected != found {
-            return Err(Error::LengthMismatch {
-                op,
-                what: "bytes",
-                expected,
-                found,
-            });
-        }
+        let expected = extents.iter().product::<usize>() * size_of::<T>();
+        same_len(op, "bytes", expected, bytes.len())?;
         let channels = quantization.channels(op, &extents)?;
         let values = bytes
             .chunks_exact(size_of::<T>())

@@ -182,3 +182,38 @@ fn results_past_the_limits_are_refused() {
     assert!(deep.try_gather(0, &Tensor::from([[0]])).is_err());
     assert!(deep.try_select(&View::scalar(&true)).is_err());
 }
+
+#[test]
+fn long_lists_of_positions_serve_every_row() {
+    let (rows, extent, count) = (3, 700, 2500);
+    let indices = Tensor1::from_fn([count], |[j]| (j * j % extent) as i64 - 350);
+    let values = Tensor2::from_fn([rows, count], |[i, j]| i * count + j);
+    let (mut last, mut sums) = (vec![0; rows * extent], vec![0; rows * extent]);
+    for i in 0..rows {
+        for (j, index) in indices.iter().enumerate() {
+            let at = i * extent + index.rem_euclid(extent as i64) as usize;
+            last[at] = i * count + j;
+            sums[at] += i * count + j;
+        }
+    }
+    let mut x = Tensor2::zeros([rows, extent]);
+    x.scatter_add(1, &indices, &values);
+    assert_eq!(x.to_vec(), sums);
+    x.scatter(1, &indices, &values);
+    assert_eq!(x.to_vec(), last);
+}
+
+#[test]
+fn a_long_sparse_mask_reads_and_writes_its_own_positions() {
+    // Long gaps, and a dense stretch of more than a thousand.
+    let keep = |position: usize| position.is_multiple_of(257) || (3000..4500).contains(&position);
+    let mask = Tensor2::from_fn([70, 90], |[i, j]| keep(90 * i + j));
+    let kept: Vec<_> = (0..70 * 90).filter(|&position| keep(position)).collect();
+    let mut stored = Tensor2::from_fn([90, 70], |[j, i]| 90 * i + j);
+    let mut x = stored.view_mut().transpose();
+    assert_eq!(x.select(&mask).to_vec(), kept);
+
+    x.assign_where(&mask, Tensor::from(kept) + 10_000);
+    let expected = (0..70 * 90).map(|position| position + 10_000 * usize::from(keep(position)));
+    assert!(x.iter().copied().eq(expected));
+}

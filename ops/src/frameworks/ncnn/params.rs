@@ -1,6 +1,7 @@
 //! The parameters of the layer, by id or from a line of a `.param` file.
 
 use super::{OP, OPEN};
+use crate::__private::same_len;
 use crate::Error;
 use alloc::{format, string::String, vec::Vec};
 use core::str::FromStr;
@@ -186,7 +187,7 @@ impl FromStr for Crop {
                 .is_none_or(|(key, _)| key.parse::<i32>().is_err())
         };
         let found = words.by_ref().take(expected).take_while(is_name).count();
-        crate::frameworks::same_len(OP, "blob names", expected, found)?;
+        same_len(OP, "blob names", expected, found)?;
 
         let mut layer = Self::default();
         words.try_for_each(|word| layer.set_from_text(word))?;

@@ -2,7 +2,7 @@
 
 use super::params::{Crop, Form, invalid};
 use super::{OP, OPEN};
-use crate::__private::resolve_axis;
+use crate::__private::{resolve_axis, same_len};
 use crate::{Error, Shape, Span, Split, TensorRef, View};
 use alloc::format;
 
@@ -161,7 +161,7 @@ fn slots(rank: usize) -> Result<&'static [usize], Error> {
 
 #[inline]
 fn at_least(what: &'static str, expected: usize, list: &[i32]) -> Result<(), Error> {
-    crate::frameworks::same_len(OP, what, expected, list.len().min(expected))
+    same_len(OP, what, expected, list.len().min(expected))
 }
 
 fn crop<T, S: Shape>(

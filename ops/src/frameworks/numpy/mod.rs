@@ -79,9 +79,9 @@ pub fn index<T: Element, S: Shape>(
     let Some(picks) = plan.picks(op, &sliced.extents())? else {
         return sliced.try_to_tensor();
     };
-    sliced
-        .try_permute(picks.order)?
-        .copy_at(op, picks.axes, &picks.positions, picks.shape)
+    let axes = (picks.axes, picks.positions.len());
+    let sliced = sliced.try_permute(picks.order)?;
+    sliced.copy_at(op, axes, picks.positions.into_iter(), picks.shape)
 }
 
 /// `target[index] = values`, which is a scalar or a tensor, and is broadcast. Where the index
@@ -123,8 +123,8 @@ pub fn assign<T: Element, S: Shape>(
     let values = values.stretch(op, picks.shape)?;
     sliced.try_permute(picks.order)?.update_at(
         op,
-        picks.axes,
-        &picks.positions,
+        (picks.axes, picks.positions.len()),
+        picks.positions.iter().copied(),
         &values,
         |old, new| *old = new,
     )

@@ -1,8 +1,8 @@
 //! Splits an advanced index into a basic slice and one list of positions.
 
 use super::Index;
-use crate::__private::{check_bytes, with_room};
-use crate::index::{Mask, position, positions, spliced};
+use crate::__private::{check_bytes, resolve_index, spliced, with_room};
+use crate::index::{Mask, positions};
 use crate::{DynRank, Error, Item, Permutation, Shape, Slice, View};
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
@@ -95,7 +95,7 @@ impl<'a> Plan<'a> {
             let whole = |count| core::iter::repeat_n(Item::from(..), count);
             match (item, item.integer()) {
                 (_, Some(index)) => {
-                    position(op, axis, index, extents[axis])?;
+                    resolve_index(op, axis, index, extents[axis])?;
                     items.push(Item::Index(index));
                     axis += 1;
                     continue;
@@ -197,10 +197,11 @@ impl<'a> Plan<'a> {
         // As in NumPy, arrays that broadcast to nothing have no index that could be out of bounds.
         for term in self.terms.iter().filter(|_| len > 0) {
             let extent: usize = extents[term.axes.clone()].iter().product();
-            let own = match &term.source {
-                Source::Array(array, axis) => positions(op, *axis, array, extent)?,
-                Source::Mask(mask) => mask.positions(op)?,
-            };
+            let mut own = with_room(op, term.extents().iter().product())?;
+            match &term.source {
+                Source::Array(array, axis) => own.extend(positions(op, *axis, array, extent)?),
+                Source::Mask(mask) => own.extend(mask.positions()),
+            }
             let own = View::<_, DynRank>::from_slice(&own, &term.extents())?.stretch(op, common)?;
             flat.iter_mut()
                 .zip(own)

@@ -1,7 +1,8 @@
 //! `slice` on a tensor array: a list of tensors, whose one axis runs along the list.
 
 use super::params::{SliceParams, Version, clamp};
-use crate::frameworks::{places, same_len};
+use crate::__private::same_len;
+use crate::frameworks::places;
 use crate::{AsView, Error, Number, Tensor, grad};
 use alloc::vec::Vec;
 use core::ops::Range;

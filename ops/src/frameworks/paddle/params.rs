@@ -1,7 +1,7 @@
 //! The inputs and attributes of `slice`, and the positions that they take.
 
-use crate::__private::same_extent;
-use crate::frameworks::{places, same_len};
+use crate::__private::{same_extent, same_len};
+use crate::frameworks::places;
 use crate::{AnyTensor, DynRank, Error, Item, Slice};
 use alloc::{format, vec::Vec};
 use core::ops::Range;

@@ -1,0 +1,163 @@
+//! The run-time checks of ranks, extents, axes and indices that all operations share.
+
+use super::{DynRank, Shape};
+use crate::Error;
+use core::ops::Range;
+
+/// Refuses a rank that `S` cannot have.
+#[inline(always)]
+pub fn check_rank<S: Shape>(op: &'static str, rank: usize) -> Result<(), Error> {
+    match S::RANK {
+        Some(expected) => same_rank(op, expected, rank),
+        None if rank > DynRank::MAX => {
+            let limit = DynRank::MAX;
+            Err(Error::RankTooHigh { op, rank, limit })
+        }
+        None => Ok(()),
+    }
+}
+
+/// Refuses a rank, or a number of values for axes, other than `expected`.
+#[inline]
+pub fn same_rank(op: &'static str, expected: usize, found: usize) -> Result<(), Error> {
+    if expected == found {
+        return Ok(());
+    }
+    Err(Error::RankMismatch {
+        op,
+        expected,
+        found,
+    })
+}
+
+/// Refuses an extent other than `expected`.
+#[inline]
+pub fn same_extent(
+    op: &'static str,
+    axis: usize,
+    expected: usize,
+    found: usize,
+) -> Result<(), Error> {
+    if expected == found {
+        return Ok(());
+    }
+    Err(Error::ExtentMismatch {
+        op,
+        axis,
+        expected,
+        found,
+    })
+}
+
+/// Refuses extents other than `expected`.
+#[inline]
+pub fn same_extents(op: &'static str, expected: &[usize], found: &[usize]) -> Result<(), Error> {
+    same_rank(op, expected.len(), found.len())?;
+    (0..found.len()).try_for_each(|axis| same_extent(op, axis, expected[axis], found[axis]))
+}
+
+/// Refuses extents that disagree with the rank or the static extents of `S`.
+#[inline(always)]
+pub fn check_extents<S: Shape>(op: &'static str, extents: &[usize]) -> Result<(), Error> {
+    check_rank::<S>(op, extents.len())?;
+    for (axis, (&expected, &found)) in S::STATIC.iter().zip(extents).enumerate() {
+        same_extent(op, axis, expected.unwrap_or(found), found)?;
+    }
+    Ok(())
+}
+
+/// The shape with these extents, if they agree with `S`.
+#[inline(always)]
+pub fn shape_of<S: Shape>(op: &'static str, extents: &[usize]) -> Result<S, Error> {
+    check_extents::<S>(op, extents)?;
+    Ok(S::assume(extents, extents.len()))
+}
+
+/// The shape of `extents` with `new` in place of `axes`.
+pub fn spliced<O: Shape>(
+    op: &'static str,
+    extents: &[usize],
+    axes: Range<usize>,
+    new: &[usize],
+) -> Result<O, Error> {
+    let rank = extents.len() - axes.len() + new.len();
+    check_rank::<O>(op, rank)?;
+    let mut result = [0; DynRank::MAX];
+    let (before, rest) = result[..rank].split_at_mut(axes.start);
+    before.copy_from_slice(&extents[..axes.start]);
+    rest[..new.len()].copy_from_slice(new);
+    rest[new.len()..].copy_from_slice(&extents[axes.end..]);
+    shape_of(op, &result[..rank])
+}
+
+/// Refuses a number that no extent can be.
+pub fn to_extent(op: &'static str, axis: usize, value: i128) -> Result<usize, Error> {
+    match isize::try_from(value) {
+        Ok(extent @ 0..) => Ok(extent.unsigned_abs()),
+        _ if value < 0 => Err(Error::TooSmall {
+            op,
+            axis,
+            what: "extent",
+            value,
+            min: 0,
+        }),
+        _ => Err(Error::TooLarge {
+            op,
+            axis,
+            extent: value,
+        }),
+    }
+}
+
+/// Refuses a number of `what` (elements, bytes) other than `expected`.
+#[inline]
+pub fn same_len(
+    op: &'static str,
+    what: &'static str,
+    expected: usize,
+    found: usize,
+) -> Result<(), Error> {
+    if expected == found {
+        return Ok(());
+    }
+    Err(Error::LengthMismatch {
+        op,
+        what,
+        expected,
+        found,
+    })
+}
+
+/// The position of `axis`, which counts from the last if it is negative.
+#[inline]
+pub fn resolve_axis(op: &'static str, axis: i128, rank: usize) -> Result<usize, Error> {
+    let from_start = if axis < 0 { axis + rank as i128 } else { axis };
+    match usize::try_from(from_start) {
+        Ok(position) if position < rank => Ok(position),
+        _ => Err(Error::AxisOutOfRange { op, axis, rank }),
+    }
+}
+
+/// The position of `index`, which counts from the end if it is negative.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn resolve_index(
+    op: &'static str,
+    axis: usize,
+    index: i128,
+    extent: usize,
+) -> Result<usize, Error> {
+    let from_start = if index < 0 {
+        index + extent as i128
+    } else {
+        index
+    };
+    match usize::try_from(from_start) {
+        Ok(position) if position < extent => Ok(position),
+        _ => Err(Error::IndexOutOfBounds {
+            op,
+            axis,
+            index,
+            extent,
+        }),
+    }
+}

@@ -1,0 +1,81 @@
+//! Selects rows by a contiguous mask, for the `rankwise` crate's indexing.
+
+use super::Tensor;
+use crate::kernel::{self, vectorized};
+use crate::{Element, Error, Shape};
+
+/// A contiguous mask, with the number of its `true`s.
+#[derive(Clone, Copy, Debug)]
+pub struct Flags<'a> {
+    mask: &'a [bool],
+    count: usize,
+}
+
+impl<'a> Flags<'a> {
+    /// Counts the `true`s.
+    #[inline]
+    pub fn new(mask: &'a [bool]) -> Self {
+        const LANES: usize = 128;
+        let count = vectorized(
+            #[inline(always)]
+            || {
+                let (blocks, rest) = mask.as_chunks::<LANES>();
+                let mut count = rest.iter().filter(|&&keep| keep).count();
+                // Counters of one byte fill a vector, and last for 255 blocks.
+                for blocks in blocks.chunks(u8::MAX.into()) {
+                    let mut lanes = [0_u8; LANES];
+                    for block in blocks {
+                        for lane in 0..LANES {
+                            lanes[lane] += u8::from(block[lane]);
+                        }
+                    }
+                    count += lanes.iter().map(|&lane| usize::from(lane)).sum::<usize>();
+                }
+                count
+            },
+        );
+        Self { mask, count }
+    }
+
+    /// The number of `true`s.
+    #[inline]
+    pub fn count(self) -> usize {
+        self.count
+    }
+
+    /// The selected rows of `source`, which has one for each flag, as a tensor of `shape`.
+    pub fn pack<T: Element, O: Shape>(
+        self,
+        op: &'static str,
+        source: &[T],
+        shape: O,
+    ) -> Result<Tensor<T, O>, Error> {
+        // SAFETY: the new elements are contiguous and nobody else's, and `write` writes them all.
+        unsafe {
+            Tensor::build(op, shape, |new| {
+                self.write(source, new.ptr.as_ptr(), new.layout.len());
+                Ok(())
+            })
+        }
+    }
+
+    /// As `pack`, into a `target` of exactly the right length.
+    pub fn pack_into<T: Element>(self, source: &[T], target: &mut [T]) {
+        // SAFETY: `target` is mutably borrowed.
+        unsafe { self.write(source, target.as_mut_ptr(), target.len()) }
+    }
+
+    /// Writes `len` elements, or panics if that is not the size of the selection.
+    ///
+    /// # Safety
+    /// `target` has room for them, apart from `source` and the mask.
+    unsafe fn write<T: Element>(self, source: &[T], target: *mut T, len: usize) {
+        let row = source.len().checked_div(self.mask.len()).unwrap_or(0);
+        assert!(source.len() == self.mask.len() * row && len == self.count * row);
+        if len > 0 {
+            let (size, source) = (row * size_of::<T>(), source.as_ptr().cast());
+            // SAFETY: `source` has a row for each flag, and `target` room for each selected one.
+            unsafe { kernel::compress(size, self.mask, target.cast(), self.count, source) };
+        }
+    }
+}
