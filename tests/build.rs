@@ -2,6 +2,9 @@
 
 mod generate;
 
+/// The compiler that wrote the snapshots. Others word their own parts of a message differently.
+const SNAPSHOT_COMPILER: &str = "rustc 1.95.0 ";
+
 fn main() {
     generate::einops::write();
     generate::numpy::write();
@@ -13,8 +16,8 @@ fn main() {
         .output()
         .expect("rustc runs")
         .stdout;
-    println!(
-        "cargo::rustc-env=RUSTC_VERSION={}",
-        String::from_utf8_lossy(&version).trim()
-    );
+    println!("cargo::rustc-check-cfg=cfg(snapshot_compiler)");
+    if version.starts_with(SNAPSHOT_COMPILER.as_bytes()) {
+        println!("cargo::rustc-cfg=snapshot_compiler");
+    }
 }

@@ -18,9 +18,10 @@ const INK: &str = "#7d8590";
 const OURS: &str = "#2f81f7";
 const THEIRS: &str = "#d9730d";
 
-const WIDTH: f64 = 720.0;
-const LEFT: f64 = 150.0;
-const TOP: f64 = 64.0;
+/// Narrow enough to stay legible on a phone.
+const WIDTH: f64 = 420.0;
+const LEFT: f64 = 130.0;
+const TOP: f64 = 84.0;
 const PITCH: f64 = 20.0;
 
 /// The chart, with time on a logarithmic axis.
@@ -50,7 +51,7 @@ pub fn draw(lines: &[Line]) -> String {
     };
 
     put(format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {}" font-family="sans-serif" font-size="13" fill="{INK}">"#,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {}" width="520" font-family="sans-serif" font-size="13" fill="{INK}">"#,
         bottom + 8.0
     ));
     put(
@@ -63,8 +64,8 @@ pub fn draw(lines: &[Line]) -> String {
         "start",
         "Time as a multiple of a plain copy (lower is better)",
     ));
-    put(dot(480.0, 14.0) + &text(490.0, 14.0, "start", "rankwise"));
-    put(ring(580.0, 14.0) + &text(590.0, 14.0, "start", "fastest peer"));
+    put(dot(14.0, 36.0) + &text(24.0, 36.0, "start", "rankwise"));
+    put(ring(114.0, 36.0) + &text(124.0, 36.0, "start", "fastest peer"));
     for tick in (0..=high as i32).map(|power| 2f64.powi(power)) {
         put(rule(
             x(tick),

@@ -112,6 +112,8 @@ impl fmt::Display for Error {
                 write!(f, "{op}: rank {rank} is above the limit of {limit}"),
             Self::ExtentMismatch { op, axis, expected, found } =>
                 write!(f, "{op}: expected extent {expected} on axis {axis}, found {found}"),
+            Self::Broadcast { op, axis, from, to: 1 } if *op != "broadcast" =>
+                write!(f, "{op}: cannot broadcast extent {from} to extent 1 on axis {axis}: the left side does not stretch"),
             Self::Broadcast { op, axis, from, to } =>
                 write!(f, "{op}: cannot broadcast extent {from} to extent {to} on axis {axis}"),
             Self::NotDivisible { op, axis, extent, divisor } =>

@@ -53,6 +53,12 @@ macro_rules! layouts {
 
         /// Views of the same elements in another layout, with the order worked out from the names.
         /// Call `to_tensor()` on one to move the elements.
+        ///
+        /// ```
+        /// use rankwise::{layouts::{Nchw, ToLayout}, prelude::*};
+        ///
+        /// assert_eq!(Tensor::<u8, Nchw>::zeros([1, 3, 2, 2]).to_nhwc().extents(), [1, 2, 2, 3]);
+        /// ```
         pub trait ToLayout: Viewable {$(
             #[doc = concat!("The axes in the order of [`", stringify!($shape), "`].")]
             fn $method(self) -> Self::View<$shape<$(Extent<$name, Self>),*>>
@@ -122,6 +128,13 @@ impl Layout {
 
     /// The shape in this layout for the batch, channels, any depth, height and width, in that order.
     ///
+    /// ```
+    /// use rankwise::{layouts::Layout, prelude::*};
+    ///
+    /// assert_eq!(Layout::Nhwc.shape(&[1, 3, 480, 640])?.extents(), [1, 480, 640, 3]);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If there is not one extent for each axis.
     pub fn shape(self, extents: &[usize]) -> Result<DynRank, Error> {
@@ -133,6 +146,14 @@ impl Layout {
     }
 
     /// The permutation that takes a tensor in this layout to `target`.
+    ///
+    /// ```
+    /// use rankwise::{layouts::Layout, prelude::*};
+    ///
+    /// let x = Tensor::<u8, DynRank>::zeros([1, 3, 2, 2]);
+    /// assert_eq!(x.permute(Layout::Nchw.to(Layout::Nhwc)?).extents(), [1, 2, 2, 3]);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If the two differ in rank.

@@ -77,6 +77,16 @@ impl Archive {
 
     /// As [`npy::load`].
     ///
+    /// ```
+    /// use rankwise::{npz, prelude::*};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("batch.npz");
+    /// npz::save(&path, &[("y", &Tensor::from([7_i64]))])?;
+    /// assert_eq!(npz::Archive::open(&path)?.load::<i64, shape![_]>("y")?.to_vec(), [7]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// As there, and if there is no such tensor or its checksum is wrong.
     pub fn load<T: AnyElement, S: Shape>(&mut self, name: &str) -> Result<Tensor<T, S>, FileError> {
@@ -126,6 +136,16 @@ impl fmt::Debug for Archive {
 
 /// Saves tensors under their names, as `numpy.savez` does, at exactly `path`. If that fails, a
 /// file that was there stays whole.
+///
+/// ```
+/// use rankwise::{npz, prelude::*};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("batch.npz");
+/// npz::save(&path, &[("x", &Tensor::from([0.5_f32])), ("y", &Tensor::from([7_i64]))])?;
+/// assert!(npz::Archive::open(&path)?.names().eq(["x", "y"]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 /// As [`npy::save`], and if a name is repeated, holds a NUL or is longer than 65,000 bytes.

@@ -7,18 +7,12 @@ use rankwise_tests::compile::diagnostics;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The compiler that wrote the snapshots. Others word their own parts of a message differently.
-const SNAPSHOT_COMPILER: &str = "rustc 1.95.0 ";
 /// The subject whose mistakes stop `cargo build` but not `cargo check`.
 const BUILD_ONLY: &str = "element_count";
 const MOST_LINES: usize = 25;
 
 mod twins {
     include!(concat!(env!("OUT_DIR"), "/twins.rs"));
-}
-
-fn is_snapshot_compiler() -> bool {
-    env!("RUSTC_VERSION").starts_with(SNAPSHOT_COMPILER)
 }
 
 /// The failing programs that need a build, or all the others.
@@ -78,7 +72,7 @@ fn errors(command: &str, cases: &[PathBuf]) -> Vec<Vec<rankwise_tests::compile::
 #[test]
 fn each_mistake_gives_one_short_error_in_the_users_file() {
     let (cases, mut faults) = (cases(false), Vec::new());
-    if is_snapshot_compiler() {
+    if cfg!(snapshot_compiler) {
         // With no passing case, trybuild runs `cargo check`. It compares when it is dropped.
         let snapshots = trybuild::TestCases::new();
         cases.iter().for_each(|case| {
@@ -95,7 +89,7 @@ fn each_mistake_gives_one_short_error_in_the_users_file() {
             {
                 "lacks its sentence"
             }
-            _ if !is_snapshot_compiler() => continue,
+            _ if !cfg!(snapshot_compiler) => continue,
             [_, _, ..] => "gives more than one error",
             [error] if error.line.is_none() => "points outside the user's file",
             [error] if error.text.lines().count() > MOST_LINES => "is too long",
@@ -129,3 +123,12 @@ fn static_element_counts_that_differ_do_not_build() {
         );
     }
 }
+
+/// The guide shows this as a model.
+#[cfg(snapshot_compiler)]
+// ANCHOR: contract
+#[test]
+fn wrong_shapes_do_not_compile() {
+    trybuild::TestCases::new().compile_fail("ui/names/layout.rs");
+}
+// ANCHOR_END: contract

@@ -17,6 +17,7 @@ fn no_listing_is_skipped() {
     for page in Page::all() {
         for block in &page.blocks {
             let is_skipped = block.language.contains("ignore")
+                || block.language.contains("no_run")
                 || block.language == "rs" && !block.code.starts_with("{{#include ");
             assert!(
                 !is_skipped,

@@ -17,7 +17,7 @@ use crate::Error;
 /// let _: View<f32, shape![2, 1, 4, 1]> = x.insert_axis(Axis::<-1>);
 ///
 /// // A plain number is checked at run time, so the compiler knows only the result's rank.
-/// let y: View<f32, shape![_, _]> = x.remove_axis(1);
+/// let y: View<f32, shape![_, _]> = x.remove_axis(-2);
 /// assert_eq!(y.extents(), [2, 4]);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -35,11 +35,12 @@ pub struct Axis<const K: isize>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Keep<A>(pub A);
 
-/// Picks one axis of an `S`: an [`Axis::<K>`](Axis), an [axis name](crate::axis_names), or a
-/// `usize`. The first two keep the static extents of the other axes.
+/// Picks one axis of an `S`: an [`Axis::<K>`](Axis), an [axis name](crate::axis_names), or an
+/// integer, which counts from the last if it is negative. The first two keep the static extents of
+/// the other axes.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not pick an axis",
-    label = "expected `Axis::<K>`, the name of an axis, or a `usize`"
+    label = "expected `Axis::<K>`, the name of an axis, or an integer"
 )]
 pub trait AxisOf<S: Shape>: Selector {
     /// The axis that is picked.
@@ -109,10 +110,10 @@ impl<S: Shape, D: Dim, A: Selector<Kind: Locate<S, Position = P>>, P: Window<S, 
     type Windowed = P::Windowed;
 }
 
-/// Picks the position that a new axis has in the result: an [`Axis::<K>`](Axis) or a `usize`.
+/// Picks the position that a new axis has in the result: an [`Axis::<K>`](Axis) or an integer.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not pick a place for a new axis",
-    label = "expected `Axis::<K>` or a `usize`"
+    label = "expected `Axis::<K>` or an integer"
 )]
 pub trait NewAxisOf<S: Shape>: Selector {
     /// `S` with a new axis of extent `E`.
@@ -171,7 +172,7 @@ impl<A> MaybeKept for Keep<A> {
 /// [`Keep`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not pick an axis",
-    label = "expected `Axis::<K>`, the name of an axis or a `usize`, alone or inside `Keep(..)`"
+    label = "expected `Axis::<K>`, the name of an axis or an integer, alone or inside `Keep(..)`"
 )]
 pub trait ReduceAxis<S: Shape>: MaybeKept {
     /// The shape of the result.

@@ -93,6 +93,7 @@ impl Shape for DynRank {
 
     #[inline]
     fn assume(given: &[usize], rank: usize) -> Self {
+        assert!(rank <= given.len());
         let mut extents = [0; Self::MAX];
         extents[..given.len()].copy_from_slice(given);
         Self { extents, rank }

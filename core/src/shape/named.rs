@@ -1,6 +1,7 @@
 //! Axes with names.
 
 use super::check::agree::{Label, NameAgrees, Unlabelled};
+use super::check::position::Selector;
 use super::{Dim, Plain};
 use crate::sealed::Sealed;
 use core::{fmt, marker::PhantomData};
@@ -10,7 +11,7 @@ use core::{fmt, marker::PhantomData};
     message = "`{Self}` is not the name of an axis",
     note = "declare it with `axis_names!`"
 )]
-pub trait AxisName: Plain + Default {
+pub trait AxisName: Plain + Default + Selector<Kind = Label<Self>> {
     /// A hash of the name as a type. The compiler can tell that two numbers differ, which it
     /// cannot tell of two types, and finding an axis by its name needs that.
     #[doc(hidden)]

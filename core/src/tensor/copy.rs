@@ -36,6 +36,12 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
 
     /// Copies the elements into a `Vec`, in row-major order.
     ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// assert_eq!(Tensor::from([[1, 2], [3, 4]]).transpose().to_vec(), [1, 3, 2, 4]);
+    /// ```
+    ///
     /// # Panics
     /// As [`to_tensor`](Self::to_tensor).
     #[track_caller]

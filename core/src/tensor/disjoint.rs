@@ -48,6 +48,15 @@ impl<T, S: Shape> TensorRef<T, S> {
 impl<'a, T, S: Shape> DisjointSlices<'a, T, S> {
     /// One more mutable slice.
     ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut x = Tensor::from([1, 2]);
+    /// let mut slices = x.disjoint_slices();
+    /// slices.slice_mut(t![0]).assign(&slices.slice_mut(t![1]));
+    /// assert_eq!(x.to_vec(), [2, 2]);
+    /// ```
+    ///
     /// # Panics
     /// As [`TensorRef::slice`], and if it shares an element with an earlier one.
     #[track_caller]

@@ -43,28 +43,29 @@ fn collect(
     }
 }
 
-/// Pads the cells to one width, with the decimal points of numbers in one column.
+/// Pads the cells to one width, with the decimal points of numbers in one column, and the rest at the
+/// right.
 fn align(cells: &mut [String]) {
-    let widths = |cell: &str| {
-        let is_number = cell
-            .trim_start_matches(['-', '+'])
-            .starts_with(|c: char| c.is_ascii_digit());
-        let (whole, fraction) =
-            cell.split_at(cell.find('.').filter(|_| is_number).unwrap_or(cell.len()));
-        (whole.chars().count(), fraction.chars().count())
+    let fraction = |cell: &str| {
+        let digits = cell.trim_start_matches(['-', '+']);
+        let point = cell.find('.').unwrap_or(cell.len());
+        let is_number = digits.starts_with(|c: char| c.is_ascii_digit());
+        is_number.then(|| cell[point..].chars().count())
     };
-    let widest =
-        |(left, right): (usize, usize), (whole, fraction)| (left.max(whole), right.max(fraction));
-    let (left, right) = cells.iter().map(|cell| widths(cell)).fold((0, 0), widest);
+    let longest = cells.iter().filter_map(|cell| fraction(cell)).max();
+    for cell in cells.iter_mut() {
+        let missing = longest
+            .zip(fraction(cell))
+            .map_or(0, |(all, own)| all - own);
+        cell.extend(core::iter::repeat_n(' ', missing));
+    }
+    let width = cells
+        .iter()
+        .map(|cell| cell.chars().count())
+        .max()
+        .unwrap_or(0);
     for cell in cells {
-        let (whole, fraction) = widths(cell);
-        *cell = format!(
-            "{:before$}{cell}{:after$}",
-            "",
-            "",
-            before = left - whole,
-            after = right - fraction
-        );
+        cell.insert_str(0, &" ".repeat(width - cell.chars().count()));
     }
 }
 

@@ -141,19 +141,21 @@ impl<'a> Picked<'a> {
 }
 
 impl<T: Element, S: Shape> TensorRef<T, S> {
-    /// A copy of `count` `positions` of `axes`. `shape` has as many elements as that makes.
+    /// A copy of `count` positions of `axes`. `shape` has as many elements as that makes. The
+    /// `positions` are asked for only once there is room for it.
     #[doc(hidden)]
-    pub fn copy_at<O: Shape>(
+    pub fn copy_at<O: Shape, P: Iterator<Item = usize>>(
         &self,
         op: &'static str,
         (axes, count): (Range<usize>, usize),
-        mut positions: impl Iterator<Item = usize>,
+        positions: impl FnOnce() -> Result<P, Error>,
         shape: O,
     ) -> Result<Tensor<T, O>, Error> {
         let extents = self.extents();
         let picked = Picked::new(op, (&extents, self.strides()), axes, count)?;
         let write = |new: Raw<T, O>| {
             let new = new.part(|layout| layout.reshape(op, picked.shape))?;
+            let mut positions = positions()?;
             // SAFETY: `self` is borrowed, and the new elements are nobody else's.
             unsafe { picked.copy(&new, self.as_ptr(), &mut positions) }
         };

@@ -1,7 +1,7 @@
 //! The safe API: owned tensors, views, and what can be done with them.
 
 mod any_view;
-mod concat;
+pub(crate) mod concat;
 mod construct;
 mod copy;
 mod crop;
@@ -51,7 +51,8 @@ pub use view::View;
 pub use view_mut::ViewMut;
 pub use zip::{Zip, ZipInputs, ZipsInto, zip};
 
-/// Short names for tensors and views whose rank alone is static.
+/// Short names for tensors and views whose rank alone is static, as one glob for the prelude.
+#[doc(hidden)]
 pub mod ranked {
     use super::{Tensor, View, ViewMut};
     use crate::Rank;
@@ -68,5 +69,5 @@ pub mod ranked {
     }
     aliases!(0 1 2 3 4 5 6 7 8);
 }
-#[doc(no_inline)]
+#[doc(inline)]
 pub use ranked::*;

@@ -35,6 +35,14 @@ pub struct Tensor<T, S: Shape> {
 impl<T, S: Shape> Tensor<T, S> {
     /// Takes over `data`, in row-major order, with no copy.
     ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor2::from_vec(vec![1, 2, 3, 4], [2, 2])?;
+    /// assert_eq!(x[[1, 0]], 3);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the extents disagree with `S` or with the length of `data`.
     pub fn from_vec(data: Vec<T>, extents: impl IntoExtents<S>) -> Result<Self, Error> {
@@ -92,6 +100,13 @@ impl<T, S: Shape> Tensor<T, S> {
     }
 
     /// Forgets the static extents, and keeps the rank and any names.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x: Tensor2<i32> = Tensor::from([[1, 2]]).erase();
+    /// assert_eq!(x.shape(), (1, 2));
+    /// ```
     pub fn erase(self) -> Tensor<T, S::Erased> {
         Tensor {
             raw: self.raw.forget(),
@@ -100,6 +115,13 @@ impl<T, S: Shape> Tensor<T, S> {
     }
 
     /// Forgets the rank too.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x: Tensor<i32, DynRank> = Tensor::from([[1, 2]]).into_dyn();
+    /// assert_eq!(x.rank(), 2);
+    /// ```
     pub fn into_dyn(self) -> Tensor<T, DynRank> {
         Tensor {
             raw: self.raw.forget(),

@@ -62,6 +62,12 @@ impl<T, S: Shape> TensorRef<T, S> {
 
     /// The extent of one axis.
     ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// assert_eq!(Tensor::from([[1, 2, 3]]).extent(-1), 3);
+    /// ```
+    ///
     /// # Panics
     /// If there is no such axis. `extents().get(axis)` does not panic.
     #[inline]
@@ -72,6 +78,12 @@ impl<T, S: Shape> TensorRef<T, S> {
 
     /// The distance in elements between neighbours on each axis. It means nothing for an axis of
     /// extent 1, or if there are no elements.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// assert_eq!(Tensor2::<u8>::zeros([4, 6]).slice(t![::-1, ::2]).strides(), [-6, 2]);
+    /// ```
     #[inline(always)]
     pub fn strides(&self) -> &[isize] {
         self.raw.layout.strides()

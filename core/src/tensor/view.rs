@@ -40,6 +40,13 @@ impl<'a, T, S: Shape> View<'a, T, S> {
 
     /// Borrows all of `data`, in row-major order.
     ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// assert_eq!(View2::from_slice(&[1, 2, 3, 4], [2, 2])?[[1, 0]], 3);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the extents disagree with `S` or with the length of `data`.
     #[inline]
@@ -87,6 +94,17 @@ impl<'a, T, S: Shape> View<'a, T, S> {
     }
 
     /// Borrows elements that foreign code owns. `first` is the address of the one at index 0.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let buffer = [1, 2, 3, 4];
+    /// let first = std::ptr::NonNull::from(&buffer).cast::<i32>();
+    /// // SAFETY: the offsets are 0 to 3, and nothing changes `buffer`.
+    /// let columns = unsafe { View2::from_raw_parts(first, [2, 2], [1, 2]) }?;
+    /// assert_eq!(columns.to_vec(), [1, 3, 2, 4]);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If the extents disagree with `S`, or their product overflows.
@@ -196,6 +214,12 @@ impl<T, S: Shape> Clone for View<'_, T, S> {
 
 impl<'a, T> View<'a, T, ()> {
     /// Borrows one value as a tensor of rank 0, which broadcasts to any shape.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// assert_eq!(View::scalar(&7).broadcast([2]).to_vec(), [7, 7]);
+    /// ```
     #[inline(always)]
     pub fn scalar(value: &'a T) -> Self {
         Self::from_slice(core::slice::from_ref(value), ()).expect("rank 0 has one element")

@@ -40,6 +40,15 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
 
     /// Borrows all of `data`, in row-major order.
     ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut buffer = [0; 4];
+    /// ViewMut2::from_slice(&mut buffer, [2, 2])?[[1, 0]] = 7;
+    /// assert_eq!(buffer, [0, 0, 7, 0]);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the extents disagree with `S` or with the length of `data`.
     #[inline]
@@ -100,6 +109,16 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
     }
 
     /// Gives up the right to write, and keeps the elements for all of `'a`.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// fn cleared(mut x: ViewMut1<'_, u8>) -> View1<'_, u8> {
+    ///     x.fill(0);
+    ///     x.into_view()
+    /// }
+    /// assert_eq!(cleared(Tensor1::full([2], 9).view_mut()).to_vec(), [0, 0]);
+    /// ```
     #[inline]
     pub fn into_view(self) -> View<'a, T, S> {
         // SAFETY: a mutable borrow that is given up serves as a shared one.

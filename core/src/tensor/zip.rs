@@ -169,6 +169,13 @@ impl<I: ZipInputs> Zip<I> {
     /// A new tensor of `f` of the elements, with the first input's shape. The others are broadcast
     /// to it.
     ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let (a, b) = (Tensor::from([1, 5]), Tensor::from([3, 2]));
+    /// assert_eq!(zip((&a, &b)).map(|(a, b)| a.max(b)).to_vec(), [3, 5]);
+    /// ```
+    ///
     /// # Panics
     /// If an input does not broadcast, or the result is too large to allocate.
     #[inline]

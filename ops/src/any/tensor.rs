@@ -56,6 +56,14 @@ impl AnyTensor {
 
     /// The tensor with its element type and shape checked, and no copy.
     ///
+    /// ```
+    /// use rankwise::{AnyTensor, prelude::*};
+    ///
+    /// let any = AnyTensor::from(Tensor::from([1_u8, 2]));
+    /// assert_eq!(any.downcast::<u8, shape![2]>()?.to_vec(), [1, 2]);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the element type, the rank or a static extent differs. To keep the tensor in that case,
     /// try [`downcast_ref`](Self::downcast_ref) first.

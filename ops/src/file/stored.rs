@@ -15,6 +15,20 @@ use core::fmt;
 ///
 /// [`view`](Self::view) makes no copy, where the bytes allow that. [`slice`](Self::slice) and then
 /// [`to_tensor`](Self::to_tensor) work on any file, and touch only the elements that they select.
+///
+/// ```
+/// # #[cfg(feature = "npy")] {
+/// use rankwise::{npy, prelude::*};
+///
+/// let mut bytes = Vec::new();
+/// npy::write(&mut bytes, &Tensor::from([[1_u8, 2], [3, 4]]))?;
+///
+/// let stored = npy::parse(&bytes)?;
+/// assert_eq!(stored.view::<u8, shape![2, 2]>()?[[1, 0]], 3);
+/// assert_eq!(stored.slice(t![.., 1])?.to_tensor::<u8, shape![2]>()?.to_vec(), [2, 4]);
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Stored<'a> {
     element: ElementType,

@@ -2,18 +2,6 @@
 //!
 //! For its quantized tensors, see [`Quantized`](crate::Quantized) and
 //! [`Rounding::TiesAway`](crate::Rounding::TiesAway).
-//!
-//! ```
-//! use rankwise::armnn;
-//!
-//! let extents = [2, 1, 3, 4];
-//! assert_eq!(armnn::expand_dims(&extents, -1)?, [2, 1, 3, 4, 1]);
-//! assert_eq!(armnn::squeeze_dims(&extents), [2, 3, 4]);
-//! assert_eq!(armnn::elements_between(&extents, 0, 3)?, 6);
-//! assert_eq!(armnn::elements_after(&extents, 2)?, 4);
-//! assert_eq!(armnn::unsigned_axis(extents.len(), -1)?, 3);
-//! # Ok::<(), rankwise::Error>(())
-//! ```
 
 use crate::__private::resolve_axis;
 use crate::{Error, Number, Shape, TensorRef};
@@ -24,6 +12,13 @@ const MAX_RANK: usize = 5;
 
 /// `ExpandDims`: the extents with a 1 at position `axis` of the result. A negative axis counts from
 /// the last.
+///
+/// ```
+/// use rankwise::armnn;
+///
+/// assert_eq!(armnn::expand_dims(&[2, 3], -1)?, [2, 3, 1]);
+/// # Ok::<(), rankwise::Error>(())
+/// ```
 ///
 /// # Errors
 /// If the result has no such axis, or more than Arm NN's five.
@@ -42,6 +37,12 @@ pub fn expand_dims(extents: &[usize], axis: i64) -> Result<Vec<usize>, Error> {
 }
 
 /// `SqueezeDims`: the extents without any that is 1.
+///
+/// ```
+/// use rankwise::armnn;
+///
+/// assert_eq!(armnn::squeeze_dims(&[2, 1, 3]), [2, 3]);
+/// ```
 #[inline]
 pub fn squeeze_dims(extents: &[usize]) -> Vec<usize> {
     extents
@@ -52,6 +53,13 @@ pub fn squeeze_dims(extents: &[usize]) -> Vec<usize> {
 }
 
 /// `GetNumElementsBetween`: the product of the extents from axis `first` up to but without `last`.
+///
+/// ```
+/// use rankwise::armnn;
+///
+/// assert_eq!(armnn::elements_between(&[2, 3, 4], 0, 2)?, 6);
+/// # Ok::<(), rankwise::Error>(())
+/// ```
 ///
 /// # Errors
 /// Unless `first <= last <= rank`, or if the product overflows.
@@ -67,6 +75,13 @@ pub fn elements_between(extents: &[usize], first: usize, last: usize) -> Result<
 
 /// `GetNumElementsAfter`: the product of the extents after `axis`, which is left out. Arm NN 20.08
 /// includes it, which is [`elements_between`] it and the rank.
+///
+/// ```
+/// use rankwise::armnn;
+///
+/// assert_eq!(armnn::elements_after(&[2, 3, 4], 0)?, 12);
+/// # Ok::<(), rankwise::Error>(())
+/// ```
 ///
 /// # Errors
 /// If there is no such axis, or the product overflows.
@@ -94,6 +109,13 @@ fn product(op: &'static str, extents: &[usize], first: usize) -> Result<usize, E
 }
 
 /// `GetUnsignedAxis`: the position of `axis`, which counts from the last if it is negative.
+///
+/// ```
+/// use rankwise::armnn;
+///
+/// assert_eq!(armnn::unsigned_axis(4, -1)?, 3);
+/// # Ok::<(), rankwise::Error>(())
+/// ```
 ///
 /// # Errors
 /// If there is no such axis.

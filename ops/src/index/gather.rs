@@ -156,7 +156,7 @@ impl<T: Element, S: Shape> Gather<T, S> for TensorRef<T, S> {
         let (op, extents) = ("gather", self.extents());
         let axis = axis.position(op, self.rank())?;
         let shape = spliced(op, &extents, axis..axis + 1, &indices.extents())?;
-        let positions = positions(op, axis, indices, extents[axis])?;
+        let positions = || positions(op, axis, indices, extents[axis]);
         self.copy_at(op, (axis..axis + 1, indices.len()), positions, shape)
     }
 

@@ -78,7 +78,7 @@ impl<'a> Mask<'a> {
         if let (Some(flags), Some(rows)) = (self.flags, source.as_slice()) {
             return flags.pack(op, rows, shape);
         }
-        source.copy_at(op, self.picks(), self.positions(), shape)
+        source.copy_at(op, self.picks(), || Ok(self.positions()), shape)
     }
 
     /// Fills the first rows of `target`, and returns how many.

@@ -9,7 +9,11 @@ mod scatter;
 pub use gather::Gather;
 pub use masked_shape::MaskedBy;
 pub use scatter::Scatter;
-pub(crate) use {mask::Mask, positions::positions, scatter::scatter};
+pub(crate) use {
+    mask::Mask,
+    positions::{positions, without_repeats},
+    scatter::scatter,
+};
 
 use crate::{Shape, TensorRef};
 

@@ -1,7 +1,7 @@
 //! From an index tensor to positions on an axis.
 
 use crate::__private::resolve_index;
-use crate::{Error, Integer, Shape, TensorRef};
+use crate::{Error, Integer, Shape, Split, TensorRef, View};
 
 /// The position of each of `indices` on an axis of `extent`, in row-major order. All are checked
 /// before the first is given.
@@ -11,13 +11,20 @@ pub fn positions<'a, I: Integer, X: Shape>(
     indices: &'a TensorRef<I, X>,
     extent: usize,
 ) -> Result<impl Iterator<Item = usize> + Clone + use<'a, I, X>, Error> {
-    let (indices, limit) = (indices.iter().map(|index| index.widen()), extent as i128);
+    let (distinct, limit) = (without_repeats(indices.view()), extent as i128);
     // A loop that never stops early is the quicker one.
-    let fits = |all, index| all & (-limit..limit).contains(&index);
-    if !indices.clone().fold(true, fits) {
-        for index in indices.clone() {
-            resolve_index(op, axis, index, extent)?;
+    let fits = |all, index: &I| all & (-limit..limit).contains(&index.widen());
+    if !distinct.iter().fold(true, fits) {
+        for index in distinct {
+            resolve_index(op, axis, index.widen(), extent)?;
         }
     }
+    let indices = indices.iter().map(|index| index.widen());
     Ok(indices.map(move |index| (if index < 0 { index + limit } else { index }) as usize))
+}
+
+/// One position of each axis along which `view` is broadcast.
+pub fn without_repeats<T, S: Shape>(view: View<T, S>) -> View<T, S::Erased> {
+    let repeats = |axis: usize| view.strides()[axis] == 0;
+    view.slice_with(|axis, extent| ..if repeats(axis) { extent.min(1) } else { extent })
 }

@@ -2,19 +2,6 @@
 //!
 //! Files of versions 1 to 3 are read, in either byte order, and in C or Fortran order. Files are
 //! written little-endian, in C order.
-//!
-//! ```
-//! use rankwise::{npy, prelude::*};
-//!
-//! # let folder = tempfile::tempdir()?;
-//! # let path = folder.path().join("points.npy");
-//! npy::save(&path, &Tensor::from([[1_f32, 2., 3.], [4., 5., 6.]]))?;
-//!
-//! let points: Tensor<f32, shape![_, 3]> = npy::load(&path)?;
-//! assert_eq!(points[[1, 0]], 4.0);
-//! assert_eq!(npy::load_any(&path)?.extents(), [2, 3]);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
 mod header;
 mod input;
@@ -27,6 +14,17 @@ use std::{fs::File, io::Write, path::Path};
 
 /// Reads a file whose element type and shape are known.
 ///
+/// ```
+/// use rankwise::{npy, prelude::*};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("points.npy");
+/// npy::save(&path, &Tensor::from([[1_f32, 2., 3.], [4., 5., 6.]]))?;
+/// let points: Tensor<f32, shape![_, 3]> = npy::load(&path)?;
+/// assert_eq!(points[[1, 0]], 4.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// If the file cannot be read, is damaged, or holds another element type or shape. Nothing is
 /// converted: to accept any type, use [`load_any`].
@@ -35,6 +33,16 @@ pub fn load<T: AnyElement, S: Shape>(path: impl AsRef<Path>) -> Result<Tensor<T,
 }
 
 /// Reads a file with whatever element type and rank it has.
+///
+/// ```
+/// use rankwise::{npy, prelude::*};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("x.npy");
+/// npy::save(&path, &Tensor::from([[1_u8, 2, 3]]))?;
+/// assert_eq!(npy::load_any(&path)?.extents(), [1, 3]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 /// If the file cannot be read, is damaged, or holds objects, records, complex numbers, strings or
@@ -59,10 +67,7 @@ fn open<R>(path: &Path, read: fn(Input) -> Result<R, FileError>) -> Result<R, Fi
 ///
 /// let mut bytes = Vec::new();
 /// npy::write(&mut bytes, &Tensor::from([[1_u8, 2], [3, 4]]))?;
-///
-/// let stored = npy::parse(&bytes)?;
-/// assert_eq!(stored.view::<u8, shape![2, 2]>()?[[1, 0]], 3);
-/// assert_eq!(stored.slice(t![.., 1])?.to_tensor::<u8, shape![2]>()?.to_vec(), [2, 4]);
+/// assert_eq!(npy::parse(&bytes)?.extents(), [2, 2]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
@@ -75,6 +80,16 @@ pub fn parse(file: &(impl Contents + ?Sized)) -> Result<Stored<'_>, FileError> {
 
 /// Saves a tensor at exactly `path`. If that fails, a file that was there stays whole.
 ///
+/// ```
+/// use rankwise::{npy, prelude::*};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("x.npy");
+/// npy::save(&path, &Tensor::from([[1_u8, 2], [3, 4]]).transpose())?;
+/// assert!(std::fs::read(&path)?.ends_with(&[1, 3, 2, 4]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// If the file cannot be written, or the elements are `bf16`, which NumPy lacks.
 pub fn save(path: impl AsRef<Path>, tensor: &(impl Savable + ?Sized)) -> Result<(), FileError> {
@@ -82,6 +97,15 @@ pub fn save(path: impl AsRef<Path>, tensor: &(impl Savable + ?Sized)) -> Result<
 }
 
 /// Writes the bytes that [`save`] would.
+///
+/// ```
+/// use rankwise::{npy, prelude::*};
+///
+/// let mut bytes = Vec::new();
+/// npy::write(&mut bytes, &Tensor::from([true]))?;
+/// assert!(bytes.starts_with(b"\x93NUMPY"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 /// As there.

@@ -1,6 +1,7 @@
 //! The scale and zero point of each element of a quantized tensor.
 
-use crate::{DynRank, Element, Error, Shape, Split, Tensor, View};
+use crate::index::without_repeats;
+use crate::{DynRank, Element, Error, Shape, Tensor, View};
 
 #[derive(Clone, Debug)]
 #[allow(
@@ -46,9 +47,5 @@ pub trait Move {
 
 /// A copy of a broadcast view with each repeated element once.
 pub fn compact<U: Element, S: Shape>(table: View<U, S>) -> Result<Tensor<U, DynRank>, Error> {
-    let repeats = |axis: usize| table.strides()[axis] == 0;
-    let once = table
-        .into_dyn()
-        .slice_with(|axis, extent| ..if repeats(axis) { extent.min(1) } else { extent });
-    once.try_to_tensor()
+    without_repeats(table.into_dyn()).try_to_tensor()
 }

@@ -99,6 +99,15 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
 
     /// As [`Gather::select`].
     ///
+    /// ```
+    /// use rankwise::{Quantization, Quantized, prelude::*};
+    ///
+    /// let rows = Quantization::per_axis(0, &[0.5, 2.0], &[])?;
+    /// let x = Quantized::new(Tensor::from([4_i8, 4]), &rows)?;
+    /// assert_eq!(x.select(&Tensor::from([false, true])).dequantize().to_vec(), [8.0]);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    ///
     /// # Panics
     /// As there.
     #[track_caller]

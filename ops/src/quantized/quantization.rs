@@ -28,6 +28,14 @@ impl<T: QuantizedElement> Quantization<T> {
     /// A scale and a zero point for each position of `axis`, which counts from the last if it is
     /// negative. With no zero points, each is 0.
     ///
+    /// ```
+    /// use rankwise::{Quantization, Quantized, prelude::*};
+    ///
+    /// let columns = Quantization::per_axis(-1, &[0.5, 2.0], &[])?;
+    /// assert_eq!(Quantized::new(Tensor::from([[4_i8, 4]]), &columns)?.dequantize().to_vec(), [2.0, 8.0]);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If a scale is not positive and finite, or the two lists differ in length.
     pub fn per_axis(axis: impl Integer, scales: &[f32], zero_points: &[T]) -> Result<Self, Error> {

@@ -60,6 +60,14 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
 
     /// The real numbers: `(value - zero_point) * scale`. The difference is exact.
     ///
+    /// ```
+    /// use rankwise::{Quantization, Quantized, prelude::*};
+    ///
+    /// let x = Quantized::new(Tensor::from([130_u8, 0]), &Quantization::per_tensor(0.5, 128)?)?;
+    /// assert_eq!(x.dequantize().to_vec(), [1.0, -64.0]);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    ///
     /// # Panics
     /// If the result is too large to allocate.
     #[track_caller]

@@ -100,6 +100,16 @@ impl<'a> Archive<'a> {
 
     /// A tensor, to view or to copy.
     ///
+    /// ```
+    /// use rankwise::{prelude::*, safetensors};
+    ///
+    /// let mut bytes = Vec::new();
+    /// safetensors::write(&mut bytes, &[("bias", &Tensor::from([1_u8, 2]))], &[])?;
+    /// let model = safetensors::Archive::parse(&bytes)?;
+    /// assert_eq!(model.get("bias")?.view::<u8, shape![_]>()?.to_vec(), [1, 2]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If there is no such tensor, or rankwise lacks its element type.
     pub fn get(&self, name: &str) -> Result<Stored<'_>, FileError> {

@@ -10,6 +10,16 @@ use std::{io::Write, path::Path};
 /// Saves tensors under their names, with pairs of text as `metadata`, of which the last for a key
 /// counts. If that fails, a file that was there stays whole.
 ///
+/// ```
+/// use rankwise::{prelude::*, safetensors};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("model.safetensors");
+/// safetensors::save(&path, &[("step", &Tensor::from([9_i64]))], &[("format", "pt")])?;
+/// assert!(safetensors::Archive::open(&path)?.names().eq(["step"]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// If the file cannot be written, or a name is repeated or is `__metadata__`.
 pub fn save(

@@ -48,3 +48,9 @@ fn decimal_points_line_up() {
         "[[  1.5   -10.25 ]\n [100.125   2.5  ]]"
     );
 }
+
+#[test]
+fn what_is_not_a_number_stands_at_the_right() {
+    let x = Tensor::from([[f32::NAN], [12.5], [f32::NEG_INFINITY]]);
+    assert_eq!(format!("{x:.2}"), "[[  NaN]\n [12.50]\n [ -inf]]");
+}

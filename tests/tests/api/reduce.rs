@@ -113,3 +113,14 @@ proptest! {
         });
     }
 }
+
+#[test]
+fn an_axis_is_any_integer_and_may_count_from_the_last() {
+    let x = Tensor::from([[1_i32, 2, 3], [4, 5, 6]]);
+    assert_eq!(x.sum_axis(-1).to_vec(), [6, 15]);
+    assert_eq!(x.sum_axis(Keep(-2_i64)).extents(), [1, 3]);
+    assert_eq!(x.insert_axis(-1).extents(), [2, 3, 1]);
+    assert_eq!((x.extent(-1), x.extent(0_u8)), (3, 2));
+    let error = x.try_sum_axis(-3).unwrap_err().to_string();
+    assert_eq!(error, "sum_axis: axis -3 is out of range for rank 2");
+}

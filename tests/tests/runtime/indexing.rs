@@ -217,3 +217,17 @@ fn a_long_sparse_mask_reads_and_writes_its_own_positions() {
     let expected = (0..70 * 90).map(|position| position + 10_000 * usize::from(keep(position)));
     assert!(x.iter().copied().eq(expected));
 }
+
+#[test]
+fn a_bad_index_is_found_at_once_however_often_it_is_broadcast() {
+    let indices = View::scalar(&5).broadcast([1 << 62]);
+    let error = Tensor::from([1]).try_scatter(0, &indices, 9).unwrap_err();
+    assert!(matches!(
+        error,
+        rankwise::Error::IndexOutOfBounds {
+            index: 5,
+            extent: 1,
+            ..
+        }
+    ));
+}

@@ -342,7 +342,7 @@ fn start<const N: usize, const TYPED: bool>(dice: &mut Dice) {
     let most = if dice.one_in(200) {
         MOST_ELEMENTS
     } else if dice.one_in(10) {
-        2000
+        3000
     } else {
         200
     };

@@ -114,5 +114,5 @@ fn forged_widths_sizes_and_orders_are_checked_too() {
 fn parts_that_change_between_two_looks_leave_nothing_unwritten() {
     let (x, looks) = (counting::<Rank<1>>([4]), std::cell::Cell::new(0));
     let shrinking = |_| Ok(x.slice(t![..4 - looks.replace(looks.get() + 1)]).erase());
-    assert!(Tensor1::concatenate("concat", 0, 1, shrinking).is_err());
+    assert!(rankwise::__private::concatenate::<_, _, Rank<1>>("concat", 0, 1, shrinking).is_err());
 }

@@ -236,7 +236,8 @@ impl Shuffle {
     ///
     /// # Safety
     ///
-    /// There are `reach` cells from there on, whose span in the source holds every window.
+    /// The processor has AVX2, and the plan has this many windows. There are `reach` cells from
+    /// there on, whose span in the source holds every window.
     #[inline]
     #[target_feature(enable = "avx2")]
     unsafe fn load<const WINDOWS: usize>(&self, base: *const u8, offset: isize) -> __m128i {

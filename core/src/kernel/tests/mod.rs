@@ -122,6 +122,30 @@ fn splits_and_joins_planes() {
 }
 
 #[test]
+fn shuffles_rows_of_any_length() {
+    for mut random in seeds().step_by(4) {
+        let (size, channels) = (random.pick(&[1, 1, 2, 4, 8]), 1 + random.below(4));
+        let pixels = random.pick(&[4, 20, 60, 1100]) + random.below(40);
+        // Enough runs for a shuffle to be planned.
+        let extents = [1100_usize.div_ceil(pixels), pixels, channels];
+        let pitch = channels + random.below(2) * random.below(2 * channels + 2);
+        let [row, pixel, channel] = [pixels * pitch + random.below(2), pitch, 1]
+            .map(|stride| stride as isize * random.pick(&[1, 1, -1]));
+        let from = Placement::new(&extents, &[row, pixel, channel]);
+        let row = pixels * channels + random.below(2);
+        let to = Placement::new(&extents, &[row as isize, channels as isize, 1]);
+        check_copy(&mut random, size, &to, &from);
+    }
+}
+
+#[test]
+fn copies_long_runs_at_each_alignment() {
+    // The two sides drift apart by a byte with each run.
+    let (to, from) = (Placement::new(&[40], &[1]), Placement::new(&[40], &[2]));
+    check_copy(&mut Random(4), (32 << 10) + 1, &to, &from);
+}
+
+#[test]
 fn streams_large_copies() {
     let mut random = Random(2);
     let rows = Placement::new(&[4200, 1], &[1, 1]);

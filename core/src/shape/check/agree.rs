@@ -146,7 +146,7 @@ impl<const N: usize> AgreesWithItself for Const<N> {}
 #[diagnostic::on_unimplemented(
     message = "cannot broadcast extent {FROM} to extent {TO}",
     label = "the shapes do not match",
-    note = "last axes line up, and only a 1 on the right stretches (call `erase()` on it to reach a generic extent or one above 4096)"
+    note = "last axes line up, and a 1 stretches (after `erase()`, if to a generic extent or one above 4096); the left side of an operator stretches only by `broadcast`"
 )]
 pub trait Stretches<const FROM: usize, const TO: usize> {
     /// A `Gate`.

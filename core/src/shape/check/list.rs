@@ -17,16 +17,17 @@ pub struct End<const RANK: usize>;
 
 /// A shape that is not generic as a whole.
 #[diagnostic::on_unimplemented(
-    message = "the shape `{Self}` is generic, so its axes cannot be listed one by one",
+    message = "the shape `{Self}` is generic, so the compiler cannot see its axes",
     label = "this needs to know the rank",
-    note = "use `slice_axis`, `slice_with` or `pad_with`, which work at any rank"
+    note = "pick the axis with a plain number, or call `into_dyn()` first"
 )]
 pub trait Listed {
     /// The axes as a forward list.
     type Forwards;
 }
 
-/// `Listed` with the shape as an argument, for a type that rustc cannot suggest a bound on.
+/// `Listed` with the advice that suits a macro. The shape is an argument, and `Self` a type that
+/// rustc cannot suggest a bound on.
 #[diagnostic::on_unimplemented(
     message = "the shape `{S}` is generic, so its axes cannot be listed one by one",
     label = "this needs to know the rank",

@@ -7,23 +7,25 @@ use super::extent::Times;
 use super::find::{NamedOnce, Search};
 use super::list::{Append, Join, Listed};
 use super::verdict::{Holds, Value};
-use crate::shape::{Axis, AxisName, Const, Dim, MaybeNamed, Shape};
+use crate::shape::{Axis, Const, Dim, Integer, MaybeNamed, Shape};
 
 /// A value that picks an axis.
 pub trait Selector: Copy {
-    /// `usize`, `Numbered`, or the `Label` of a name.
+    /// `usize` for any integer, `Numbered`, or the `Label` of a name.
     type Kind;
 
     /// The number, unless it is a name.
     fn written(self) -> Option<i128>;
 }
+// One blanket impl, so that a literal picks an axis before its type is settled. It leaves no room
+// for another, so `axis_names!` writes the impl for each name.
 #[diagnostic::do_not_recommend]
-impl Selector for usize {
+impl<I: Integer> Selector for I {
     type Kind = usize;
 
     #[inline]
     fn written(self) -> Option<i128> {
-        Some(self as i128)
+        Some(self.widen())
     }
 }
 #[diagnostic::do_not_recommend]
@@ -33,15 +35,6 @@ impl<const K: isize> Selector for Axis<K> {
     #[inline]
     fn written(self) -> Option<i128> {
         Some(K as i128)
-    }
-}
-#[diagnostic::do_not_recommend]
-impl<N: AxisName> Selector for N {
-    type Kind = Label<N>;
-
-    #[inline]
-    fn written(self) -> Option<i128> {
-        None
     }
 }
 
@@ -66,7 +59,7 @@ impl<S: Listed<Forwards: Search<N, Found: NamedOnce<N>>>, N> Locate<S> for Label
 /// A kind of selector that has a position in `S` with one more axis.
 #[diagnostic::on_unimplemented(
     message = "a name does not say where a new axis goes",
-    label = "expected `Axis::<K>` or a `usize`"
+    label = "expected `Axis::<K>` or an integer"
 )]
 pub trait LocateNew<S> {
     /// The position from the start.

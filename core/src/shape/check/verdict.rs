@@ -143,6 +143,6 @@ mistakes! {
     TooFew<>, AxesAreCovered {
         message = "too few items: {AXIS} for a tensor of rank {N}",
         label = "each axis needs an item",
-        note = "write `...` for the axes that stay as they are",
+        note = "repeat an item for each axis that it is meant for, and write `...` for those that stay as they are",
     }
 }

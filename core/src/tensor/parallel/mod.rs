@@ -32,11 +32,26 @@ pub struct Par<V>(V);
 
 impl<T, S: Shape> TensorRef<T, S> {
     /// Runs the next copy or pad from this tensor [on several threads](Par).
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([1, 2]);
+    /// assert_eq!(x.par().pad(pad![1], PadMode::Edge).to_vec(), [1, 1, 2, 2]);
+    /// ```
     pub fn par(&self) -> Par<&Self> {
         Par(self)
     }
 
     /// Runs the next `assign` or `fill` of this tensor [on several threads](Par).
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut x = Tensor::from([1, 2]);
+    /// x.par_mut().fill(0);
+    /// assert_eq!(x.to_vec(), [0, 0]);
+    /// ```
     pub fn par_mut(&mut self) -> Par<&mut Self> {
         Par(self)
     }
@@ -44,6 +59,13 @@ impl<T, S: Shape> TensorRef<T, S> {
 
 impl<I: ZipInputs> Zip<I> {
     /// Runs the closure [on several threads](Par).
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([1, 2]);
+    /// assert_eq!(zip((&x,)).par().map(|(x,)| -x).to_vec(), [-1, -2]);
+    /// ```
     pub fn par(self) -> Par<Self> {
         Par(self)
     }

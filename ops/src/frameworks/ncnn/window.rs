@@ -16,6 +16,14 @@ impl Crop {
     /// of 0 or -233 is the end of the axis, other negative bounds count from that end, and only
     /// the end clamps.
     ///
+    /// ```
+    /// use rankwise::{ncnn, prelude::*};
+    ///
+    /// let layer = ncnn::Crop::from_params([(0, [1]), (3, [2])])?;
+    /// assert_eq!(layer.apply(&Tensor::from([1, 2, 3, 4]))?.to_vec(), [2, 3]);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the layer needs a second input, the rank is not 1 to 4, a list is too short, there is no
     /// such axis, or the window is empty or reaches outside the input, which ncnn does not check.

@@ -6,20 +6,6 @@
 //!
 //! For one index tensor or one mask, [`Gather`](crate::Gather) and [`Scatter`](crate::Scatter)
 //! keep the shape's type.
-//!
-//! ```
-//! use rankwise::{Item, numpy, prelude::*};
-//!
-//! let mut x = Tensor::from([[0, 1, 2], [3, 4, 5]]);
-//! let (rows, columns) = (Tensor::from([0_i64, 1]), Tensor::from([true, false, true]));
-//!
-//! // x[rows, columns]
-//! assert_eq!(numpy::index(&x, &[(&rows).into(), (&columns).into()])?.to_vec(), [0, 5]);
-//! // x[1:, columns] = -1
-//! numpy::assign(&mut x, &[Item::from(1..).into(), (&columns).into()], -1)?;
-//! assert_eq!(x, Tensor::from([[0, 1, 2], [-1, 4, -1]]));
-//! # Ok::<(), rankwise::Error>(())
-//! ```
 
 mod plan;
 
@@ -66,6 +52,16 @@ from_tensors!(Array i64, Mask bool);
 
 /// A copy of `input[index]`.
 ///
+/// ```
+/// use rankwise::{numpy, prelude::*};
+///
+/// let x = Tensor::from([[0, 1, 2], [3, 4, 5]]);
+/// let (rows, columns) = (Tensor::from([0_i64, 1]), Tensor::from([true, false, true]));
+/// // x[rows, columns]
+/// assert_eq!(numpy::index(&x, &[(&rows).into(), (&columns).into()])?.to_vec(), [0, 5]);
+/// # Ok::<(), rankwise::Error>(())
+/// ```
+///
 /// # Errors
 /// If there are too many items or two `...`, an index is out of bounds, a mask does not have the
 /// extents of its axes, the arrays do not broadcast together, or the result is too large.
@@ -81,11 +77,22 @@ pub fn index<T: Element, S: Shape>(
     };
     let axes = (picks.axes, picks.positions.len());
     let sliced = sliced.try_permute(picks.order)?;
-    sliced.copy_at(op, axes, picks.positions.into_iter(), picks.shape)
+    sliced.copy_at(op, axes, || Ok(picks.positions.into_iter()), picks.shape)
 }
 
 /// `target[index] = values`, which is a scalar or a tensor, and is broadcast. Where the index
 /// repeats a position, the last write wins.
+///
+/// ```
+/// use rankwise::{Item, numpy, prelude::*};
+///
+/// let mut x = Tensor::from([[0, 1, 2], [3, 4, 5]]);
+/// let columns = Tensor::from([true, false, true]);
+/// // x[1:, columns] = -1
+/// numpy::assign(&mut x, &[Item::from(1..).into(), (&columns).into()], -1)?;
+/// assert_eq!(x, Tensor::from([[0, 1, 2], [-1, 4, -1]]));
+/// # Ok::<(), rankwise::Error>(())
+/// ```
 ///
 /// # Errors
 /// As [`index()`], and if `values` does not broadcast. As in NumPy, its rank must be 0 if the index

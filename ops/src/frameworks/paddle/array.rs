@@ -16,10 +16,6 @@ use core::ops::Range;
 /// let array = [Tensor1::full([1], 5), Tensor1::full([2], 6), Tensor1::full([3], 7)];
 /// let tail = SliceParams::new(&[0], &[1], &[9]);
 /// assert_eq!(paddle::slice_array(&array, &tail)?, &array[1..]);
-/// assert_eq!(paddle::slice_array_dense(&array, &tail)?, &array[1]);
-///
-/// let grads = paddle::slice_array_grad(&array, &tail, &array[1..])?;
-/// assert_eq!((grads[0].to_vec(), grads[1].to_vec()), (vec![0], vec![6, 6]));
 /// # Ok::<(), rankwise::Error>(())
 /// ```
 ///
@@ -32,6 +28,14 @@ pub fn slice_array<'a, X>(array: &'a [X], params: &SliceParams) -> Result<&'a [X
 
 /// `slice_array_dense`: the one tensor at the start. The end is not read.
 ///
+/// ```
+/// use rankwise::{paddle, paddle::SliceParams, prelude::*};
+///
+/// let array = [Tensor1::full([1], 5), Tensor1::full([2], 6)];
+/// assert_eq!(paddle::slice_array_dense(&array, &SliceParams::new(&[0], &[1], &[2]))?, &array[1]);
+/// # Ok::<(), rankwise::Error>(())
+/// ```
+///
 /// # Errors
 /// If the parameters are not those of one axis, or the start is past the last tensor.
 pub fn slice_array_dense<'a, X>(array: &'a [X], params: &SliceParams) -> Result<&'a X, Error> {
@@ -40,6 +44,15 @@ pub fn slice_array_dense<'a, X>(array: &'a [X], params: &SliceParams) -> Result<
 
 /// The gradient of each tensor of `array`, from those of its [`slice_array`]: zeros outside the
 /// range.
+///
+/// ```
+/// use rankwise::{paddle, paddle::SliceParams, prelude::*};
+///
+/// let array = [Tensor1::full([1], 5), Tensor1::full([2], 6)];
+/// let grads = paddle::slice_array_grad(&array, &SliceParams::new(&[0], &[1], &[2]), &array[1..])?;
+/// assert_eq!((grads[0].to_vec(), grads[1].to_vec()), (vec![0], vec![6, 6]));
+/// # Ok::<(), rankwise::Error>(())
+/// ```
 ///
 /// # Errors
 /// As there, and if `out_grads` do not have the number and the extents of the tensors in the range.

@@ -1,17 +1,4 @@
 //! PaddlePaddle's `slice` and `slice_grad`, on a tensor or on a tensor array.
-//!
-//! ```
-//! use rankwise::paddle::{self, SliceParams};
-//! use rankwise::prelude::*;
-//!
-//! let x = Tensor::from([[1, 2], [3, 4]]);
-//! let last_row = SliceParams { decrease_axis: &[0], ..SliceParams::new(&[0], &[-1], &[i64::MAX]) };
-//! assert_eq!(paddle::slice(&x, &last_row)?, Tensor::from([3, 4]));
-//!
-//! let grad = paddle::slice_grad(x.shape(), &last_row, &Tensor::from([7, 8]))?;
-//! assert_eq!(grad, Tensor::from([[0, 0], [7, 8]]));
-//! # Ok::<(), rankwise::Error>(())
-//! ```
 
 mod array;
 mod params;
@@ -22,6 +9,14 @@ pub use params::{Bounds, SliceParams, Version};
 use crate::{DynRank, Error, Number, Shape, Tensor, TensorRef, View, grad};
 
 /// `slice`, as a view. Bounds clamp as in NumPy.
+///
+/// ```
+/// use rankwise::{paddle, paddle::SliceParams, prelude::*};
+///
+/// let last_row = SliceParams { decrease_axis: &[0], ..SliceParams::new(&[0], &[-1], &[i64::MAX]) };
+/// assert_eq!(paddle::slice(&Tensor::from([[1, 2], [3, 4]]), &last_row)?, Tensor::from([3, 4]));
+/// # Ok::<(), rankwise::Error>(())
+/// ```
 ///
 /// # Errors
 /// If the lists differ in length, a tensor of bounds is of the wrong type or size, an axis is out
@@ -38,6 +33,14 @@ pub fn slice<'a, T, S: Shape>(
 }
 
 /// `slice_grad`: the gradient of an input of `shape`, from that of its [`slice()`].
+///
+/// ```
+/// use rankwise::{paddle, paddle::SliceParams, prelude::*};
+///
+/// let tail = SliceParams::new(&[0], &[1], &[3]);
+/// assert_eq!(paddle::slice_grad(shape![3], &tail, &Tensor::from([7, 8]))?.to_vec(), [0, 7, 8]);
+/// # Ok::<(), rankwise::Error>(())
+/// ```
 ///
 /// # Errors
 /// As there, and if `out_grad` does not have the extents of the slice.
