@@ -1,6 +1,7 @@
 //! Copies the positions of one axis that a list of indices names.
 
 use super::axes::{Axes, Axis, Cursor};
+use super::inner::Usage;
 use super::moves::{move_bytes, prefetch};
 use super::walk::walk;
 use super::{Plan, Source, Target};
@@ -38,7 +39,7 @@ pub(crate) unsafe fn gather(
             outer.push(other);
         }
     }
-    item.finish();
+    item.finish(Usage::Repeated);
 
     let run = item.as_run();
     // SAFETY: each call copies the item at one position and its index, both in bounds.

@@ -11,6 +11,13 @@ use super::{Path, fill, moves};
 /// With fewer runs than this, a clever kernel does not win back the time to plan it.
 const FEW_RUNS: usize = 64;
 
+/// How often a plan runs, and so how much planning it can repay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Usage {
+    Once,
+    Repeated,
+}
+
 /// The innermost loops of a plan.
 #[derive(Clone, Debug)]
 pub(super) struct Inner {
@@ -41,7 +48,9 @@ impl Inner {
     ///
     /// The choice is written to `slot` because returning it would copy a shuffle's tables, used
     /// or not.
-    pub fn choose(slot: &mut Option<Self>, width: usize, axes: &mut Axes) {
+    pub fn choose(slot: &mut Option<Self>, width: usize, axes: &mut Axes, usage: Usage) {
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = usage;
         let path = Path::current();
         let runs = axes.iter().fold(1, |runs, axis| runs * axis.extent);
         let grid = grid_at(width, axes, 0);
@@ -61,7 +70,7 @@ impl Inner {
             return;
         }
         #[cfg(target_arch = "x86_64")]
-        if path == Path::Avx2 && Self::choose_avx2(slot, width, axes, runs) {
+        if path == Path::Avx2 && Self::choose_avx2(slot, width, axes, runs, usage) {
             return;
         }
         let skipped = lead_with_long_axis(width, axes);
@@ -76,7 +85,13 @@ impl Inner {
 
     /// Returns whether one of the vector kernels fits.
     #[cfg(target_arch = "x86_64")]
-    fn choose_avx2(slot: &mut Option<Self>, width: usize, axes: &mut Axes, runs: usize) -> bool {
+    fn choose_avx2(
+        slot: &mut Option<Self>,
+        width: usize,
+        axes: &mut Axes,
+        runs: usize,
+        usage: Usage,
+    ) -> bool {
         if width > 8 {
             return false;
         }
@@ -104,7 +119,7 @@ impl Inner {
                 return true;
             }
         }
-        if runs < 16 * FEW_RUNS {
+        if usage == Usage::Once && runs < 16 * FEW_RUNS {
             // A shuffle takes the longest to plan.
             return false;
         }

@@ -5,6 +5,7 @@
 //! Boxes that share cache lines take turns, one small block of the output after another.
 
 use super::axes::{Axes, Axis, Cursor};
+use super::inner::Usage;
 use super::regions::{Corner, PaddedAxis, Regions};
 use super::segments::Window;
 use super::walk::walk;
@@ -128,7 +129,7 @@ impl Job {
                     ..whole.axis
                 });
             }
-            finish_box(&mut plan, axes, corner);
+            finish_box(&mut plan, axes, corner, Usage::Once);
             // SAFETY: a box of the window, whose source is in bounds or is the constant.
             unsafe { plan.run(at.dst, at.src) };
         });
@@ -147,6 +148,11 @@ impl Job {
             if count == 0 || depth == 0 {
                 continue;
             }
+            let usage = if count > 1 || !outer.is_empty() {
+                Usage::Repeated
+            } else {
+                Usage::Once
+            };
             let mut blocks = Axes::new();
             blocks.push(Axis::scaled(depth, count, cut.dst, cut.src));
             outer.iter().rev().for_each(|&axis| blocks.push(axis));
@@ -173,7 +179,7 @@ impl Job {
                     dst: cut.dst,
                     src: corner.src.map_or(0, |_| cut.src),
                 });
-                finish_box(plan, axes, corner);
+                finish_box(plan, axes, corner, usage);
                 let elements = axes.iter().map(|axis| axis.extent).product();
                 if elements > largest {
                     (lead, largest) = (len, elements);
@@ -245,12 +251,12 @@ impl Job {
 }
 
 /// Completes `plan` with the axes of a box.
-fn finish_box(plan: &mut Plan, axes: &[Axis], corner: Corner) {
+fn finish_box(plan: &mut Plan, axes: &[Axis], corner: Corner, usage: Usage) {
     for &axis in axes.iter().rev() {
         plan.add(Axis {
             src: corner.src.map_or(0, |_| axis.src),
             ..axis
         });
     }
-    plan.finish();
+    plan.finish(usage);
 }

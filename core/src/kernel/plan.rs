@@ -1,7 +1,7 @@
 //! Turns extents and two sets of strides into the loops of a copy.
 
 use super::axes::{Axes, Axis, Cursor};
-use super::inner::Inner;
+use super::inner::{Inner, Usage};
 use super::walk::walk;
 use super::{Source, Target};
 
@@ -17,6 +17,7 @@ pub(crate) unsafe fn copy(size: usize, extents: &[usize], dst: Target, src: Sour
     // Built in place: moving a plan costs about as much as making it.
     let mut plan = Plan::of_run(size);
     plan.add_all(extents, dst.strides, src.strides);
+    plan.finish(Usage::Once);
     // SAFETY: the caller's promise.
     unsafe { plan.run(dst.ptr, src.ptr) }
 }
@@ -35,10 +36,11 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// Plans a copy of `size`-byte elements. The strides count elements.
+    /// Plans a copy of `size`-byte elements, to run many times. The strides count elements.
     pub(crate) fn new(size: usize, extents: &[usize], dst: &[isize], src: &[isize]) -> Self {
         let mut plan = Self::of_run(size);
         plan.add_all(extents, dst, src);
+        plan.finish(Usage::Repeated);
         plan
     }
 
@@ -47,7 +49,6 @@ impl Plan {
         for k in (0..extents.len()).rev() {
             self.add(Axis::scaled(size, extents[k], dst[k], src[k]));
         }
-        self.finish();
     }
 
     /// A plan with no axes yet: [`add`](Self::add) them, then [`finish`](Self::finish).
@@ -85,7 +86,7 @@ impl Plan {
 
     /// Widens the run over the axes that are contiguous on both sides, merges neighbours, and
     /// picks the inner kernel.
-    pub(super) fn finish(&mut self) {
+    pub(super) fn finish(&mut self, usage: Usage) {
         if self.width == 0 {
             return;
         }
@@ -104,7 +105,7 @@ impl Plan {
         }
         self.axes.truncate(kept);
         if kept > 0 || self.width > SHORT_RUN {
-            Inner::choose(&mut self.inner, self.width, &mut self.axes);
+            Inner::choose(&mut self.inner, self.width, &mut self.axes, usage);
         }
     }
 

@@ -1,6 +1,6 @@
 //! What the planner simplifies. A copy is right without it, so no other test would miss it.
 
-use crate::kernel::Plan;
+use crate::kernel::{Path, Plan};
 
 #[test]
 fn equal_dense_layouts_are_one_run_in_any_order_of_axes() {
@@ -29,4 +29,10 @@ fn gaps_reversals_and_long_copies_are_not_short_runs() {
         let plan = Plan::new(4, &[extent], &[dst], &[src]);
         assert_eq!(plan.as_run(), None, "{extent} {dst} {src}");
     }
+}
+
+#[test]
+fn a_plan_that_is_reused_shuffles_even_one_row_of_an_image() {
+    let plan = format!("{:?}", Plan::new(1, &[640], &[1], &[3]));
+    assert_eq!(plan.contains("Shuffle"), Path::current() == Path::Avx2);
 }
