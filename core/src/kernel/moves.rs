@@ -57,6 +57,20 @@ pub(super) unsafe fn move_bytes(run: Cursor, offset: usize, len: usize) {
     unsafe { core::ptr::copy_nonoverlapping(run.src.add(offset), run.dst.add(offset), len) }
 }
 
+/// Copies `N` bytes, a power of two. The compiler would store the last vector first, and stores
+/// that do not ascend are slow where they straddle cache lines.
+///
+/// # Safety
+///
+/// As for [`move_bytes`].
+#[inline(always)]
+unsafe fn move_in_order<const N: usize>(run: Cursor, offset: usize) {
+    for part in 0..N.div_ceil(32) {
+        // SAFETY: the parts make up the caller's bytes.
+        unsafe { move_bytes(run, offset + 32 * part, N.min(32)) };
+    }
+}
+
 /// For a width of `N`.
 unsafe fn exact<const N: usize>(grid: &Grid, at: Cursor) {
     // SAFETY: the whole run.
@@ -79,8 +93,8 @@ unsafe fn both_ends<const N: usize>(grid: &Grid, at: Cursor) {
     let last = grid.width - N;
     // SAFETY: the first and the last `N` bytes of the run.
     each_run(grid, at, |run| unsafe {
-        move_bytes(run, 0, N);
-        move_bytes(run, last, N);
+        move_in_order::<N>(run, 0);
+        move_in_order::<N>(run, last);
     });
 }
 
@@ -101,7 +115,7 @@ pub(super) unsafe fn vectors_avx2(grid: &Grid, at: Cursor) {
         move_bytes(run, 0, 32);
         let mut offset = 32 - run.dst.addr() % 32;
         while offset + 96 < last {
-            move_bytes(run, offset, 128);
+            move_in_order::<128>(run, offset);
             offset += 128;
         }
         while offset < last {
