@@ -16,8 +16,7 @@ const SHORT_RUN: usize = 2048;
 pub(crate) unsafe fn copy(size: usize, extents: &[usize], dst: Target, src: Source) {
     // Built in place: moving a plan costs about as much as making it.
     let mut plan = Plan::of_run(size);
-    plan.add_all(extents, dst.strides, src.strides);
-    plan.finish(Usage::Once);
+    plan.add_all(extents, dst.strides, src.strides, Usage::Once);
     // SAFETY: the caller's promise.
     unsafe { plan.run(dst.ptr, src.ptr) }
 }
@@ -39,16 +38,16 @@ impl Plan {
     /// Plans a copy of `size`-byte elements, to run many times. The strides count elements.
     pub(crate) fn new(size: usize, extents: &[usize], dst: &[isize], src: &[isize]) -> Self {
         let mut plan = Self::of_run(size);
-        plan.add_all(extents, dst, src);
-        plan.finish(Usage::Repeated);
+        plan.add_all(extents, dst, src, Usage::Repeated);
         plan
     }
 
-    fn add_all(&mut self, extents: &[usize], dst: &[isize], src: &[isize]) {
+    fn add_all(&mut self, extents: &[usize], dst: &[isize], src: &[isize], usage: Usage) {
         let size = self.width;
         for k in (0..extents.len()).rev() {
             self.add(Axis::scaled(size, extents[k], dst[k], src[k]));
         }
+        self.finish(usage);
     }
 
     /// A plan with no axes yet: [`add`](Self::add) them, then [`finish`](Self::finish).

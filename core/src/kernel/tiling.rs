@@ -48,7 +48,7 @@ impl Tiling {
                     (nearest, least) = (index, axis.src.unsigned_abs());
                 }
             }
-            if nearest == 0 || width >= 2 * CACHE_LINE || least > CACHE_LINE.max(width) {
+            if nearest == 0 || width > 4 * CACHE_LINE || least > CACHE_LINE.max(width) {
                 break;
             }
             last += 1;
