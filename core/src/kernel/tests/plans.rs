@@ -1,6 +1,7 @@
 //! What the planner simplifies. A copy is right without it, so no other test would miss it.
 
 use crate::kernel::{Path, Plan};
+use std::format;
 
 #[test]
 fn equal_dense_layouts_are_one_run_in_any_order_of_axes() {
