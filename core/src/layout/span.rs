@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::sealed::Sealed;
-use crate::shape::{FAR, Integer};
+use crate::shape::{FAR, Integer, from_start};
 use core::ops::{
     Bound, Range, RangeBounds, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive,
 };
@@ -216,15 +216,6 @@ impl Span {
             high.saturating_sub(1)
         };
         Ok(Run { start, len, step })
-    }
-}
-
-#[inline(always)]
-fn from_start(position: i128, extent: usize) -> i128 {
-    if position < 0 {
-        position + extent as i128
-    } else {
-        position
     }
 }
 

@@ -128,11 +128,20 @@ pub fn same_len(
     })
 }
 
+/// Where `position` lies if a negative one counts from the end. It may be out of bounds.
+#[inline(always)]
+pub fn from_start(position: i128, extent: usize) -> i128 {
+    if position < 0 {
+        position + extent as i128
+    } else {
+        position
+    }
+}
+
 /// The position of `axis`, which counts from the last if it is negative.
 #[inline]
 pub fn resolve_axis(op: &'static str, axis: i128, rank: usize) -> Result<usize, Error> {
-    let from_start = if axis < 0 { axis + rank as i128 } else { axis };
-    match usize::try_from(from_start) {
+    match usize::try_from(from_start(axis, rank)) {
         Ok(position) if position < rank => Ok(position),
         _ => Err(Error::AxisOutOfRange { op, axis, rank }),
     }
@@ -146,12 +155,7 @@ pub fn resolve_index(
     index: i128,
     extent: usize,
 ) -> Result<usize, Error> {
-    let from_start = if index < 0 {
-        index + extent as i128
-    } else {
-        index
-    };
-    match usize::try_from(from_start) {
+    match usize::try_from(from_start(index, extent)) {
         Ok(position) if position < extent => Ok(position),
         _ => Err(Error::IndexOutOfBounds {
             op,

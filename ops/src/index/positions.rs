@@ -1,6 +1,6 @@
 //! From an index tensor to positions on an axis.
 
-use crate::__private::resolve_index;
+use crate::__private::{from_start, resolve_index};
 use crate::{Error, Integer, Shape, Split, TensorRef, View};
 
 /// The position of each of `indices` on an axis of `extent`, in row-major order. All are checked
@@ -19,8 +19,8 @@ pub fn positions<'a, I: Integer, X: Shape>(
             resolve_index(op, axis, index.widen(), extent)?;
         }
     }
-    let indices = indices.iter().map(|index| index.widen());
-    Ok(indices.map(move |index| (if index < 0 { index + limit } else { index }) as usize))
+    let position = move |index: &I| from_start(index.widen(), extent) as usize;
+    Ok(indices.iter().map(position))
 }
 
 /// One position of each axis along which `view` is broadcast.
