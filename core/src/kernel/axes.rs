@@ -1,9 +1,6 @@
 //! The terms in which a copy is planned: pairs of addresses, and axes that move them.
 
-use core::mem::MaybeUninit;
-use core::ops::{Deref, DerefMut};
-
-use super::MAX_RANK;
+use crate::shape::List;
 
 /// A destination address and the source address that belongs to it.
 ///
@@ -70,62 +67,7 @@ impl Axis {
     }
 }
 
-/// Up to [`MAX_RANK`] axes, inline. Clearing the unused ones would be a fifth of a small copy's time.
-#[derive(Clone, Debug)]
-pub(super) struct Axes {
-    /// The first `len` are initialized.
-    items: [MaybeUninit<Axis>; MAX_RANK],
-    len: usize,
-}
-
-impl Axes {
-    #[inline]
-    pub fn new() -> Self {
-        Self {
-            items: [const { MaybeUninit::uninit() }; MAX_RANK],
-            len: 0,
-        }
-    }
-
-    #[inline]
-    pub fn push(&mut self, axis: Axis) {
-        self.items[self.len].write(axis);
-        self.len += 1;
-    }
-
-    #[inline]
-    pub fn truncate(&mut self, len: usize) {
-        self.len = self.len.min(len);
-    }
-
-    /// The axis at `index`, or a unit axis past the end.
-    #[inline]
-    pub fn or_unit(&self, index: usize) -> Axis {
-        if index < self.len {
-            self[index]
-        } else {
-            Axis::UNIT
-        }
-    }
-}
-
-impl Deref for Axes {
-    type Target = [Axis];
-
-    #[inline]
-    fn deref(&self) -> &[Axis] {
-        // SAFETY: these are initialized.
-        unsafe { self.items[..self.len].assume_init_ref() }
-    }
-}
-
-impl DerefMut for Axes {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut [Axis] {
-        // SAFETY: these are initialized.
-        unsafe { self.items[..self.len].assume_init_mut() }
-    }
-}
+pub(super) type Axes = List<Axis>;
 
 /// What one call of an inner kernel copies: a grid of runs that are contiguous on both sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

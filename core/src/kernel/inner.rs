@@ -9,7 +9,7 @@ use super::tiling::{Tiling, lead_with_long_axis};
 use super::{Path, fill, moves};
 
 /// With fewer runs than this, a clever kernel does not win back the time to plan it.
-const FEW_RUNS: usize = 64;
+pub(super) const FEW_RUNS: usize = 64;
 
 /// How often a plan runs, and so how much planning it can repay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -208,10 +208,11 @@ impl Kernel {
 }
 
 #[inline]
-fn grid_at(width: usize, axes: &Axes, cols: usize) -> Grid {
+fn grid_at(width: usize, axes: &[Axis], cols: usize) -> Grid {
+    let or_unit = |index| axes.get(index).copied().unwrap_or(Axis::UNIT);
     Grid {
         width,
-        cols: axes.or_unit(cols),
-        rows: axes.or_unit(cols + 1),
+        cols: or_unit(cols),
+        rows: or_unit(cols + 1),
     }
 }

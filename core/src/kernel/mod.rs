@@ -5,7 +5,8 @@
 //!
 //! A copy goes through `plan`, which sorts and merges the axes, and `inner`, which picks a kernel
 //! for the first of them: `moves`, `fill`, or one of `avx2`. `tiling` and `walk` run the loops
-//! around it. `pad`, `gather` and `zip` are built from plans.
+//! around it. `small` spares a few short runs all that. `pad`, `gather` and `zip` are built from
+//! plans.
 //!
 //! # The contract
 //!
@@ -38,6 +39,7 @@ mod path;
 mod plan;
 mod regions;
 mod segments;
+mod small;
 #[cfg(test)]
 mod tests;
 mod tiling;
@@ -55,7 +57,7 @@ pub(crate) use path::{Path, vectorized};
 pub(crate) use plan::{Plan, copy};
 
 /// The most axes that a kernel takes.
-const MAX_RANK: usize = 16;
+const MAX_RANK: usize = crate::DynRank::MAX;
 
 /// Elements to read.
 #[derive(Clone, Copy)]

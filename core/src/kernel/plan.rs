@@ -2,11 +2,9 @@
 
 use super::axes::{Axes, Axis, Cursor};
 use super::inner::{Inner, Usage};
+use super::small::{self, SHORT_RUN};
 use super::walk::walk;
 use super::{Source, Target};
-
-/// Up to this many bytes, the C library copies one run faster than a kernel is chosen.
-const SHORT_RUN: usize = 2048;
 
 /// `dst[i] = src[i]`. A fill or a broadcast is a copy with zero source strides.
 ///
@@ -14,6 +12,11 @@ const SHORT_RUN: usize = 2048;
 ///
 /// The contract of [the module](super).
 pub(crate) unsafe fn copy(size: usize, extents: &[usize], dst: Target, src: Source) {
+    if let Some(grid) = small::grid(size, extents, dst.strides, src.strides) {
+        let (dst, src) = (dst.ptr, src.ptr);
+        // SAFETY: the grid is the caller's elements.
+        return unsafe { small::copy(&grid, Cursor { dst, src }) };
+    }
     // Built in place: moving a plan costs about as much as making it.
     let mut plan = Plan::of_run(size);
     plan.add_all(extents, dst.strides, src.strides, Usage::Once);

@@ -146,10 +146,17 @@ impl<S: Shape> Layout<S> {
         self.extents().iter().product()
     }
 
+    /// Comparing the slices would call the C library, which takes longer for so few.
+    #[inline(always)]
+    pub fn has_extents_of<O: Shape>(&self, other: &Layout<O>) -> bool {
+        let (own, other) = (self.extents(), other.extents());
+        own.len() == other.len() && own.iter().zip(&*other).all(|(a, b)| a == b)
+    }
+
     /// Whether both have the same extents and place each element alike.
     pub fn is_like<O: Shape>(&self, other: &Layout<O>) -> bool {
         let extents = self.extents();
-        *extents == *other.extents()
+        self.has_extents_of(other)
             && (0..extents.len())
                 .all(|axis| extents[axis] == 1 || self.strides[axis] == other.strides[axis])
     }

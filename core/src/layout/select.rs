@@ -2,39 +2,53 @@
 
 use super::{Layout, Part, Run, Slice, Span, advance};
 use crate::Error;
-use crate::shape::{Shape, check_extents, resolve_axis, resolve_index};
+use crate::shape::{Shape, resolve_axis, resolve_index};
 
 impl<S: Shape> Layout<S> {
-    /// Applies a slice, and checks the result against `O`.
+    /// A place for [`slice`](Self::slice) to write to. Until then it is valid for nothing.
+    #[inline(always)]
+    pub fn blank() -> Self {
+        let (shape, strides) = (S::default(), S::axes(0));
+        Self { shape, strides }
+    }
+
+    /// Makes the [`blank`](Self::blank) `part` what a slice takes, checked against `O`, and returns
+    /// its offset, with the promise of a [`Part`]. Returning the layout would move all the axes of
+    /// a `DynRank` twice, which shows in a small copy.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    #[track_caller]
-    pub fn slice<O: Shape, E: From<Error>>(
+    pub fn slice<O: Shape>(
         &self,
         op: &'static str,
         slice: &Slice<S, O>,
-    ) -> Result<Part<'_, O>, E> {
+        part: &mut Layout<O>,
+    ) -> Result<isize, Error> {
         let source = self.extents();
         let (rank, new_axes) = slice.result_rank(op, source.len())?;
-        // New axes are skipped, and keep these values.
-        let (mut extents, mut strides) = (O::axes(1), O::axes(0));
-        let (mut next, mut offset) = (0, 0);
-        self.shape.each_axis(
+        let (mut next, mut offset, mut is_empty) = (0, 0, false);
+        part.shape.rewrite(
+            op,
+            rank,
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |axis| {
-                let (run, stays) = slice.resolve(op, axis, &source)?;
-                offset = advance(offset, run.start, self.strides[axis]);
-                if stays {
-                    next += (new_axes >> next).trailing_ones() as usize;
-                    extents[next] = run.len;
-                    strides[next] = self.strides[axis].wrapping_mul(run.step);
-                    next += 1;
-                }
-                Ok(())
+            |extents| {
+                self.shape.each_axis(
+                    #[cfg_attr(not(debug_assertions), inline(always))]
+                    |axis| {
+                        let (run, stays) = slice.resolve(op, axis, &source)?;
+                        offset = advance(offset, run.start, self.strides[axis]);
+                        is_empty |= run.len == 0;
+                        if stays {
+                            // New axes are skipped, and keep an extent of 1.
+                            next += (new_axes >> next).trailing_ones() as usize;
+                            extents[next] = run.len;
+                            part.strides[next] = self.strides[axis].wrapping_mul(run.step);
+                            next += 1;
+                        }
+                        Ok(())
+                    },
+                )
             },
         )?;
-        check_extents::<O>(op, &extents[..rank])?;
-        let shape = O::assume(&extents, rank);
-        Ok(Layout { shape, strides }.shifted(offset))
+        Ok(if is_empty { 0 } else { offset })
     }
 
     /// Keeps each axis, with the positions `span(axis, extent)`, or all of them for `None`.

@@ -75,8 +75,7 @@ pub struct Slice<In: Shape, Out> {
 /// How the items change the rank, and where the new axes land.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct Outputs {
-    dropped: usize,
-    added: usize,
+    kept: usize,
     /// The axes of the result that the items before the `...` make.
     leading: u32,
     /// Bit `i` is set if axis `i` of the result is new and stands before the `...`.
@@ -109,22 +108,19 @@ impl<In: Shape, Out> Slice<In, Out> {
         let outputs = &mut self.outputs;
         let is_new = match item {
             Item::Ellipsis => return self.takes.push_ellipsis(),
-            Item::Index(index) => {
-                outputs.dropped += 1;
-                return self.takes.push(Take::Index(index));
-            }
+            Item::Index(index) => return self.takes.push(Take::Index(index)),
             Item::Span(span) => {
+                outputs.kept += 1;
                 // A rank that is known only at run time keeps the optimizer from seeing this later.
-                let is_whole = span == Span::WHOLE;
-                self.takes.push(if is_whole {
-                    Take::Whole
+                if span == Span::WHOLE {
+                    self.takes.push(Take::Whole);
                 } else {
-                    Take::Span(span)
-                });
+                    self.takes.push(Take::Span(span));
+                }
                 0
             }
             Item::NewAxis => {
-                outputs.added += 1;
+                outputs.kept += 1;
                 1
             }
         };
@@ -162,7 +158,7 @@ impl<In: Shape, Out: Shape> Slice<In, Out> {
     pub(super) fn result_rank(&self, op: &'static str, rank: usize) -> Result<(usize, u32), Error> {
         self.takes.check_at_most(op, rank)?;
         let outputs = &self.outputs;
-        let result = rank - outputs.dropped + outputs.added;
+        let result = rank - self.takes.len() + outputs.kept;
         check_rank::<Out>(op, result)?;
         let trailing = outputs
             .new_from_last

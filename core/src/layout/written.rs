@@ -1,44 +1,51 @@
 //! Items for axes as they were written, before the rank says how many axes `...` stands for.
 
 use crate::Error;
-use crate::shape::{Plain, Shape};
+use crate::shape::{Items, Plain, Shape};
 
 /// The items of a `t!`, `pad!` or `size!` that each take an axis of an `S`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Written<S: Shape, E: Plain> {
-    items: S::Axes<E>,
+    items: S::Items<E>,
     /// May exceed the room in `items`, and then no rank passes `check`.
     count: usize,
-    /// How many items stand before the `...`.
-    ellipsis: Option<usize>,
+    /// How many items stand before the `...`, or in all. As an `Option`, whose unset bytes get
+    /// copied about, it would slow each slice of a `DynRank`.
+    leading: usize,
+    has_ellipsis: bool,
 }
 
 impl<S: Shape, E: Plain> Written<S, E> {
     #[inline(always)]
     pub fn new(filler: E) -> Self {
         Self {
-            items: S::axes(filler),
+            items: Items::unset(filler),
             count: 0,
-            ellipsis: None,
+            leading: 0,
+            has_ellipsis: false,
         }
     }
 
     #[inline(always)]
     pub fn push(&mut self, item: E) {
-        if let Some(slot) = self.items.get_mut(self.count) {
-            *slot = item;
-        }
+        self.items.set(self.count, item);
         self.count += 1;
+        self.leading += usize::from(!self.has_ellipsis);
     }
 
     #[inline(always)]
     pub fn push_ellipsis(&mut self) {
-        self.ellipsis = Some(self.count);
+        self.has_ellipsis = true;
     }
 
     #[inline(always)]
     pub fn has_ellipsis(&self) -> bool {
-        self.ellipsis.is_some()
+        self.has_ellipsis
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.count
     }
 
     /// Refuses more items than axes.
@@ -64,7 +71,7 @@ impl<S: Shape, E: Plain> Written<S, E> {
     /// The item for `axis` of a `rank` that passed a check, or `None` if the axis is left alone.
     #[inline(always)]
     pub fn get(&self, axis: usize, rank: usize) -> Option<E> {
-        let (before, skipped) = (self.ellipsis.unwrap_or(self.count), rank - self.count);
+        let (before, skipped) = (self.leading, rank - self.count);
         if axis < before {
             Some(self.items[axis])
         } else if axis < before + skipped {
@@ -76,15 +83,15 @@ impl<S: Shape, E: Plain> Written<S, E> {
 
     /// The same items for another shape.
     pub fn cast<O: Shape>(&self, filler: E) -> Written<O, E> {
-        let mut items = O::axes(filler);
-        items
-            .iter_mut()
-            .zip(self.items.iter())
-            .for_each(|(slot, &item)| *slot = item);
+        let mut items = O::Items::<E>::unset(filler);
+        for (index, &item) in self.items.iter().enumerate().take(self.count) {
+            items.set(index, item);
+        }
         Written {
             items,
             count: self.count,
-            ellipsis: self.ellipsis,
+            leading: self.leading,
+            has_ellipsis: self.has_ellipsis,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The shape whose rank is known only at run time.
 
 use super::room::DynRoom;
-use super::{Plain, Shape};
+use super::{List, Plain, Shape, check_rank};
 use crate::{Error, sealed::Sealed};
 use core::fmt;
 use core::hash::{Hash, Hasher};
@@ -24,6 +24,7 @@ use core::ops::{Deref, DerefMut};
 /// # Ok::<(), rankwise::Error>(())
 /// ```
 #[derive(Clone, Copy, Default, Eq)]
+#[repr(C, align(16))]
 pub struct DynRank {
     /// Those past the rank mean nothing.
     extents: [usize; DynRank::MAX],
@@ -69,6 +70,7 @@ impl Shape for DynRank {
     type AddedTo<O: Shape> = Self;
     type Backwards = Self;
     type Axes<E: Plain> = DynRoom<E>;
+    type Items<E: Plain> = List<E>;
 
     #[inline]
     fn rank(self) -> usize {
@@ -97,6 +99,18 @@ impl Shape for DynRank {
         let mut extents = [0; Self::MAX];
         extents[..given.len()].copy_from_slice(given);
         Self { extents, rank }
+    }
+
+    #[inline(always)]
+    fn rewrite(
+        &mut self,
+        op: &'static str,
+        rank: usize,
+        write: impl FnOnce(&mut [usize]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        check_rank::<Self>(op, rank)?;
+        (self.extents, self.rank) = ([1; Self::MAX], rank);
+        write(&mut self.extents)
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Inline room for one value for each axis.
 
-use super::{DynRank, Plain};
+use super::{DynRank, List, Plain};
 use core::ops::{Deref, DerefMut};
 use generic_array::{ArrayLength, GenericArray, sequence::GenericSequence};
 
@@ -24,8 +24,9 @@ where
 }
 
 /// The room of a [`DynRank`]. The compiler checks code on a plain array several times faster than
-/// on a `GenericArray` of this length.
+/// on a `GenericArray` of this length. Aligned, it is quicker to fill and to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(align(16))]
 pub struct DynRoom<E>([E; DynRank::MAX]);
 
 impl<E: Plain> Room<E> for DynRoom<E> {
@@ -48,5 +49,45 @@ impl<E> DerefMut for DynRoom<E> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [E] {
         &mut self.0
+    }
+}
+
+/// Room for the items of a macro, which are set in order.
+pub trait Items<E>: Plain + Deref<Target = [E]> {
+    /// Places that are never set hold `filler`, if they exist.
+    fn unset(filler: E) -> Self;
+
+    /// Sets the next place, which is at `index`. Does nothing past the last.
+    fn set(&mut self, index: usize, item: E);
+}
+
+impl<E: Plain, N: ArrayLength> Items<E> for GenericArray<E, N>
+where
+    Self: Plain,
+{
+    #[inline(always)]
+    fn unset(filler: E) -> Self {
+        Self::filled(filler)
+    }
+
+    #[inline(always)]
+    fn set(&mut self, index: usize, item: E) {
+        if let Some(place) = self.get_mut(index) {
+            *place = item;
+        }
+    }
+}
+
+impl<E: Plain> Items<E> for List<E> {
+    #[inline(always)]
+    fn unset(_: E) -> Self {
+        Self::new()
+    }
+
+    #[inline(always)]
+    fn set(&mut self, index: usize, item: E) {
+        if index < DynRank::MAX {
+            self.push(item);
+        }
     }
 }

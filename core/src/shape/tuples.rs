@@ -65,6 +65,7 @@ macro_rules! tuple {
             type AddedTo<O: Shape> = grown!(O::Unnamed; $($dim)*);
             type Backwards = backwards!((); $($dim)*);
             type Axes<T: Plain> = GenericArray<T, typenum::U<$rank>>;
+            type Items<T: Plain> = Self::Axes<T>;
 
             #[inline(always)]
             fn rank(self) -> usize {

@@ -121,14 +121,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         source: &TensorRef<T, F>,
     ) -> Result<(), Error> {
         // Stretching a `DynRank` moves all its axes, which shows in a small copy.
-        if S::RANK.is_none()
-            && self
-                .raw
-                .layout
-                .extents()
-                .iter()
-                .eq(&*source.raw.layout.extents())
-        {
+        if S::RANK.is_none() && self.raw.layout.has_extents_of(&source.raw.layout) {
             // SAFETY: the extents are equal, and the borrows uphold the invariant for both.
             unsafe { E::copy(&self.raw, &source.raw) };
             return Ok(());

@@ -58,10 +58,12 @@ impl<T, S: Shape> Raw<T, S> {
         op: &'static str,
         slice: &Slice<S, O>,
     ) -> Result<Raw<T, O>, E> {
-        let (offset, layout) = self.layout.slice::<O, E>(op, slice)?.into_inner();
+        let (ptr, layout) = (self.ptr, Layout::blank());
+        let mut part = Raw { ptr, layout };
+        let offset = self.layout.slice(op, slice, &mut part.layout)?;
         // SAFETY: as in `part`.
-        let ptr = unsafe { self.ptr.offset(offset) };
-        Ok(Raw { ptr, layout })
+        part.ptr = unsafe { ptr.offset(offset) };
+        Ok(part)
     }
 
     /// The same elements under a shape type that every `S` has.
