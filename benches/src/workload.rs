@@ -200,6 +200,11 @@ impl<I: Sample, O: Pod> Builder<I, O> {
         }
     }
 
+    /// The input, for an entry that needs a copy of its own.
+    pub fn input(&self) -> &[I] {
+        &cast_slice(&self.workload.input)[..self.input_len]
+    }
+
     /// Declares that each entry does its job in a [`batch`].
     pub fn batched(mut self) -> Self {
         self.workload.repeats = BATCH;

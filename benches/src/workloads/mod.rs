@@ -48,6 +48,7 @@ pub const APART: &[Recipe] = &[
     ("tiny-copy", small::tiny_copy),
     ("tiny-copy-run-time", small::tiny_copy_run_time),
     ("make-view", small::make_view),
+    ("make-view-of-view", small::make_view_of_view),
     ("make-view-run-time", small::make_view_run_time),
     ("crop-large-alloc", copies::crop_large_alloc),
     ("heat", arithmetic::heat),

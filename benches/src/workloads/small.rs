@@ -91,19 +91,38 @@ const BATCH_OF_PLANES: [usize; 4] = [2, 8, 32, 32];
 macro_rules! viewing {
     (|$data:ident| $whole:expr, |$x:ident| $view:expr) => {
         move |$data, out| {
-            let whole = $whole;
+            let whole = &$whole;
             batch(|| {
-                let $x = hide(&whole);
+                let $x = hide(whole);
                 hide(&$view);
             });
-            let $x = &whole;
+            let $x = whole;
             out[0] = $view[[1, 2, 3, 4]];
         }
     };
 }
 
-/// With static shapes, for the two libraries that have them.
+/// With static shapes, for the two libraries that have them. A tensor's type gives its strides.
 pub fn make_view(name: &'static str) -> Workload {
+    let shape = (Const::<2>, Const::<8>, Const::<32>, Const::<32>);
+    let builder = Builder::<f32, f32>::new(name, &BATCH_OF_PLANES, &[1]);
+    let ours = rw!(builder.input(), [2, 8, 32, 32]).to_tensor();
+    let theirs = md(builder.input(), shape).to_array();
+    builder
+        .enter(
+            Rankwise,
+            viewing!(|_input| ours, |x| x.slice(t![.., 1..7, 4..28, 4..28])),
+        )
+        .enter(
+            Mdarray,
+            viewing!(|_input| theirs, |x| x.view(.., 1..7, 4..28, 4..28)),
+        )
+        .batched()
+        .finish()
+}
+
+/// As [`make_view`], from a view. Only mdarray's says in its type that it is dense.
+pub fn make_view_of_view(name: &'static str) -> Workload {
     let shape = (Const::<2>, Const::<8>, Const::<32>, Const::<32>);
     Builder::<f32, f32>::new(name, &BATCH_OF_PLANES, &[1])
         .enter(

@@ -1,7 +1,7 @@
 //! Items for axes as they were written, before the rank says how many axes `...` stands for.
 
 use crate::Error;
-use crate::shape::{Items, Plain, Shape};
+use crate::shape::{DynRank, Items, Plain, Shape};
 
 /// The items of a `t!`, `pad!` or `size!` that each take an axis of an `S`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,20 +72,21 @@ impl<S: Shape, E: Plain> Written<S, E> {
     #[inline(always)]
     pub fn get(&self, axis: usize, rank: usize) -> Option<E> {
         let (before, skipped) = (self.leading, rank - self.count);
-        if axis < before {
-            Some(self.items[axis])
+        let index = if axis < before {
+            axis
         } else if axis < before + skipped {
-            None
+            return None;
         } else {
-            Some(self.items[axis - skipped])
-        }
+            axis - skipped
+        };
+        Some(self.items.at(index))
     }
 
     /// The same items for another shape.
     pub fn cast<O: Shape>(&self, filler: E) -> Written<O, E> {
         let mut items = O::Items::<E>::unset(filler);
-        for (index, &item) in self.items.iter().enumerate().take(self.count) {
-            items.set(index, item);
+        for index in 0..self.count.min(S::RANK.unwrap_or(DynRank::MAX)) {
+            items.set(index, self.items.at(index));
         }
         Written {
             items,

@@ -53,12 +53,34 @@ impl<E> DerefMut for DynRoom<E> {
 }
 
 /// Room for the items of a macro, which are set in order.
-pub trait Items<E>: Plain + Deref<Target = [E]> {
+pub trait Items<E>: Plain {
     /// Places that are never set hold `filler`, if they exist.
     fn unset(filler: E) -> Self;
 
     /// Sets the next place, which is at `index`. Does nothing past the last.
     fn set(&mut self, index: usize, item: E);
+
+    /// The item at a place that has been set.
+    fn at(&self, index: usize) -> E;
+}
+
+/// `$body` with `$index` as a constant, if it is below the highest rank of a tuple.
+///
+/// One access at a variable index keeps a whole `Slice` in memory, where the optimizer finds its
+/// constants too late to remove the checks of static extents.
+macro_rules! at_constant {
+    ($index:ident, $body:expr, $otherwise:expr) => {
+        at_constant!(@ $index, $body, $otherwise, 0 1 2 3 4 5 6 7)
+    };
+    (@ $index:ident, $body:expr, $otherwise:expr, $($constant:literal)*) => {
+        match $index {
+            $($constant if const { $constant < N::USIZE } => {
+                let $index = $constant;
+                $body
+            })*
+            _ => $otherwise,
+        }
+    };
 }
 
 impl<E: Plain, N: ArrayLength> Items<E> for GenericArray<E, N>
@@ -70,11 +92,14 @@ where
         Self::filled(filler)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn set(&mut self, index: usize, item: E) {
-        if let Some(place) = self.get_mut(index) {
-            *place = item;
-        }
+        at_constant!(index, self[index] = item, ());
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn at(&self, index: usize) -> E {
+        at_constant!(index, self[index], unreachable!())
     }
 }
 
@@ -89,5 +114,10 @@ impl<E: Plain> Items<E> for List<E> {
         if index < DynRank::MAX {
             self.push(item);
         }
+    }
+
+    #[inline(always)]
+    fn at(&self, index: usize) -> E {
+        self[index]
     }
 }

@@ -60,10 +60,14 @@ pub fn same_extents(op: &'static str, expected: &[usize], found: &[usize]) -> Re
 #[inline(always)]
 pub fn check_extents<S: Shape>(op: &'static str, extents: &[usize]) -> Result<(), Error> {
     check_rank::<S>(op, extents.len())?;
-    for (axis, (&expected, &found)) in S::STATIC.iter().zip(extents).enumerate() {
-        same_extent(op, axis, expected.unwrap_or(found), found)?;
-    }
-    Ok(())
+    // As a loop, this is not always unrolled in time for static extents to fold away.
+    S::default().each_axis(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        |axis| match S::STATIC[axis] {
+            Some(expected) => same_extent(op, axis, expected, extents[axis]),
+            None => Ok(()),
+        },
+    )
 }
 
 /// The shape with these extents, if they agree with `S`.

@@ -38,7 +38,7 @@ impl Engine for Serial {
     #[inline(always)]
     unsafe fn copy<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, impl Shape>) {
         let extents = dst.layout.extents();
-        let (len, is_static) = (dst.layout.len(), !S::STATIC.contains(&None));
+        let (len, is_static) = (dst.layout.len(), S::COUNT.is_some());
         let is_tiny = matches!(S::RANK, Some(0..=3))
             && (is_static || len <= TINY_LEN)
             && len.saturating_mul(size_of::<T>().max(1)) <= TINY_BYTES;
@@ -82,7 +82,7 @@ impl Engine for Serial {
 #[inline(always)]
 unsafe fn copy_tiny<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, impl Shape>) {
     let extents = dst.layout.extents();
-    if extents.contains(&0) {
+    if dst.layout.len() == 0 {
         return;
     }
     let axis = |from_last: usize| match extents.len().checked_sub(from_last) {

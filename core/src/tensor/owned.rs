@@ -5,8 +5,10 @@ use super::raw::Raw;
 use crate::error::or_panic;
 use crate::kernel::advise_fresh;
 use crate::layout::{Layout, check_bytes};
+use crate::shape::static_count;
 use crate::{DynRank, Error, IntoExtents, IntoShape, SameShape, Shape};
 use alloc::vec::Vec;
+use core::hint::assert_unchecked;
 use core::ops::{Deref, DerefMut};
 use core::ptr::NonNull;
 
@@ -221,11 +223,33 @@ pub fn with_room<T>(op: &'static str, len: usize) -> Result<Vec<T>, Error> {
     Ok(data)
 }
 
+impl<T, S: Shape> Tensor<T, S> {
+    /// Tells the optimizer the strides that follow from the type, so that it need not load them.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn reveal_strides(&self) {
+        let layout = &self.raw.layout;
+        if S::RANK.is_none() {
+            return;
+        }
+        _ = layout.shape().each_axis(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |axis| {
+                if let Some(stride @ 1..) = static_count(&S::STATIC[axis + 1..]) {
+                    // SAFETY: a tensor's layout comes from `Layout::row_major`, or is a cast of one.
+                    unsafe { assert_unchecked(layout.strides()[axis] == stride.cast_signed()) };
+                }
+                Ok(())
+            },
+        );
+    }
+}
+
 impl<T, S: Shape> Deref for Tensor<T, S> {
     type Target = TensorRef<T, S>;
 
     #[inline(always)]
     fn deref(&self) -> &TensorRef<T, S> {
+        self.reveal_strides();
         // SAFETY: `raw` is row-major over `data`, which is borrowed with `self`.
         unsafe { TensorRef::new(&self.raw) }
     }
@@ -234,6 +258,7 @@ impl<T, S: Shape> Deref for Tensor<T, S> {
 impl<T, S: Shape> DerefMut for Tensor<T, S> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut TensorRef<T, S> {
+        self.reveal_strides();
         // SAFETY: `raw` is row-major over `data`, which is mutably borrowed with `self`.
         unsafe { TensorRef::new_mut(&mut self.raw) }
     }
