@@ -105,13 +105,26 @@ unsafe fn both_ends_avx2<const N: usize>(grid: &Grid, at: Cursor) {
     unsafe { both_ends::<N>(grid, at) }
 }
 
-/// For a width of at least 32. All stores but the first and the last are aligned.
+/// For a width of at least 32.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 pub(super) unsafe fn vectors_avx2(grid: &Grid, at: Cursor) {
-    let last = grid.width - 32;
+    let width = grid.width;
+    // SAFETY: the whole run.
+    each_run(grid, at, |run| unsafe { move_vectors(run, width) });
+}
+
+/// Copies a run of at least 32 bytes. All stores but the first and the last are aligned.
+///
+/// # Safety
+///
+/// As for [`move_bytes`].
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(super) unsafe fn move_vectors(run: Cursor, len: usize) {
+    let last = len - 32;
     // SAFETY: no move ends after the one at `last`.
-    each_run(grid, at, |run| unsafe {
+    unsafe {
         move_bytes(run, 0, 32);
         let mut offset = 32 - run.dst.addr() % 32;
         while offset + 96 < last {
@@ -123,7 +136,7 @@ pub(super) unsafe fn vectors_avx2(grid: &Grid, at: Cursor) {
             offset += 32;
         }
         move_bytes(run, last, 32);
-    });
+    }
 }
 
 /// The C library copies runs of this many bytes with `rep movsb`, which beats any loop.

@@ -2,7 +2,8 @@
 //!
 //! The window falls into boxes: the interior, and a strip or a corner for each border. Each is a
 //! plain copy, so it gets the best kernel for its strides.
-//! Boxes that share cache lines take turns, one small block of the output after another.
+//! Boxes that share cache lines take turns, one small block of the output after another. Long
+//! rows with narrow borders are made whole instead, by `avx2::frame`.
 
 use super::axes::{Axes, Axis, Cursor};
 use super::inner::Usage;
@@ -10,6 +11,8 @@ use super::regions::{Corner, PaddedAxis, Regions};
 use super::segments::Window;
 use super::walk::walk;
 use super::{MAX_RANK, Plan, Source, Target};
+#[cfg(target_arch = "x86_64")]
+use super::{Path, avx2::Frame};
 
 /// The bytes of output that stay in the first-level cache, beside their source.
 const BLOCK: usize = 16 << 10;
@@ -90,8 +93,17 @@ pub(crate) unsafe fn pad(
         border,
         fold_periods: 2 * rank <= MAX_RANK,
     };
-    // SAFETY: the caller's promise.
-    unsafe { job.run(&padded[..rank], at) }
+    let padded = &padded[..rank];
+    // SAFETY: the caller's promise. The path proves that the processor has AVX2.
+    unsafe {
+        #[cfg(target_arch = "x86_64")]
+        if Path::current() == Path::Avx2
+            && let Some((frame, outer)) = Frame::plan(size, padded, border)
+        {
+            return job.run_framed(&frame, outer, at);
+        }
+        job.run(padded, at);
+    }
 }
 
 struct Job {
@@ -132,6 +144,30 @@ impl Job {
             finish_box(&mut plan, axes, corner, Usage::Once);
             // SAFETY: a box of the window, whose source is in bounds or is the constant.
             unsafe { plan.run(at.dst, at.src) };
+        });
+    }
+
+    /// Pads the `outer` axes, at each position of which `frame` makes a row.
+    ///
+    /// # Safety
+    ///
+    /// As for [`pad`], and the processor has AVX2.
+    #[cfg(target_arch = "x86_64")]
+    unsafe fn run_framed(&self, frame: &Frame, outer: &[PaddedAxis], at: Cursor) {
+        self.regions(outer, false, &mut |axes, corner| {
+            let at = self.locate(at, corner);
+            if corner.src.is_none() {
+                let mut plan = Plan::of_run(self.size);
+                plan.add(Axis::scaled(self.size, frame.bytes / self.size, 1, 0));
+                finish_box(&mut plan, axes, corner, Usage::Once);
+                // SAFETY: whole rows of the window, whose source is the constant.
+                return unsafe { plan.run(at.dst, at.src) };
+            }
+            let mut loops = axes.iter().rev().filter(|axis| axis.extent > 1);
+            let (rows, mut others) = (*loops.next().unwrap_or(&Axis::UNIT), Axes::new());
+            loops.for_each(|&axis| others.push(axis));
+            // SAFETY: a box of the outer axes, in bounds on both sides.
+            walk(&others, at, &|at| unsafe { frame.run(rows, at) });
         });
     }
 

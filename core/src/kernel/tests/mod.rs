@@ -3,6 +3,7 @@
 //! `RANKWISE_KERNEL_CASES` sets how many random cases each test tries.
 
 mod arena;
+mod pads;
 mod plans;
 mod zips;
 
@@ -10,7 +11,7 @@ use std::vec::Vec;
 use std::{format, vec};
 
 use self::arena::{Guarded, Placement, Random, each_index};
-use super::{Border, Source, Target, compress, copy, gather, pad};
+use super::{Source, Target, compress, copy, gather};
 
 fn seeds() -> impl Iterator<Item = Random> {
     let cases = std::env::var("RANKWISE_KERNEL_CASES").map_or(3000, |n| n.parse().unwrap());
@@ -162,104 +163,6 @@ fn streams_large_copies() {
         &to,
         &Placement::new(&to.extents, &[1, 1030]),
     );
-}
-
-/// Where position `at` of an extended axis comes from, by folding it back one border at a time.
-fn fold_back(mut at: isize, extent: usize, border: Border) -> Option<usize> {
-    let last = extent as isize - 1;
-    while at < 0 || at > last {
-        at = match border {
-            Border::Constant(_) => return None,
-            Border::Edge => at.clamp(0, last),
-            Border::Wrap => at - at.signum() * (last + 1),
-            Border::Reflect if last == 0 => 0,
-            Border::Reflect if at < 0 => -at,
-            Border::Reflect => 2 * last - at,
-            Border::Symmetric if at < 0 => -at - 1,
-            Border::Symmetric => 2 * last + 1 - at,
-        };
-    }
-    Some(at as usize)
-}
-
-#[test]
-fn pads_random_windows() {
-    for mut random in seeds() {
-        let size = random.size();
-        let budget = random.pick(&[500, 500, 500, 20_000]);
-        let extents = random.extents(budget);
-        let constant = Guarded::new(&mut random, size);
-        let constant_border = Border::Constant(constant.as_ptr());
-        let border = random.pick(&[
-            constant_border,
-            Border::Edge,
-            Border::Reflect,
-            Border::Symmetric,
-            Border::Wrap,
-        ]);
-        let least = usize::from(!matches!(border, Border::Constant(_)));
-        let (mut inner, mut origin) = (vec![], vec![]);
-        for &len in &extents {
-            let (before, after) = (random.below(4), random.below(4));
-            let (extent, start) = match random.below(5) {
-                0 | 1 => (len, 0),
-                2 | 3 => (len.saturating_sub(before + after), -(before as isize)),
-                _ => (random.below(6), random.below(41) as isize - 20),
-            };
-            inner.push(
-                if inner.len() < 5 {
-                    extent
-                } else {
-                    extent.min(2)
-                }
-                .max(least),
-            );
-            origin.push(start);
-        }
-        let to = Placement::random(&mut random, &extents, false);
-        let from = Placement::random(&mut random, &inner, true);
-        let source_of = |index: &[usize]| {
-            (0..index.len())
-                .map(|k| fold_back(origin[k] + index[k] as isize, inner[k], border))
-                .collect()
-        };
-        // SAFETY: `check` provides buffers that hold the placements.
-        let kernel = |dst: Target, src: Source| unsafe {
-            pad(size, &extents, dst, &inner, src, &origin, border)
-        };
-        check(
-            &mut random,
-            (size, &to, &from),
-            &constant,
-            source_of,
-            kernel,
-        );
-    }
-}
-
-#[test]
-fn pads_windows_at_the_ends_of_the_integers() {
-    // 2^63 leaves 2 when divided by 3 or 6, and 0 when divided by 4.
-    for (border, origin, expected) in [
-        (Border::Wrap, isize::MIN, [1, 2, 0, 1]),
-        (Border::Reflect, isize::MIN, [0, 1, 2, 1]),
-        (Border::Symmetric, isize::MIN, [1, 0, 0, 1]),
-        (Border::Symmetric, isize::MAX - 4, [2, 1, 0, 0]),
-        (Border::Edge, isize::MAX - 4, [2; 4]),
-    ] {
-        let mut out = [9u8; 4];
-        let dst = Target {
-            ptr: out.as_mut_ptr(),
-            strides: &[1],
-        };
-        let src = Source {
-            ptr: [0u8, 1, 2].as_ptr(),
-            strides: &[1],
-        };
-        // SAFETY: both arrays have the extents given.
-        unsafe { pad(1, &[4], dst, &[3], src, &[origin], border) };
-        assert_eq!(out, expected);
-    }
 }
 
 #[test]
