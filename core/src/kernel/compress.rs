@@ -34,15 +34,21 @@ pub(crate) unsafe fn compress(
 ///
 /// As for [`compress`].
 unsafe fn small<const SIZE: usize>(mask: &[bool], room: usize, at: Cursor) -> usize {
-    let (read, kept) = match super::Path::current() {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: the caller's promise, and the path proves that the processor has AVX2.
-        super::Path::Avx2 => unsafe { super::avx2::pack::<SIZE>(mask, room, at) },
-        _ => (0, 0),
-    };
-    let rest = at.offset((kept * SIZE) as isize, (read * SIZE) as isize);
+    let from = |read: usize, kept: usize| at.offset((kept * SIZE) as isize, (read * SIZE) as isize);
+    // Vectors load quicker from aligned addresses.
+    let head = (at.src.addr().wrapping_neg() % 32 / SIZE).min(mask.len());
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_mut))]
+    // SAFETY: the caller's promise, for the first items.
+    let (mut read, mut kept) = (head, unsafe { branchless(SIZE, &mask[..head], room, at) });
+    #[cfg(target_arch = "x86_64")]
+    if super::Path::current() == super::Path::Avx2 && super::path::has_popcnt() {
+        // SAFETY: the caller's promise, for what remains, and the instructions are there.
+        let body =
+            unsafe { super::avx2::pack::<SIZE>(&mask[read..], room - kept, from(read, kept)) };
+        (read, kept) = (read + body.0, kept + body.1);
+    }
     // SAFETY: the caller's promise, for what remains.
-    kept + unsafe { branchless(SIZE, &mask[read..], room - kept, rest) }
+    kept + unsafe { branchless(SIZE, &mask[read..], room - kept, from(read, kept)) }
 }
 
 /// Copies every item, and moves on only after a selected one: a random mask defeats the branch

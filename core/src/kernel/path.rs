@@ -31,6 +31,15 @@ impl Path {
     }
 }
 
+/// Whether the processor counts bits in one instruction, which AVX2 does not promise.
+#[cfg(target_arch = "x86_64")]
+pub(super) fn has_popcnt() -> bool {
+    #[cfg(feature = "std")]
+    return std::is_x86_feature_detected!("popcnt");
+    #[cfg(not(feature = "std"))]
+    return cfg!(target_feature = "popcnt");
+}
+
 /// Runs `f` with the portable kernels forced on this thread, for tests and benchmarks.
 #[cfg(feature = "std")]
 pub fn with_portable_kernels<R>(f: impl FnOnce() -> R) -> R {

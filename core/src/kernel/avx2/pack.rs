@@ -20,8 +20,8 @@ static POSITIONS: [u64; 256] = {
 ///
 /// # Safety
 ///
-/// As for `compress`, and the processor has AVX2.
-#[target_feature(enable = "avx2")]
+/// As for `compress`, and the processor has AVX2 and POPCNT.
+#[target_feature(enable = "avx2,popcnt")]
 pub(in crate::kernel) unsafe fn pack<const SIZE: usize>(
     mask: &[bool],
     room: usize,
@@ -32,21 +32,16 @@ pub(in crate::kernel) unsafe fn pack<const SIZE: usize>(
         // Read ahead of the stores, whose addresses depend on them: a load may have to wait until
         // the addresses of all earlier stores are known.
         // SAFETY: 32 flags remain.
-        let words = unsafe { mask.as_ptr().add(read).cast::<[u64; 4]>().read_unaligned() };
-        for flags in words {
+        let flags = unsafe { _mm256_loadu_si256(mask.as_ptr().add(read).cast()) };
+        for bits in _mm256_movemask_epi8(_mm256_slli_epi16::<7>(flags)).to_le_bytes() {
+            let bits = usize::from(bits);
             // SAFETY: eight items remain, and room for eight.
-            unsafe { pack_eight::<SIZE>(flags, at.dst.add(kept * SIZE), at.src.add(read * SIZE)) };
-            kept += count(flags);
+            unsafe { pack_eight::<SIZE>(bits, at.dst.add(kept * SIZE), at.src.add(read * SIZE)) };
+            kept += bits.count_ones() as usize;
             read += 8;
         }
     }
     (read, kept)
-}
-
-/// Each byte of `flags` is 0 or 1, so a product collects their sum in its top byte.
-#[inline]
-fn count(flags: u64) -> usize {
-    (flags.wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize
 }
 
 /// # Safety
@@ -54,8 +49,7 @@ fn count(flags: u64) -> usize {
 /// Eight items can be read at `src`, and written at `dst`.
 #[inline]
 #[target_feature(enable = "avx2")]
-unsafe fn pack_eight<const SIZE: usize>(flags: u64, dst: *mut u8, src: *const u8) {
-    let bits = (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize;
+unsafe fn pack_eight<const SIZE: usize>(bits: usize, dst: *mut u8, src: *const u8) {
     // SAFETY: each arm reads the eight items, and writes within the room for eight.
     unsafe {
         match SIZE {
@@ -71,7 +65,7 @@ unsafe fn pack_eight<const SIZE: usize>(flags: u64, dst: *mut u8, src: *const u8
             _ => {
                 permute_words(dst, src, halves(bits & 15));
                 permute_words(
-                    dst.add(count(flags << 32) * 8),
+                    dst.add((bits & 15).count_ones() as usize * 8),
                     src.add(32),
                     halves(bits >> 4),
                 );
