@@ -3,7 +3,7 @@
 use core::alloc::Layout;
 use std::vec::Vec;
 
-use super::arena::{Placement, each_index};
+use super::arena::{Placement, Random, each_index};
 use super::{on_each_path, seeds};
 use crate::kernel::zip::{Access, Operand, for_each_block};
 
@@ -16,46 +16,75 @@ fn operand<'a>(data: &mut [u32], place: &'a Placement, access: Access) -> Operan
     }
 }
 
-#[test]
-fn visits_each_index_once_in_row_major_order() {
+/// Updates the first placement from the other two.
+fn check(random: &mut Random, places: &[Placement; 3]) {
     // Depends on the old value, on both inputs, and on how many elements came before.
     let combine = |old: u32, a: u32, b: u32, visited: u32| {
         old ^ a.rotate_left(7) ^ b.rotate_left(17) ^ visited
     };
+    let extents = &places[0].extents;
+    let [old, mut a, mut b] = places.each_ref().map(|place| {
+        (0..place.len)
+            .map(|_| random.below(1 << 31) as u32)
+            .collect::<Vec<_>>()
+    });
+    let (mut expected, mut visited) = (old.clone(), 0);
+    each_index(extents, |index| {
+        let [to, in_a, in_b] = places.each_ref().map(|place| place.position(index));
+        expected[to] = combine(old[to], a[in_a], b[in_b], visited);
+        visited += 1;
+    });
+    on_each_path(|| {
+        let (mut out, mut visited) = (old.clone(), 0);
+        let operands = [
+            operand(&mut out, &places[0], Access::Update),
+            operand(&mut a, &places[1], Access::Read),
+            operand(&mut b, &places[2], Access::Read),
+        ];
+        // SAFETY: each buffer holds its placement, and each pointer leads to `len` elements.
+        unsafe {
+            for_each_block(extents, &operands, &mut |pointers, len| {
+                for i in 0..len {
+                    let [to, a, b] = [0, 1, 2].map(|k| pointers[k].cast::<u32>().add(i));
+                    *to = combine(*to, *a, *b, visited);
+                    visited += 1;
+                }
+            });
+        }
+        assert!(out == expected, "{places:?}");
+    });
+}
+
+#[test]
+fn visits_each_index_once_in_row_major_order() {
     for mut random in seeds().step_by(2) {
         let budget = random.pick(&[300, 300, 8000]);
         let extents = random.extents(budget);
         let places = [false, true, true]
             .map(|is_source| Placement::random(&mut random, &extents, is_source));
-        let [old, mut a, mut b] = places.each_ref().map(|place| {
-            (0..place.len)
-                .map(|_| random.below(1 << 31) as u32)
-                .collect::<Vec<_>>()
-        });
-        let (mut expected, mut visited) = (old.clone(), 0);
-        each_index(&extents, |index| {
-            let [to, in_a, in_b] = places.each_ref().map(|place| place.position(index));
-            expected[to] = combine(old[to], a[in_a], b[in_b], visited);
-            visited += 1;
-        });
-        on_each_path(|| {
-            let (mut out, mut visited) = (old.clone(), 0);
-            let operands = [
-                operand(&mut out, &places[0], Access::Update),
-                operand(&mut a, &places[1], Access::Read),
-                operand(&mut b, &places[2], Access::Read),
-            ];
-            // SAFETY: each buffer holds its placement, and each pointer leads to `len` elements.
-            unsafe {
-                for_each_block(&extents, &operands, &mut |pointers, len| {
-                    for i in 0..len {
-                        let [to, a, b] = [0, 1, 2].map(|k| pointers[k].cast::<u32>().add(i));
-                        *to = combine(*to, *a, *b, visited);
-                        visited += 1;
-                    }
-                });
+        check(&mut random, &places);
+    }
+}
+
+#[test]
+fn stages_long_rows_beside_rows_with_gaps() {
+    let mut random = Random(1);
+    // The longest rows fill the buffer alone, and the last is too long for it.
+    for (rows, row) in [(70, 40), (11, 300), (3, 1663), (3, 1664), (2, 1665)] {
+        let (extents, len) = ([2, rows, row], row as isize);
+        let place = |between: isize, step: isize| {
+            let plane = (between * rows as isize).abs().max(1) + 5;
+            Placement::new(&extents, &[plane, between, step])
+        };
+        // Rows with gaps, stepped, reversed, repeated, and constant.
+        let kinds = [(len + 3, 1), (3 * len, 3), (len, -1), (0, 2), (1, 0)];
+        for out in &kinds[..3] {
+            for (k, a) in kinds.iter().enumerate() {
+                for b in &kinds[k..] {
+                    let places = [out, a, b].map(|&(between, step)| place(between, step));
+                    check(&mut random, &places);
+                }
             }
-            assert!(out == expected, "{places:?}");
-        });
+        }
     }
 }
