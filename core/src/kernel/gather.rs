@@ -4,6 +4,8 @@ use super::axes::{Axes, Axis, Cursor};
 use super::inner::Usage;
 use super::moves::{move_bytes, prefetch};
 use super::walk::walk;
+#[cfg(target_arch = "x86_64")]
+use super::{Path, avx2::wide};
 use super::{Plan, Source, Target};
 
 /// `dst[.., j, ..] = src[.., indices[j], ..]` on `axis`. The extents are the destination's.
@@ -55,6 +57,14 @@ pub(crate) unsafe fn gather(
                 Some(2) => pick_runs::<2>(along, indices, at),
                 Some(4) => pick_runs::<4>(along, indices, at),
                 Some(8) => pick_runs::<8>(along, indices, at),
+                #[cfg(target_arch = "x86_64")]
+                Some(width)
+                    if wide::PICKED.contains(&width)
+                        && Path::current() == Path::Avx2
+                        && wide::is_available() =>
+                {
+                    wide::pick_runs(width, along, indices, at)
+                }
                 Some(width @ 512..) => pick_long_runs(width, along, indices, at),
                 Some(width) => each_pick(along, indices, at, |at| move_bytes(at, 0, width)),
                 None => each_pick(along, indices, at, |at| item.run(at.dst, at.src)),
@@ -90,8 +100,14 @@ unsafe fn pick_long_runs(width: usize, along: Axis, indices: &[usize], at: Curso
     });
 }
 
+/// Calls `visit` with each position, at its index in the source.
 #[inline]
-fn each_pick(along: Axis, indices: &[usize], mut at: Cursor, mut visit: impl FnMut(Cursor)) {
+pub(super) fn each_pick(
+    along: Axis,
+    indices: &[usize],
+    mut at: Cursor,
+    mut visit: impl FnMut(Cursor),
+) {
     for &index in indices {
         visit(at.offset(0, along.src.wrapping_mul(index as isize)));
         at = at.offset(along.dst, 0);

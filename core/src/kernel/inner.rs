@@ -40,6 +40,9 @@ enum Kernel {
     Streaming(GridKernel),
     #[cfg(target_arch = "x86_64")]
     Shuffle(Shuffle),
+    /// A transposition that also covers this many axes after the grid's.
+    #[cfg(target_arch = "x86_64")]
+    Pieces(usize),
 }
 
 impl Inner {
@@ -104,18 +107,20 @@ impl Inner {
                 cols: axes[0],
                 rows: axes[rows],
             };
-            let found = match avx2::planes_kernel(&grid) {
-                Some(kernel) => Some((kernel, false)),
-                None => avx2::transpose_kernel(&grid, runs * width),
-            };
-            if let Some((kernel, streams)) = found {
+            if let Some(kernel) = avx2::planes_kernel(&grid) {
                 move_inward(axes, rows, 1);
-                let kernel = if streams {
-                    Kernel::Streaming(kernel)
-                } else {
-                    Kernel::Plain(kernel)
+                *slot = Some(Self::whole(Kernel::Plain(kernel), grid));
+                return true;
+            }
+            if let Some((kernel, streams)) = avx2::transpose_kernel(&grid, runs * width) {
+                move_inward(axes, rows, 1);
+                let depth = avx2::piece_axes(&grid, &axes[2..]);
+                let kernel = match depth {
+                    1.. => Kernel::Pieces(depth),
+                    0 if streams => Kernel::Streaming(kernel),
+                    0 => Kernel::Plain(kernel),
                 };
-                *slot = Some(Self::whole(kernel, grid));
+                slot.insert(Self::whole(kernel, grid)).rank += depth;
                 return true;
             }
         }
@@ -166,7 +171,7 @@ impl Inner {
     #[inline]
     pub unsafe fn run(&self, axes: &[Axis], at: Cursor) {
         // SAFETY: the grid or a part of it. Kernels that are tiled take any extents.
-        let run = |grid: &Grid, at| unsafe { self.kernel.run(grid, at) };
+        let run = |grid: &Grid, at| unsafe { self.kernel.run(grid, axes, at) };
         match self.tiling {
             None => run(&self.grid, at),
             Some(tiling) => tiling.walk(
@@ -191,9 +196,11 @@ impl Inner {
 impl Kernel {
     /// # Safety
     ///
-    /// As for a [`GridKernel`].
+    /// As for a [`GridKernel`], and `axes` are the plan's.
     #[inline]
-    unsafe fn run(&self, grid: &Grid, at: Cursor) {
+    unsafe fn run(&self, grid: &Grid, axes: &[Axis], at: Cursor) {
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = axes;
         // SAFETY: the caller's promise. Kernels that need AVX2 are only chosen on that path.
         unsafe {
             match self {
@@ -202,6 +209,8 @@ impl Kernel {
                 Self::Streaming(kernel) => kernel(grid, at),
                 #[cfg(target_arch = "x86_64")]
                 Self::Shuffle(shuffle) => shuffle.run(grid, at),
+                #[cfg(target_arch = "x86_64")]
+                Self::Pieces(depth) => avx2::transpose_pieces(grid, &axes[2..][..*depth], at),
             }
         }
     }

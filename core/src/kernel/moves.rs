@@ -2,8 +2,12 @@
 //!
 //! Each unsafe function here is a [`GridKernel`], or says what it needs.
 
+use core::hint::black_box;
+
 use super::Path;
-use super::axes::{Axis, Cursor, Grid, GridKernel};
+#[cfg(target_arch = "x86_64")]
+use super::avx2::wide;
+use super::axes::{Cursor, Grid, GridKernel};
 
 /// The kernel for runs of `width` bytes, which is not zero.
 #[inline]
@@ -21,6 +25,8 @@ pub(super) fn kernel(width: usize, path: Path) -> GridKernel {
         #[cfg(target_arch = "x86_64")]
         (33..=64, Path::Avx2) => both_ends_avx2::<32>,
         (33..=64, _) => both_ends::<32>,
+        #[cfg(target_arch = "x86_64")]
+        (65..LONG_RUN, Path::Avx2) if wide::is_available() => wide::runs,
         #[cfg(target_arch = "x86_64")]
         (65..=128, Path::Avx2) => both_ends_avx2::<64>,
         (65..=128, _) => both_ends::<64>,
@@ -72,18 +78,30 @@ unsafe fn move_in_order<const N: usize>(run: Cursor, offset: usize) {
 }
 
 /// For a width of `N`.
-unsafe fn exact<const N: usize>(grid: &Grid, at: Cursor) {
+unsafe fn exact<const N: usize>(grid: &Grid, mut row: Cursor) {
     // SAFETY: the whole run.
     let visit = |run| unsafe { move_bytes(run, 0, N) };
-    if grid.cols.dst == N as isize {
-        // With a constant stride, the stores need no arithmetic.
-        let cols = Axis {
-            dst: N as isize,
-            ..grid.cols
-        };
-        each_run(&Grid { cols, ..*grid }, at, visit);
-    } else {
-        each_run(grid, at, visit);
+    let Grid { rows, mut cols, .. } = *grid;
+    if cols.dst != N as isize || cols.extent < 4 {
+        return each_run(grid, row, visit);
+    }
+    // With a constant stride, the stores need no arithmetic.
+    cols.dst = N as isize;
+    // Knowing these, the compiler would chain the loads' addresses, one addition after another.
+    let [three, four] = black_box([3, 4].map(|steps| cols.src.wrapping_mul(steps)));
+    let visit_four = |run: Cursor| {
+        (0..3).for_each(|nth| visit(run.along(cols, nth)));
+        visit(run.offset(3 * cols.dst, three));
+    };
+    for _ in 0..rows.extent {
+        let mut run = row;
+        for _ in 0..(cols.extent - 1) / 4 {
+            visit_four(run);
+            run = run.offset(4 * cols.dst, four);
+        }
+        // The last four step back and overlap their neighbours.
+        visit_four(row.along(cols, cols.extent - 4));
+        row = row.along(rows, 1);
     }
 }
 

@@ -37,7 +37,8 @@ pub(super) fn lead_with_long_axis(width: usize, axes: &mut [Axis]) -> usize {
 
 impl Tiling {
     /// Brings the axes that share cache lines with the columns, `axes[0]`, next to them. In the
-    /// destination those are the `skipped` axes that follow. `None` if there are none on either side.
+    /// destination those are the `skipped` axes that follow. `None` if there are none on either side,
+    /// or if one tile holds them all.
     pub fn arrange(width: usize, axes: &mut [Axis], skipped: usize) -> Option<Self> {
         let cols = axes[0];
         let mut last = skipped;
@@ -66,16 +67,14 @@ impl Tiling {
         let cols = if stride <= CACHE_LINE {
             4096 / stride.next_power_of_two()
         } else if stride.is_multiple_of(1024) {
-            // These lines compete for a few sets of the cache.
-            8
+            // These lines compete for a few sets of the cache. Long runs share only their ends.
+            if width > CACHE_LINE { 32 } else { 8 }
         } else {
             64
         };
-        Some(Self {
-            rows: (64 / repeats).max(SHORT),
-            cols,
-            depth: last - 1,
-        })
+        let (rows, depth) = ((64 / repeats).max(SHORT), last - 1);
+        let is_one_tile = depth == 0 && axes[0].extent <= cols && axes[1].extent <= rows;
+        (!is_one_tile).then_some(Self { rows, cols, depth })
     }
 
     /// Calls `kernel` for each tile of `grid`, at each position of the `short` axes.

@@ -17,6 +17,7 @@ pub(in crate::kernel) fn planes_kernel(grid: &Grid) -> Option<GridKernel> {
         1 => of_element::<u8>(grid),
         2 => of_element::<u16>(grid),
         4 => of_element::<u32>(grid),
+        8 => of_element::<u64>(grid),
         _ => None,
     }
 }

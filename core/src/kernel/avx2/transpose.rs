@@ -3,16 +3,17 @@
 //!
 //! Each unsafe function here is a [`GridKernel`], or says what it needs.
 
-use core::arch::x86_64::*;
+use core::cell::Cell;
 use core::mem::MaybeUninit;
 
+use super::blocks::{LANE, blocks_of};
 use super::stream::{LINE, stream_runs};
+use crate::kernel::Path;
 use crate::kernel::axes::{Axis, Cursor, Grid, GridKernel};
-use crate::kernel::moves::vectors_avx2;
+use crate::kernel::moves::{self, vectors_avx2};
+use crate::kernel::walk::walk;
 
-/// The bytes in half a register. A block is one such lane high and two wide.
-const LANE: usize = 16;
-/// A tile of bytes. For wider elements, one of the two shrinks.
+/// A tile of bytes. For wider elements, it shrinks to as many bytes.
 const TILE_ROWS: usize = 64;
 const TILE_COLS: usize = 256;
 
@@ -49,9 +50,14 @@ unsafe fn streamed(grid: &Grid, at: Cursor) {
     unsafe { tiles(grid, at, Route::Streamed) }
 }
 
+/// Rows this far apart compete for a few sets of the cache.
+#[inline]
+fn rows_compete(grid: &Grid) -> bool {
+    grid.rows.dst % 512 == 0
+}
+
 unsafe fn cached(grid: &Grid, at: Cursor) {
-    // Rows this far apart compete for a few sets of the cache.
-    let conflicts = grid.rows.dst % 512 == 0 && grid.cols.extent * grid.width > LINE;
+    let conflicts = rows_compete(grid) && grid.cols.extent * grid.width > LINE;
     // SAFETY: the caller's promise.
     unsafe {
         tiles(
@@ -68,26 +74,14 @@ unsafe fn cached(grid: &Grid, at: Cursor) {
 
 /// A [`GridKernel`] that walks the grid in tiles, down one band of columns after another: each
 /// column may be a page of the source, and the processor remembers only so many.
-unsafe fn tiles(grid: &Grid, mut at: Cursor, route: Route) {
-    let Grid {
-        width,
-        cols,
-        mut rows,
-    } = *grid;
-    if rows.src < 0 {
-        at = at.along(rows, rows.extent - 1);
-        (rows.dst, rows.src) = (-rows.dst, -rows.src);
-    }
-    let blocks = match width {
-        1 => blocks::<16>,
-        2 => blocks::<8>,
-        4 => blocks::<4>,
-        _ => blocks::<2>,
-    };
+unsafe fn tiles(grid: &Grid, at: Cursor, route: Route) {
+    let (Grid { width, cols, rows }, at) = ascending(grid, at);
+    let blocks = blocks_of(width);
     let elements = |bytes: usize| bytes >> width.trailing_zeros();
-    // Memory takes long rows best.
+    // Memory takes long rows best, and so does a cache whose sets the rows compete for.
     let (tile_rows, tile_cols, drain): (_, _, GridKernel) = match route {
         Route::Streamed => (elements(TILE_ROWS), TILE_COLS, stream_runs),
+        Route::Staged if width > 1 => (elements(2 * TILE_ROWS), TILE_COLS / 2, vectors_avx2),
         _ => (TILE_ROWS, elements(TILE_COLS), vectors_avx2),
     };
     let mut scratch = MaybeUninit::<Scratch>::uninit();
@@ -144,80 +138,86 @@ unsafe fn tiles(grid: &Grid, mut at: Cursor, route: Route) {
     }
 }
 
+/// How many of the `outer` axes [`transpose_pieces`] should take. It pays if `grid` writes only a
+/// short piece of each row of the destination, and those axes carry the row on.
+pub(in crate::kernel) fn piece_axes(grid: &Grid, outer: &[Axis]) -> usize {
+    let mut row = grid.cols.extent * grid.width;
+    if row > TILE_COLS / 2 || !rows_compete(grid) {
+        return 0;
+    }
+    let carries_on = |axis: &&Axis| {
+        let fits = axis.dst == row as isize;
+        row *= axis.extent;
+        fits
+    };
+    outer.iter().take_while(carries_on).count()
+}
+
+/// Transposes `grid` at each position of `pieces`. They are laid side by side in a scratch buffer,
+/// so that each cache line of the destination is written in one go.
+///
+/// # Safety
+///
+/// As for a [`GridKernel`] at each position. [`transpose_kernel`] fits the grid, and [`piece_axes`]
+/// counted the `pieces`.
+pub(in crate::kernel) unsafe fn transpose_pieces(grid: &Grid, pieces: &[Axis], at: Cursor) {
+    const PITCH: usize = TILE_COLS + LINE;
+    let (grid, at) = ascending(grid, at);
+    let (blocks, piece) = (blocks_of(grid.width), grid.cols.extent * grid.width);
+    let whole_row = pieces.iter().fold(piece, |bytes, axis| bytes * axis.extent);
+    let mut scratch = MaybeUninit::<Scratch>::uninit();
+    let scratch = scratch.as_mut_ptr().cast::<u8>();
+
+    let mut row = 0;
+    while row < grid.rows.extent {
+        let height = cut(grid.rows.extent - row, TILE_ROWS, LANE / grid.width);
+        let mut tile = grid.resized(height, grid.cols.extent);
+        let outward = Axis {
+            src: PITCH as isize,
+            ..tile.rows
+        };
+        tile.rows.dst = PITCH as isize;
+        let corner = at.along(grid.rows, row);
+        // The bytes of each row that have gone on to the destination.
+        let drained = Cell::new(0);
+        walk(pieces, corner, &|at| {
+            let (start, from) = (at.dst.addr() - corner.dst.addr(), drained.get());
+            let dst = scratch.wrapping_add(start - from);
+            // SAFETY: the tile is a part of the grid and holds a block, and a piece has room.
+            unsafe { blocks(&tile, Cursor { dst, ..at }, false) };
+            let width = start + piece - from;
+            if width + piece > TILE_COLS || from + width == whole_row {
+                let rows = Grid {
+                    width,
+                    cols: outward,
+                    rows: Axis::UNIT,
+                };
+                let dst = corner.dst.wrapping_add(from);
+                // SAFETY: it reads just what was written since the last time, and those pieces
+                // lie side by side in the destination.
+                unsafe {
+                    moves::kernel(width, Path::current())(&rows, Cursor { dst, src: scratch })
+                };
+                drained.set(from + width);
+            }
+        });
+        row += height;
+    }
+}
+
+/// The same elements, with the rows in the order of their addresses in the source.
+#[inline]
+fn ascending(grid: &Grid, mut at: Cursor) -> (Grid, Cursor) {
+    let mut rows = grid.rows;
+    if rows.src < 0 {
+        at = at.along(rows, rows.extent - 1);
+        (rows.dst, rows.src) = (-rows.dst, -rows.src);
+    }
+    (Grid { rows, ..*grid }, at)
+}
+
 /// Takes `wanted` of what is `left`, or all of it if no more than `least` would remain.
 #[inline]
 fn cut(left: usize, wanted: usize, least: usize) -> usize {
     if left <= wanted + least { left } else { wanted }
-}
-
-/// Transposes a grid with at least `N` rows and columns, where `N` elements fill a lane. Blocks at
-/// a ragged edge step back and overlap their neighbours.
-///
-/// # Safety
-///
-/// As for a [`GridKernel`], with rows that ascend in the source.
-#[target_feature(enable = "avx2")]
-unsafe fn blocks<const N: usize>(grid: &Grid, at: Cursor, prefetch: bool) {
-    let Grid { cols, rows, .. } = *grid;
-    // How many columns the upper lanes are ahead of the lower.
-    let upper = N.min(cols.extent - N);
-    let (last_col, last_row) = (cols.extent - N - upper, rows.extent - N);
-    let mut col = 0;
-    while col < last_col + 2 * N {
-        let strip = at.along(cols, col.min(last_col));
-        if prefetch {
-            // The processor does not follow this many streams by itself.
-            for k in 0..2 * N {
-                _mm_prefetch::<_MM_HINT_T1>(strip.along(cols, k).src.wrapping_add(2 * LINE).cast());
-            }
-        }
-        let mut row = 0;
-        while row < rows.extent {
-            let mut low = strip.along(rows, row.min(last_row));
-            let mut dst = low.dst;
-            let mut lanes = [_mm256_setzero_si256(); N];
-            for lane in &mut lanes {
-                // SAFETY: `N` rows of two of the block's columns, contiguous in the source.
-                *lane = unsafe {
-                    _mm256_loadu2_m128i(low.along(cols, upper).src.cast(), low.src.cast())
-                };
-                low = low.along(cols, 1);
-            }
-            for _ in 0..N.ilog2() {
-                lanes = riffle(lanes);
-            }
-            for &lane in &lanes {
-                // SAFETY: `N + upper` columns of one of the block's rows, contiguous in the
-                // destination.
-                unsafe {
-                    if upper == N {
-                        _mm256_storeu_si256(dst.cast(), lane);
-                    } else {
-                        _mm256_storeu2_m128i(dst.add(upper * (LANE / N)).cast(), dst.cast(), lane);
-                    }
-                }
-                dst = dst.wrapping_offset(rows.dst);
-            }
-            row += N;
-        }
-        col += 2 * N;
-    }
-}
-
-/// Interleaves the elements of the first half of the registers with those of the second. Doing so
-/// log2(`N`) times transposes the `N` by `N` elements in each lane.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn riffle<const N: usize>(lanes: [__m256i; N]) -> [__m256i; N] {
-    let mut out = lanes;
-    for k in 0..N / 2 {
-        let (a, b) = (lanes[k], lanes[k + N / 2]);
-        (out[2 * k], out[2 * k + 1]) = match N {
-            16 => (_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)),
-            8 => (_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)),
-            4 => (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)),
-            _ => (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)),
-        };
-    }
-    out
 }

@@ -20,6 +20,12 @@ fn seeds() -> impl Iterator<Item = Random> {
 
 fn on_each_path(mut check: impl FnMut()) {
     check();
+    #[cfg(target_arch = "x86_64")]
+    if super::avx2::wide::is_available() {
+        super::avx2::wide::IS_HIDDEN.set(true);
+        check();
+        super::avx2::wide::IS_HIDDEN.set(false);
+    }
     #[cfg(feature = "std")]
     super::with_portable_kernels(check);
 }
@@ -107,9 +113,27 @@ fn transposes_around_the_tile_sizes() {
 }
 
 #[test]
+fn transposes_rows_that_come_in_pieces() {
+    let mut random = Random(5);
+    for size in [1, 2, 4, 8] {
+        for (rows, bytes, pieces) in [(32, 32, [1, 2]), (81, 40, [3, 5]), (67, 128, [1, 7])] {
+            let cols = bytes / size;
+            let extents = [rows, pieces[0], pieces[1], cols];
+            let [rows, cols, inner] = [rows, cols, pieces[1]].map(|extent| extent as isize);
+            // The first gap leaves the outer pieces apart in the destination.
+            for (gap, direction) in [(1, 1), (0, 1), (0, -1)] {
+                let to = Placement::new(&extents, &[1024, inner * cols + gap, cols, 1]);
+                let from = [direction, rows, 3 * rows, 3 * inner * rows];
+                check_copy(&mut random, size, &to, &Placement::new(&extents, &from));
+            }
+        }
+    }
+}
+
+#[test]
 fn splits_and_joins_planes() {
     let mut random = Random(3);
-    for size in [1, 2, 4] {
+    for size in [1, 2, 4, 8] {
         for (channels, pixels) in [(2, 128), (3, 161), (4, 255), (5, 130)] {
             for (channel_order, plane_order) in [(1, 1), (-1, 1), (1, -1)] {
                 let extents = [channels, pixels];
@@ -143,7 +167,9 @@ fn shuffles_rows_of_any_length() {
 fn copies_long_runs_at_each_alignment() {
     // The two sides drift apart by a byte with each run.
     let (to, from) = (Placement::new(&[40], &[1]), Placement::new(&[40], &[2]));
-    check_copy(&mut Random(4), (32 << 10) + 1, &to, &from);
+    for size in [65, 127, 129, 511, 513, 575, (32 << 10) + 1] {
+        check_copy(&mut Random(4), size, &to, &from);
+    }
 }
 
 #[test]
@@ -163,6 +189,19 @@ fn streams_large_copies() {
         &to,
         &Placement::new(&to.extents, &[1, 1030]),
     );
+}
+
+#[test]
+fn gathers_runs_of_any_length() {
+    let indices = [2, 0, 2, 1, 3];
+    let (to, from) = (Placement::new(&[5], &[1]), Placement::new(&[4], &[1]));
+    for size in (1..=33).flat_map(|lines| [64 * lines - 1, 64 * lines, 64 * lines + 1]) {
+        let source_of = |index: &[usize]| Some(vec![indices[index[0]]]);
+        // SAFETY: `check` provides buffers that hold the placements.
+        let kernel =
+            |dst: Target, src: Source| unsafe { gather(size, &[5], dst, src, 0, &indices) };
+        check(&mut Random(6), (size, &to, &from), &[], source_of, kernel);
+    }
 }
 
 #[test]
