@@ -3,13 +3,12 @@
 //! Each function takes the input's shape, the operation's own arguments, and the output's gradient.
 //! For the operation `f`, it is the `fᵀ` with `⟨f(x), y⟩ = ⟨x, fᵀ(y)⟩`.
 
-use crate::__private::{or_panic, same_extents, same_rank, spliced};
+use crate::__private::{Segment, Window, or_panic, same_extents, same_rank, segments, spliced};
 use crate::index::scatter;
 use crate::{
-    DynRank, Error, Integer, Number, Pad, PadMode, PerAxis, SameShape, Shape, Slice, SpliceAxis,
-    Tensor, TensorRef, ViewMut,
+    DynRank, Error, Integer, Number, Pad, PadMode, PerAxis, SameShape, Shape, Slice, Span,
+    SpliceAxis, Split, Tensor, TensorRef, View, ViewMut, zip,
 };
-use alloc::vec::Vec;
 
 /// The adjoint of [`slice`](TensorRef::slice): `gradient` where the slice lies, and zeros elsewhere.
 ///
@@ -180,47 +179,62 @@ fn fold_window<T: Number, S: Shape>(
     let (extents, window) = (shape.extents(), gradient.extents());
     same_rank(op, extents.len(), origin.len())?;
     same_rank(op, extents.len(), window.len())?;
-    let mode = match mode {
-        PadMode::Edge => PadMode::Edge,
-        PadMode::Reflect => PadMode::Reflect,
-        PadMode::Symmetric => PadMode::Symmetric,
-        PadMode::Wrap => PadMode::Wrap,
-        _ => {
-            // No element repeats, so the input is a window of the output.
-            let back =
-                |(start, &len): (&isize, &usize)| start.saturating_neg().min(len.cast_signed());
-            let origin: Vec<_> = origin.iter().zip(&*window).map(back).collect();
-            return gradient.read_window(op, &origin, shape, PadMode::Constant(T::default()));
+    if let PadMode::Constant(_) = mode {
+        // No element repeats, so the input is a window of the output.
+        let mut back = [0; DynRank::MAX];
+        for (back, (start, &len)) in back.iter_mut().zip(origin.iter().zip(&*window)) {
+            *back = start.saturating_neg().min(len.cast_signed());
         }
-    };
+        let zero = PadMode::Constant(T::default());
+        return gradient.read_window(op, &back[..origin.len()], shape, zero);
+    }
     if let Some(axis) = (0..extents.len()).find(|&axis| extents[axis] == 0 && window[axis] > 0) {
         return Err(Error::EmptyAxis { op, axis });
-    } else if gradient.is_empty() {
-        return Tensor::try_zeros(shape);
     }
-    // Each mode works on one axis at a time, where it is a gather.
-    let mut folded = None::<Tensor<T, DynRank>>;
-    for (axis, (&start, &extent)) in origin.iter().zip(&*extents).enumerate() {
-        if (start, extent) == (0, window[axis]) {
+    let mut input = Tensor::try_zeros(shape)?;
+    if !gradient.is_empty() {
+        let (sums, gradient) = (input.view_mut().into_dyn(), gradient.view().into_dyn());
+        add_window(op, sums, gradient, origin, mode)?;
+    }
+    Ok(input)
+}
+
+/// Adds each element of `gradient` to the one of `sums` that the window read there. `origin` is for
+/// the last axes, and on the others the two already correspond.
+fn add_window<T: Number>(
+    op: &'static str,
+    mut sums: ViewMut<T, DynRank>,
+    gradient: View<T, DynRank>,
+    origin: &[isize],
+    mode: PadMode<T>,
+) -> Result<(), Error> {
+    let axis = sums.rank() - origin.len();
+    let Some((&origin, inner)) = origin.split_first() else {
+        return zip((gradient,)).try_update(&mut sums, |sum, (term,)| *sum += term);
+    };
+    let (len, extent) = (gradient.extents()[axis], sums.extents()[axis]);
+    let window = Window {
+        origin,
+        len,
+        extent,
+    };
+    for Segment { start, len, source } in segments(op, axis, window, &mode)? {
+        let Some((first, step)) = source else {
             continue;
+        };
+        // Positions that all read one element add to it one at a time.
+        let (times, len) = if step == 0 { (len, 1) } else { (1, len) };
+        let read = match step {
+            -1 => Span::range(first + 1 - len..=first, -1),
+            _ => Span::window(first, len),
+        };
+        for start in start..start + times {
+            let terms = gradient.try_slice_axis(axis, Span::window(start, len))?;
+            let sums = sums.view_mut().try_slice_axis(axis, read)?;
+            add_window(op, sums, terms, inner, mode)?;
         }
-        let so_far = folded
-            .as_ref()
-            .map_or(gradient.view().into_dyn(), |folded| folded.view());
-        let sources =
-            Tensor::try_arange(0, extent, 1)?.read_window(op, &[start], (window[axis],), mode)?;
-        let mut next = Tensor::try_zeros(spliced::<DynRank>(
-            op,
-            &so_far.extents(),
-            axis..axis + 1,
-            &[extent],
-        )?)?;
-        scatter(op, &mut next, axis, &sources, so_far, T::add_assign)?;
-        folded = Some(next);
     }
-    folded
-        .map_or_else(|| gradient.view().into_dyn().try_to_tensor(), Ok)?
-        .try_into_shape()
+    Ok(())
 }
 
 /// The adjoint of [`gather`](crate::Gather::gather): a position that is listed twice gets the sum.

@@ -1,7 +1,7 @@
 //! Views allocate nothing, writes into an existing buffer allocate nothing, and the other
 //! operations allocate their output once.
 
-use rankwise::prelude::*;
+use rankwise::{grad, numpy, prelude::*};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
@@ -83,6 +83,8 @@ fn writes_into_an_existing_buffer() {
         x.trim(pad![3, 20, 0]).pad_into(&mut y, pad![3, 20, 0], PadMode::Reflect);
         x.crop_padded_into(&mut y, [-100, 250, 1], PadMode::Wrap);
         y.copy_within(t![..-1, 1..], t![1.., ..-1]);
+        y.copy_within(t![::-1, ::2], t![.., 100..+150]);
+        y.copy_within(t![7, ::-1], t![..]);
         zip((&x, planes.transpose(), x.slice(t![0, 0]))).map_into(&mut y.view_mut().flip(2), |(a, b, c)| a * b + c);
         y += x.flip(0);
         x.gather_into(&mut y, Axis::<1>, &View::scalar(&7).broadcast(shape![300]));
@@ -107,9 +109,25 @@ fn new_tensors() {
         stack(Axis::<1>, [&x, &x]);
         zip((&x, x.flip(1))).map(|(a, b)| f64::from(a - b));
         (&x * 2.0 - &x) / 3.0;
+        grad::pad(shape![30, 200, 1], pad![5, 50, 1], PadMode::Edge, &x);
+        grad::crop_padded(shape![9, 9, 9], [-1, 0, 1], PadMode::Constant(0.0), &x);
         x.sum_axis(2);
         x.argmax_axis(0);
         x.gather(Axis::<0>, &View::scalar(&-1).broadcast([1500]));
         x.flip(1).select(&View::scalar(&true).broadcast(shape![40, 300]));
     }
+}
+
+#[test]
+fn advanced_indexing_allocates_no_list_of_positions() {
+    let besides_the_output = |columns: usize| {
+        let mut x = Tensor2::<u8>::zeros([3, columns]);
+        let (rows, mask) = (Tensor::from([[2_i64], [0]]), Tensor1::full([columns], true));
+        let index = [(&rows).into(), (&mask).into()];
+        let (written, ()) = allocated(|| numpy::assign(&mut x, &index, 1).unwrap());
+        let (read, output) = allocated(|| numpy::index(&x, &index).unwrap());
+        assert_eq!(output, View::scalar(&1).broadcast([2, columns]).into_dyn());
+        (written.1, read.1 - output.len())
+    };
+    assert_eq!(besides_the_output(10_000), besides_the_output(100_000));
 }

@@ -5,8 +5,8 @@
 //!
 //! A copy goes through `plan`, which sorts and merges the axes, and `inner`, which picks a kernel
 //! for the first of them: `moves`, `fill`, or one of `avx2`. `tiling` and `walk` run the loops
-//! around it. `small` spares a few short runs all that. `pad`, `gather` and `zip` are built from
-//! plans.
+//! around it. `small` spares a few short runs all that. `pad`, `gather`, `overlap` and `zip` are
+//! built from plans.
 //!
 //! # The contract
 //!
@@ -33,6 +33,7 @@ mod fill;
 mod gather;
 mod inner;
 mod moves;
+mod overlap;
 mod pad;
 mod pages;
 mod path;
@@ -49,12 +50,14 @@ pub(crate) mod zip;
 pub(crate) use compress::compress;
 pub(crate) use gather::gather;
 pub(crate) use moves::move_short;
+pub(crate) use overlap::{Place, copy_overlapping};
 pub(crate) use pad::{Border, pad};
 pub(crate) use pages::advise_fresh;
 #[cfg(feature = "std")]
 pub use path::with_portable_kernels;
 pub(crate) use path::{Path, vectorized};
 pub(crate) use plan::{Plan, copy};
+pub use segments::{Segment, Window};
 
 /// The most axes that a kernel takes.
 const MAX_RANK: usize = crate::DynRank::MAX;

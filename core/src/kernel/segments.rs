@@ -4,31 +4,35 @@ use super::Border;
 
 /// Positions of the window that map to the source by one linear rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Segment {
+pub struct Segment {
     /// The first position in the window.
     pub start: usize,
+    /// How many positions it has.
     pub len: usize,
     /// The first position in the source and the step from it (-1, 0 or 1), or `None` for the
     /// border's constant.
     pub source: Option<(usize, isize)>,
 }
 
-/// A window of `len` positions, from `origin`, on an endlessly extended axis of `extent` positions.
+/// A window on an axis that is extended endlessly.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
+pub struct Window {
+    /// Its first position on the axis.
     pub origin: isize,
+    /// How many positions it has.
     pub len: usize,
+    /// How many the axis has of its own.
     pub extent: usize,
 }
 
 impl Window {
     /// Whether the window stays within the source.
-    pub fn is_inside(self) -> bool {
+    pub(crate) fn is_inside(self) -> bool {
         self.origin >= 0 && self.origin as usize + self.len <= self.extent
     }
 
     /// The positions that the window and the source share: the first in each, and their number.
-    pub fn overlap(self) -> (usize, usize, usize) {
+    pub(crate) fn overlap(self) -> (usize, usize, usize) {
         let (start, first) = (
             self.origin.min(0).unsigned_abs(),
             self.origin.max(0) as usize,
@@ -43,7 +47,7 @@ impl Window {
     }
 
     /// After how many positions the extended axis repeats, if it does so in more than one segment.
-    pub fn period(self, border: Border) -> Option<usize> {
+    pub(crate) fn period(self, border: Border) -> Option<usize> {
         match border {
             Border::Constant(_) | Border::Edge => None,
             _ if self.extent == 1 => None,
@@ -54,7 +58,7 @@ impl Window {
     }
 
     /// The longest segment that begins at position `start` of the window.
-    pub fn segment(self, border: Border, start: usize) -> Segment {
+    pub(crate) fn segment(self, border: Border, start: usize) -> Segment {
         let (at, extent) = (self.origin + start as isize, self.extent);
         let distance = at.unsigned_abs();
         let (len, source) = if at >= 0 && distance < extent {

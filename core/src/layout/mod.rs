@@ -153,14 +153,6 @@ impl<S: Shape> Layout<S> {
         own.len() == other.len() && own.iter().zip(&*other).all(|(a, b)| a == b)
     }
 
-    /// Whether both have the same extents and place each element alike.
-    pub fn is_like<O: Shape>(&self, other: &Layout<O>) -> bool {
-        let extents = self.extents();
-        self.has_extents_of(other)
-            && (0..extents.len())
-                .all(|axis| extents[axis] == 1 || self.strides[axis] == other.strides[axis])
-    }
-
     /// Whether the elements lie side by side in row-major order.
     #[inline]
     pub fn is_row_major(&self) -> bool {

@@ -18,7 +18,7 @@ mod nested;
 mod operators;
 mod overlap;
 pub(crate) mod owned;
-mod pad;
+pub(crate) mod pad;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod parts;

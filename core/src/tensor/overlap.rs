@@ -4,22 +4,15 @@ use super::TensorRef;
 use super::engine::{Engine, Serial};
 use super::raw::Raw;
 use crate::error::or_panic;
+use crate::kernel::{Place, copy_overlapping};
 use crate::layout::Layout;
-use crate::{Broadcast, Element, Error, Shape, Slice, Span};
-use core::{mem::MaybeUninit, ptr::NonNull};
+use crate::{Broadcast, Element, Error, Shape, Slice};
 
 const OP: &str = "copy_within";
 
-/// Holds one block between reading and writing it.
-#[repr(C, align(64))]
-struct Buffer([u8; 16 * 1024]);
-
 impl<T: Element, S: Shape> TensorRef<T, S> {
     /// Copies the slice `from` onto the slice `to`, as if all of it were read first. `from` is
-    /// broadcast, as in [`assign`](Self::assign).
-    ///
-    /// It allocates only if the two overlap and one is not simply the other shifted, as when an
-    /// axis is reversed in place.
+    /// broadcast, as in [`assign`](Self::assign). It allocates nothing, however the two overlap.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -55,65 +48,33 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
             ptr: source.ptr,
             layout: source.layout.stretch(OP, dst.layout.shape())?,
         };
-        let fits_buffer =
-            size_of::<T>() <= size_of::<Buffer>() && align_of::<T>() <= align_of::<Buffer>();
-
-        if !self
-            .raw
-            .layout
-            .region(OP, &from)?
-            .meets(&self.raw.layout.region(OP, &to)?)
-        {
+        let whole = &self.raw.layout;
+        if size_of::<T>() == 0 || dst.layout.len() == 0 {
+            return Ok(());
+        } else if !whole.region(OP, &from)?.meets(&whole.region(OP, &to)?) {
             // SAFETY: the extents are equal, and by rule 3 distinct indices are distinct elements.
             unsafe { Serial::copy(&dst, &src) };
-        } else if dst.layout.is_like(&src.layout) && fits_buffer {
-            // SAFETY: `self` is mutably borrowed, and the rest has just been checked.
-            unsafe {
-                shift::<T, O::Erased>(dst.forget(), src.forget(), &mut MaybeUninit::uninit())
-            }?;
-        } else {
-            let copy = self.try_slice(from)?.try_to_tensor()?;
-            self.try_slice_mut(to)?.assign_on::<Serial, F>(OP, &copy)?;
+            return Ok(());
         }
+        let places = |whole: &Layout<S>| {
+            let (mut dst, mut src) = (Layout::blank(), Layout::blank());
+            let firsts = (
+                whole.slice(OP, &to, &mut dst)?,
+                whole.slice(OP, &from, &mut src)?,
+            );
+            let src = src.stretch(OP, dst.shape())?;
+            Ok::<_, Error>([
+                Place::new(firsts.0, dst.strides()),
+                Place::new(firsts.1, src.strides()),
+            ])
+        };
+        let (memory, row_major) = (
+            places(whole)?,
+            places(&Layout::row_major(OP, whole.shape())?)?,
+        );
+        let (extents, origin) = (dst.layout.extents(), self.raw.ptr.as_ptr().cast());
+        // SAFETY: both are slices of `self`, which is mutably borrowed, and hold some bytes.
+        unsafe { copy_overlapping(size_of::<T>(), &extents, origin, memory, row_major) };
         Ok(())
     }
-}
-
-/// Copies block by block, in the order of addresses that reads each element before overwriting it.
-///
-/// # Safety
-/// Both are parts of one mutably borrowed tensor with the same extents, and a `T` fits the buffer.
-unsafe fn shift<T: Element, S: Shape>(
-    dst: Raw<T, S>,
-    src: Raw<T, S>,
-    buffer: &mut MaybeUninit<Buffer>,
-) -> Result<(), Error> {
-    let (extents, strides) = (dst.layout.extents(), dst.layout.strides());
-    let too_long = dst.layout.len() * size_of::<T>() > size_of::<Buffer>();
-    // The axes nest (rule 3), so the halves of the widest one are two separate ranges of memory.
-    let widest = (0..extents.len())
-        .filter(|&axis| too_long && extents[axis] > 1)
-        .max_by_key(|&axis| strides[axis].unsigned_abs());
-    let Some(axis) = widest else {
-        let block = Raw {
-            ptr: NonNull::from(buffer).cast(),
-            layout: Layout::row_major(OP, dst.layout.shape())?,
-        };
-        // SAFETY: the block fits the buffer, which is aligned for it and overlaps neither side.
-        unsafe {
-            Serial::copy(&block, &src);
-            Serial::copy(&dst, &block);
-        }
-        return Ok(());
-    };
-    let mut halves: [Span; 2] = [(..extents[axis] / 2).into(), (extents[axis] / 2..).into()];
-    if (dst.ptr > src.ptr) == (strides[axis] > 0) {
-        halves.reverse();
-    }
-    halves.into_iter().try_for_each(|half| {
-        let [dst, src] =
-            [dst, src].map(|side| side.part(|layout| layout.narrow_axis::<S>(OP, axis, half)));
-        // SAFETY: the same half of each side keeps the caller's promise.
-        unsafe { shift(dst?, src?, buffer) }
-    })
 }

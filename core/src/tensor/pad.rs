@@ -3,7 +3,7 @@
 use super::engine::{Engine, Serial};
 use super::{Tensor, TensorRef};
 use crate::error::or_panic;
-use crate::kernel::Border;
+use crate::kernel::{Border, Segment, Window};
 use crate::shape::{same_extents, same_rank};
 use crate::{Element, Error, GrowOrShrink, Pad, PerAxis, SameRank, SameShape, Shape, Size};
 
@@ -288,24 +288,68 @@ fn check_window<T>(
 ) -> Result<Border, Error> {
     same_rank(op, source.len(), origin.len())?;
     same_rank(op, source.len(), window.len())?;
-    for (axis, ((&extent, &start), &len)) in source.iter().zip(origin).zip(window).enumerate() {
-        if start.checked_add_unsigned(len).is_none() {
-            return Err(Error::WindowOutOfBounds {
-                op,
-                axis,
-                start: start as i128,
-                len: len as i128,
-                extent,
-            });
-        } else if extent == 0 && len > 0 && !matches!(mode, PadMode::Constant(_)) {
-            return Err(Error::EmptyAxis { op, axis });
-        }
+    for (axis, ((&extent, &origin), &len)) in source.iter().zip(origin).zip(window).enumerate() {
+        let window = Window {
+            origin,
+            len,
+            extent,
+        };
+        check_axis(op, axis, window, mode)?;
     }
-    Ok(match mode {
+    Ok(border(mode))
+}
+
+#[inline]
+fn check_axis<T>(
+    op: &'static str,
+    axis: usize,
+    window: Window,
+    mode: &PadMode<T>,
+) -> Result<(), Error> {
+    let Window {
+        origin,
+        len,
+        extent,
+    } = window;
+    if origin.checked_add_unsigned(len).is_none() {
+        Err(Error::WindowOutOfBounds {
+            op,
+            axis,
+            start: origin as i128,
+            len: len as i128,
+            extent,
+        })
+    } else if extent == 0 && len > 0 && !matches!(mode, PadMode::Constant(_)) {
+        Err(Error::EmptyAxis { op, axis })
+    } else {
+        Ok(())
+    }
+}
+
+/// The stretches of one `axis` of a window that each read the source by one linear rule.
+///
+/// # Errors
+/// If the window ends past `isize::MAX`, or has no source to repeat.
+pub fn segments<T>(
+    op: &'static str,
+    axis: usize,
+    window: Window,
+    mode: &PadMode<T>,
+) -> Result<impl Iterator<Item = Segment>, Error> {
+    check_axis(op, axis, window, mode)?;
+    let from = move |start| (start < window.len).then(|| window.segment(border(mode), start));
+    Ok(core::iter::successors(from(0), move |last| {
+        from(last.start + last.len)
+    }))
+}
+
+#[inline]
+fn border<T>(mode: &PadMode<T>) -> Border {
+    match mode {
         PadMode::Constant(value) => Border::Constant(core::ptr::from_ref(value).cast()),
         PadMode::Edge => Border::Edge,
         PadMode::Reflect => Border::Reflect,
         PadMode::Symmetric => Border::Symmetric,
         PadMode::Wrap => Border::Wrap,
-    })
+    }
 }

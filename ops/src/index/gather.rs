@@ -156,7 +156,7 @@ impl<T: Element, S: Shape> Gather<T, S> for TensorRef<T, S> {
         let (op, extents) = ("gather", self.extents());
         let axis = axis.position(op, self.rank())?;
         let shape = spliced(op, &extents, axis..axis + 1, &indices.extents())?;
-        let positions = || positions(op, axis, indices, extents[axis]);
+        let positions = || positions(op, axis, indices.view(), extents[axis]);
         self.copy_at(op, (axis..axis + 1, indices.len()), positions, shape)
     }
 
@@ -170,7 +170,7 @@ impl<T: Element, S: Shape> Gather<T, S> for TensorRef<T, S> {
         let axis = axis.position(op, self.rank())?;
         let shape: DynRank = spliced(op, &extents, axis..axis + 1, &indices.extents())?;
         same_extents(op, &shape.extents(), &target.extents())?;
-        let mut positions = positions(op, axis, indices, extents[axis])?;
+        let mut positions = positions(op, axis, indices.view(), extents[axis])?;
         if target.is_empty() {
             return Ok(());
         }

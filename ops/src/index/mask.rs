@@ -1,5 +1,6 @@
 //! Reads through a mask over the leading axes.
 
+use super::Positions;
 use crate::__private::{Flags, same_extent, same_rank, spliced};
 use crate::{DynRank, Element, Error, Reshape, Shape, Split, Tensor, View, ViewMut};
 use core::{num::NonZero, ops::Range};
@@ -46,7 +47,7 @@ impl<'a> Mask<'a> {
 
     /// Where it is `true`, counted in row-major order.
     #[inline]
-    pub fn positions(&self) -> impl Iterator<Item = usize> + Clone + use<'a> {
+    pub fn positions(&self) -> impl Positions + use<'a> {
         // A word of flags at a time: a branch on each would defeat the predictor.
         const WORD: usize = u64::BITS as usize;
         let (mut flags, mut word, mut end) = (self.view.iter(), 0_u64, 0);

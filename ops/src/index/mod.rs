@@ -11,7 +11,7 @@ pub use masked_shape::MaskedBy;
 pub use scatter::Scatter;
 pub(crate) use {
     mask::Mask,
-    positions::{positions, without_repeats},
+    positions::{Positions, positions, without_repeats},
     scatter::scatter,
 };
 

@@ -1,17 +1,21 @@
 //! From an index tensor to positions on an axis.
 
 use crate::__private::{from_start, resolve_index};
-use crate::{Error, Integer, Shape, Split, TensorRef, View};
+use crate::{Error, Integer, Shape, Split, View};
+
+/// Positions that can be read more than once.
+pub trait Positions: Iterator<Item = usize> + Clone {}
+impl<P: Iterator<Item = usize> + Clone> Positions for P {}
 
 /// The position of each of `indices` on an axis of `extent`, in row-major order. All are checked
 /// before the first is given.
 pub fn positions<'a, I: Integer, X: Shape>(
     op: &'static str,
     axis: usize,
-    indices: &'a TensorRef<I, X>,
+    indices: View<'a, I, X>,
     extent: usize,
-) -> Result<impl Iterator<Item = usize> + Clone + use<'a, I, X>, Error> {
-    let (distinct, limit) = (without_repeats(indices.view()), extent as i128);
+) -> Result<impl Positions + use<'a, I, X>, Error> {
+    let (distinct, limit) = (without_repeats(indices), extent as i128);
     // A loop that never stops early is the quicker one.
     let fits = |all, index: &I| all & (-limit..limit).contains(&index.widen());
     if !distinct.iter().fold(true, fits) {

@@ -218,7 +218,7 @@ pub fn scatter<T: Element, S: Shape>(
     target.update_at(
         op,
         (axis..axis + 1, indices.len()),
-        positions(op, axis, indices, extents[axis])?,
+        positions(op, axis, indices.view(), extents[axis])?,
         &values,
         f,
     )

@@ -45,3 +45,17 @@ fn errors_name_the_axis_of_the_input() {
     let many = View::scalar(&0_i64).broadcast([1 << 40, 1]);
     assert!(numpy::index(&x, &[many.into(), many.transpose().into()]).is_err());
 }
+
+#[test]
+fn a_mask_repeats_against_a_column_of_indices() {
+    // With few `true`s, and with too many to list.
+    for columns in [3, 30, 15_000] {
+        let x = counting::<Rank<2>>([3, columns]);
+        let (rows, mask) = (
+            Tensor::from([[2_i64], [0]]),
+            Tensor1::from_fn([columns], |[j]| j % 3 == 1),
+        );
+        let picked = numpy::index(&x, &[(&rows).into(), (&mask).into()]).unwrap();
+        assert_eq!(picked, x.slice(t![::-2, 1::3]).into_dyn());
+    }
+}

@@ -75,9 +75,8 @@ pub fn index<T: Element, S: Shape>(
     let Some(picks) = plan.picks(op, &sliced.extents())? else {
         return sliced.try_to_tensor();
     };
-    let axes = (picks.axes, picks.positions.len());
     let sliced = sliced.try_permute(picks.order)?;
-    sliced.copy_at(op, axes, || Ok(picks.positions.into_iter()), picks.shape)
+    sliced.copy_at(op, picks.axes, || Ok(picks.positions), picks.shape)
 }
 
 /// `target[index] = values`, which is a scalar or a tensor, and is broadcast. Where the index
@@ -130,8 +129,8 @@ pub fn assign<T: Element, S: Shape>(
     let values = values.stretch(op, picks.shape)?;
     sliced.try_permute(picks.order)?.update_at(
         op,
-        (picks.axes, picks.positions.len()),
-        picks.positions.iter().copied(),
+        picks.axes,
+        picks.positions,
         &values,
         |old, new| *old = new,
     )

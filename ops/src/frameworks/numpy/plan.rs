@@ -1,11 +1,11 @@
 //! Splits an advanced index into a basic slice and one list of positions.
 
 use super::Index;
-use crate::__private::{check_bytes, resolve_index, spliced, with_room};
-use crate::index::{Mask, positions};
+use crate::__private::{check_bytes, resolve_index, spliced};
+use crate::index::{Mask, Positions, positions};
 use crate::{DynRank, Error, Item, Permutation, Shape, Slice, View};
 use alloc::{vec, vec::Vec};
-use core::ops::Range;
+use core::{iter::Cycle, ops::Range};
 
 impl Index<'_> {
     /// The value of an integer, or of an array of rank 0, which counts as one.
@@ -61,13 +61,13 @@ pub struct Plan<'a> {
 }
 
 /// What the terms pick from the basic slice.
-pub struct Picks {
+pub struct Picks<P> {
     /// Brings the axes of the terms together.
     pub order: Permutation<DynRank, DynRank>,
-    /// Where they then stand.
-    pub axes: Range<usize>,
+    /// Where they then stand, and how many of their positions are picked.
+    pub axes: (Range<usize>, usize),
     /// Counted through those axes in row-major order.
-    pub positions: Vec<usize>,
+    pub positions: P,
     /// Of the result.
     pub shape: DynRank,
 }
@@ -140,7 +140,11 @@ impl<'a> Plan<'a> {
 
     /// `None` for a basic index. `extents` are those of the basic slice.
     #[inline]
-    pub fn picks(&self, op: &'static str, extents: &[usize]) -> Result<Option<Picks>, Error> {
+    pub fn picks(
+        &self,
+        op: &'static str,
+        extents: &[usize],
+    ) -> Result<Option<Picks<impl Positions + use<'a>>>, Error> {
         if self.terms.is_empty() {
             return Ok(None);
         }
@@ -158,11 +162,30 @@ impl<'a> Plan<'a> {
         check_bytes(op, &shape.extents(), 1)?;
         let axes = place..place + covered.len();
         order.splice(place..place, covered);
-        let positions = self.positions(op, extents, spliced(op, &[], 0..0, &common)?)?;
+        let common: DynRank = spliced(op, &[], 0..0, &common)?;
+        let count = common.extents().iter().product();
+        let mut lists = Vec::new();
+        // As in NumPy, arrays that broadcast to nothing have no index that could be out of bounds.
+        for term in self.terms.iter().filter(|_| count > 0) {
+            let extent = extents[term.axes.clone()].iter().product();
+            let list = match term.source {
+                Source::Array(array, axis) => {
+                    List::Array(positions(op, axis, array.stretch(op, common)?, extent)?)
+                }
+                Source::Mask(ref mask) => {
+                    if mask.count() < count && mask.count() <= FEW_POSITIONS {
+                        List::Few(mask.positions().collect(), (0..mask.count()).cycle())
+                    } else {
+                        List::Mask(mask.positions().cycle())
+                    }
+                }
+            };
+            lists.push((list, extent));
+        }
         Ok(Some(Picks {
             order: Permutation::new(&order),
-            axes,
-            positions,
+            axes: (axes, count),
+            positions: combined(lists),
             shape,
         }))
     }
@@ -183,30 +206,30 @@ impl<'a> Plan<'a> {
         }
         Ok(common)
     }
+}
 
-    #[inline]
-    fn positions(
-        &self,
-        op: &'static str,
-        extents: &[usize],
-        common: DynRank,
-    ) -> Result<Vec<usize>, Error> {
-        let len = common.extents().iter().product();
-        let mut flat = with_room(op, len)?;
-        flat.resize(len, 0);
-        // As in NumPy, arrays that broadcast to nothing have no index that could be out of bounds.
-        for term in self.terms.iter().filter(|_| len > 0) {
-            let extent: usize = extents[term.axes.clone()].iter().product();
-            let mut own = with_room(op, term.extents().iter().product())?;
-            match &term.source {
-                Source::Array(array, axis) => own.extend(positions(op, *axis, array, extent)?),
-                Source::Mask(mask) => own.extend(mask.positions()),
-            }
-            let own = View::<_, DynRank>::from_slice(&own, &term.extents())?.stretch(op, common)?;
-            flat.iter_mut()
-                .zip(own)
-                .for_each(|(flat, position)| *flat = *flat * extent + position);
-        }
-        Ok(flat)
-    }
+/// A mask that repeats is searched once if it picks no more than this, and else each time.
+const FEW_POSITIONS: usize = 4096;
+
+/// The positions of one term, broadcast.
+#[derive(Clone)]
+enum List<A, M> {
+    Array(A),
+    Mask(Cycle<M>),
+    Few(Vec<usize>, Cycle<Range<usize>>),
+}
+
+/// Takes a position from each list, and counts through their extents in row-major order.
+#[inline]
+fn combined(mut lists: Vec<(List<impl Positions, impl Positions>, usize)>) -> impl Positions {
+    core::iter::from_fn(move || {
+        lists.iter_mut().try_fold(0, |flat, (list, extent)| {
+            let position = match list {
+                List::Array(list) => list.next(),
+                List::Mask(list) => list.next(),
+                List::Few(list, nth) => nth.next().map(|nth| list[nth]),
+            };
+            Some(flat * *extent + position?)
+        })
+    })
 }
