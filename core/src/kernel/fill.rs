@@ -53,6 +53,12 @@ unsafe fn even(grid: &Grid, mut at: Cursor) {
             words.add(1).write_unaligned(pattern[1]);
         };
         let mut offset = 0;
+        // A long row goes on from an aligned address, if a run starts there.
+        if bytes >= 16 * VECTOR && at.dst.addr() & (width - 1) == 0 {
+            store(0);
+            store(VECTOR);
+            offset = at.dst.addr().wrapping_neg() % (2 * VECTOR);
+        }
         while offset + 4 * VECTOR <= bytes {
             store(offset);
             store(offset + VECTOR);

@@ -15,26 +15,38 @@ pub(super) fn kernel(width: usize, path: Path) -> GridKernel {
     match (width, path) {
         (1, _) => exact::<1>,
         (2, _) => exact::<2>,
-        (3, _) => both_ends::<2>,
+        (3, _) => both_ends::<2, 1>,
         (4, _) => exact::<4>,
-        (5..8, _) => both_ends::<4>,
+        (5..8, _) => both_ends::<4, 4>,
         (8, _) => exact::<8>,
-        (9..16, _) => both_ends::<8>,
+        (9..16, _) => both_ends::<8, 8>,
         (16, _) => exact::<16>,
-        (17..=32, _) => both_ends::<16>,
+        (17..=32, _) => both_ends::<16, 16>,
         #[cfg(target_arch = "x86_64")]
-        (33..=64, Path::Avx2) => both_ends_avx2::<32>,
-        (33..=64, _) => both_ends::<32>,
+        (33..=48, Path::Avx2) => both_ends_avx2::<32, 16>,
         #[cfg(target_arch = "x86_64")]
-        (65..LONG_RUN, Path::Avx2) if wide::is_available() => wide::runs,
+        (49..=64, Path::Avx2) => both_ends_avx2::<32, 32>,
+        (33..=64, _) => both_ends::<32, 32>,
         #[cfg(target_arch = "x86_64")]
-        (65..=128, Path::Avx2) => both_ends_avx2::<64>,
-        (65..=128, _) => both_ends::<64>,
+        _ if moves_whole_lines(width, path) => wide::runs,
+        #[cfg(target_arch = "x86_64")]
+        (65..=128, Path::Avx2) => both_ends_avx2::<64, 64>,
+        (65..=128, _) => both_ends::<64, 64>,
         #[cfg(target_arch = "x86_64")]
         (129..LONG_RUN, Path::Avx2) => vectors_avx2,
         #[cfg(target_arch = "x86_64")]
         (LONG_RUN.., Path::Avx2) => long_avx2,
         _ => library,
+    }
+}
+
+/// Whether [`kernel`] moves a cache line with each instruction.
+#[inline]
+pub(super) fn moves_whole_lines(width: usize, path: Path) -> bool {
+    match (width, path) {
+        #[cfg(target_arch = "x86_64")]
+        (65..LONG_RUN, Path::Avx2) => wide::is_available(),
+        _ => false,
     }
 }
 
@@ -105,22 +117,22 @@ unsafe fn exact<const N: usize>(grid: &Grid, mut row: Cursor) {
     }
 }
 
-/// For a width from `N` to `2 * N`: two moves that overlap in the middle.
+/// For a width from `HEAD` to `HEAD + TAIL`: two moves that overlap in the middle.
 #[inline]
-unsafe fn both_ends<const N: usize>(grid: &Grid, at: Cursor) {
-    let last = grid.width - N;
-    // SAFETY: the first and the last `N` bytes of the run.
+unsafe fn both_ends<const HEAD: usize, const TAIL: usize>(grid: &Grid, at: Cursor) {
+    let last = grid.width - TAIL;
+    // SAFETY: the first and the last bytes of the run.
     each_run(grid, at, |run| unsafe {
-        move_in_order::<N>(run, 0);
-        move_in_order::<N>(run, last);
+        move_in_order::<HEAD>(run, 0);
+        move_in_order::<TAIL>(run, last);
     });
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
-unsafe fn both_ends_avx2<const N: usize>(grid: &Grid, at: Cursor) {
+unsafe fn both_ends_avx2<const HEAD: usize, const TAIL: usize>(grid: &Grid, at: Cursor) {
     // SAFETY: the caller's promise.
-    unsafe { both_ends::<N>(grid, at) }
+    unsafe { both_ends::<HEAD, TAIL>(grid, at) }
 }
 
 /// For a width of at least 32.

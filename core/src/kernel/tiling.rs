@@ -1,7 +1,9 @@
 //! Reorders the inner loops so that the innermost is long, and cuts them into tiles so that a cache
 //! line is used up while it is cached.
 
+use super::Path;
 use super::axes::{Axis, Cursor, Grid};
+use super::moves::moves_whole_lines;
 use super::walk::walk;
 
 const CACHE_LINE: usize = 64;
@@ -67,8 +69,13 @@ impl Tiling {
         let cols = if stride <= CACHE_LINE {
             4096 / stride.next_power_of_two()
         } else if stride.is_multiple_of(1024) {
-            // These lines compete for a few sets of the cache. Long runs share only their ends.
-            if width > CACHE_LINE { 32 } else { 8 }
+            // These lines compete for a few sets of the cache. A kernel that reads each line once
+            // minds that less than it minds short loops.
+            if moves_whole_lines(width, Path::current()) {
+                32
+            } else {
+                8
+            }
         } else {
             64
         };

@@ -5,6 +5,8 @@ use super::channels::Channels;
 
 /// With fewer channels on the last axis, a loop over them is too short for vectors.
 const MANY_CHANNELS: usize = 16;
+/// From this length on, it pays to begin the vectors at an aligned address.
+const LONG_ROW: usize = 1024;
 
 /// A place in the row-major order of the values.
 pub struct Rows<'a, T> {
@@ -85,8 +87,14 @@ fn each_with_its_own<T: QuantizedElement>(
 
 #[inline(always)]
 fn all_alike<T: QuantizedElement>(reals: &mut [f32], values: &[T], scale: f32, zero_point: T) {
-    for i in 0..reals.len() {
-        reals[i] = real((values[i], scale, zero_point));
+    let head = match reals.len() {
+        ..LONG_ROW => 0,
+        _ => reals.as_ptr().addr().wrapping_neg() % 32 / size_of::<f32>(),
+    };
+    for part in [0..head, head..reals.len()] {
+        for (place, &value) in reals[part.clone()].iter_mut().zip(&values[part]) {
+            *place = real((value, scale, zero_point));
+        }
     }
 }
 
