@@ -9,7 +9,7 @@ use std::{env, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 9;
 const SLICES: usize = 500;
 /// The unit of the times in `/proc`.
 const TICKS_PER_SECOND: f64 = 100.0;
