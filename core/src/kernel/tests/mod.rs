@@ -164,11 +164,22 @@ fn shuffles_rows_of_any_length() {
 }
 
 #[test]
-fn copies_long_runs_at_each_alignment() {
+fn copies_runs_at_each_alignment() {
     // The two sides drift apart by a byte with each run.
     let (to, from) = (Placement::new(&[40], &[1]), Placement::new(&[40], &[2]));
-    for size in [65, 127, 129, 511, 513, 575, (32 << 10) + 1] {
+    for size in (1..=130).chain([511, 513, 575, (32 << 10) + 1]) {
         check_copy(&mut Random(4), size, &to, &from);
+    }
+}
+
+#[test]
+fn fills_long_rows_at_each_alignment() {
+    let mut random = Random(7);
+    for size in [1, 2, 4, 8, 16] {
+        for len in 250 / size..350 / size {
+            let (to, from) = (Placement::new(&[len], &[1]), Placement::new(&[len], &[0]));
+            check_copy(&mut random, size, &to, &from);
+        }
     }
 }
 
