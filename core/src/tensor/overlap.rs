@@ -56,22 +56,22 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
             unsafe { Serial::copy(&dst, &src) };
             return Ok(());
         }
-        let places = |whole: &Layout<S>| {
-            let (mut dst, mut src) = (Layout::blank(), Layout::blank());
-            let firsts = (
-                whole.slice(OP, &to, &mut dst)?,
-                whole.slice(OP, &from, &mut src)?,
-            );
-            let src = src.stretch(OP, dst.shape())?;
-            Ok::<_, Error>([
-                Place::new(firsts.0, dst.strides()),
-                Place::new(firsts.1, src.strides()),
-            ])
-        };
-        let (memory, row_major) = (
-            places(whole)?,
-            places(&Layout::row_major(OP, whole.shape())?)?,
-        );
+        // SAFETY: both are within `self`, and an element has a size.
+        let firsts = [dst.ptr, src.ptr].map(|ptr| unsafe { ptr.offset_from(self.raw.ptr) });
+        let memory = [
+            Place::new(firsts[0], dst.layout.strides()),
+            Place::new(firsts[1], src.layout.strides()),
+        ];
+        let dense = Layout::row_major(OP, whole.shape())?;
+        let (mut written, mut read) = (Layout::blank(), Layout::blank());
+        let firsts = [
+            dense.slice(OP, &to, &mut written)?,
+            dense.slice(OP, &from, &mut read)?,
+        ];
+        let row_major = [
+            Place::new(firsts[0], written.strides()),
+            Place::new(firsts[1], read.stretch(OP, written.shape())?.strides()),
+        ];
         let (extents, origin) = (dst.layout.extents(), self.raw.ptr.as_ptr().cast());
         // SAFETY: both are slices of `self`, which is mutably borrowed, and hold some bytes.
         unsafe { copy_overlapping(size_of::<T>(), &extents, origin, memory, row_major) };

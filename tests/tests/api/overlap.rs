@@ -63,6 +63,22 @@ proptest! {
         check::<600>(&order, from, to);
         check::<8200>(&order, from, to);
     }
+
+    /// The large shifts take several blocks.
+    #[test]
+    fn shifts_and_flips_small_elements(
+        side in prop::sample::select(vec![6_usize, 150]), from in [0..3_usize, 0..3], to in [0..3_usize, 0..3],
+        flips in [any::<bool>(); 4], transposed: bool,
+    ) {
+        let [a, b, c, d] = flips.map(|flip| if flip { -1 } else { 1 });
+        let (len, mut x) = (side - 2, counting::<Rank<2>>([side, side]));
+        let mut x = if transposed { x.view_mut().transpose() } else { x.view_mut() };
+        let (source, target) = (t![from[0]..from[0] + len;a, from[1]..from[1] + len;b], t![to[0]..to[0] + len;c, to[1]..to[1] + len;d]);
+        let mut expected = x.to_tensor();
+        expected.slice_mut(target).assign(&x.slice(source));
+        x.copy_within(source, target);
+        prop_assert!(x == expected);
+    }
 }
 
 #[test]

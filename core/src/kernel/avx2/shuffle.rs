@@ -228,6 +228,7 @@ impl Shuffle {
                 let early = at.src.wrapping_offset(ahead).wrapping_add(k * LINE);
                 _mm_prefetch::<_MM_HINT_T0>(early.cast());
             }
+            // A store needs its line fetched too.
             _mm_prefetch::<_MM_HINT_T0>(at.dst.wrapping_add(4 * LINE).cast());
             at = at.along(turns, TURN);
         }
