@@ -1,5 +1,6 @@
 //! Element-wise comparisons, which give masks.
 
+use crate::__private::combine;
 use crate::{AsView, Broadcast, Element, Operand, Shape, Tensor, TensorRef};
 
 macro_rules! comparisons {
@@ -20,7 +21,7 @@ macro_rules! comparisons {
             Self::Elem: $bound,
             Self::Shape: Broadcast<R::Shape>,
         {
-            self.as_view().combine(stringify!($name), &right, |x, y| x $operator y)
+            combine(&self.as_view(), stringify!($name), &right, |x, y| x $operator y)
         }
     )*};
 }

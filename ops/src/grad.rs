@@ -3,7 +3,9 @@
 //! Each function takes the input's shape, the operation's own arguments, and the output's gradient.
 //! For the operation `f`, it is the `fᵀ` with `⟨f(x), y⟩ = ⟨x, fᵀ(y)⟩`.
 
-use crate::__private::{Segment, Window, or_panic, same_extents, same_rank, segments, spliced};
+use crate::__private::{
+    Segment, Window, or_panic, read_window, same_extents, same_rank, segments, spliced,
+};
 use crate::index::scatter;
 use crate::{
     DynRank, Error, Integer, Number, Pad, PadMode, PerAxis, SameShape, Shape, Slice, Span,
@@ -186,7 +188,7 @@ fn fold_window<T: Number, S: Shape>(
             *back = start.saturating_neg().min(len.cast_signed());
         }
         let zero = PadMode::Constant(T::default());
-        return gradient.read_window(op, &back[..origin.len()], shape, zero);
+        return read_window(&gradient, op, &back[..origin.len()], shape, zero);
     }
     if let Some(axis) = (0..extents.len()).find(|&axis| extents[axis] == 0 && window[axis] > 0) {
         return Err(Error::EmptyAxis { op, axis });

@@ -1,6 +1,6 @@
 //! Padding whose widths follow from the size that is wanted.
 
-use crate::__private::{or_panic, same_rank, shape_of, to_extent};
+use crate::__private::{or_panic, read_window, same_rank, shape_of, to_extent};
 use crate::{
     AsView, DynRank, Element, Error, Grow, PadMode, PerAxis, Shape, Size, Tensor, TensorRef,
 };
@@ -138,5 +138,5 @@ fn grow<T: Element, S: Shape, O: Shape>(
             Sides::End => 0,
         };
     }
-    source.read_window(op, &origin[..source.rank()], shape, mode)
+    read_window(source, op, &origin[..source.rank()], shape, mode)
 }

@@ -1,6 +1,6 @@
 //! A shift along an axis that wraps around.
 
-use crate::__private::or_panic;
+use crate::__private::{or_panic, read_window};
 use crate::{AsView, AxisOf, DynRank, Element, Error, PadMode, Shape, Tensor, TensorRef};
 
 /// Rolling along an axis.
@@ -38,7 +38,13 @@ pub trait Roll: AsView<Elem: Element> {
         let axis = axis.position(op, view.rank())?;
         let mut origin = [0; DynRank::MAX];
         origin[axis] = -shift.rem_euclid(view.extents()[axis].max(1).cast_signed());
-        view.read_window(op, &origin[..view.rank()], view.shape(), PadMode::Wrap)
+        read_window(
+            &view,
+            op,
+            &origin[..view.rank()],
+            view.shape(),
+            PadMode::Wrap,
+        )
     }
 }
 

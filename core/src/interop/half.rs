@@ -1,6 +1,7 @@
 //! The 16-bit floats of `half`, as elements.
 
 use crate::sealed::Sealed;
+use crate::tensor::compute::map::for_each_run;
 use crate::tensor::owned::with_room;
 use crate::{Error, Float, Number, Scalar, Shape, Tensor, TensorRef};
 use core::any::TypeId;
@@ -99,7 +100,7 @@ fn by_blocks<T: Scalar, U: Scalar, A: Scalar, B: Scalar, S: Shape>(
 
     let mut data = with_room("cast", tensor.len())?;
     let mut block = [B::default(); BLOCK];
-    tensor.for_each_run(|run| {
+    for_each_run(tensor, |run| {
         for from in same::<T, A>(run).chunks(BLOCK) {
             let to = &mut block[..from.len()];
             convert(to, from);

@@ -1,55 +1,40 @@
-//! The safe API: owned tensors, views, and what can be done with them.
+//! The safe API.
+//!
+//! The files of this folder define the four types: [`Tensor`], [`View`], [`ViewMut`], and the
+//! [`TensorRef`] that they deref to. Each sub-folder holds one kind of operation on them.
 
 mod any_view;
-pub(crate) mod concat;
-mod construct;
-mod copy;
-mod crop;
-mod disjoint;
-mod display;
-mod engine;
-pub(crate) mod flags;
-mod gather;
-mod iter;
-mod map;
-#[cfg(feature = "matmul")]
-mod matmul;
-mod nested;
-mod operators;
-mod overlap;
 pub(crate) mod owned;
-pub(crate) mod pad;
-#[cfg(feature = "rayon")]
-mod parallel;
-mod parts;
 mod raw;
 mod reference;
-mod reshape;
-mod slice;
-mod split;
-mod std_traits;
-mod view;
+pub(crate) mod view;
 mod view_mut;
-mod zip;
+
+pub(crate) mod compute;
+pub(crate) mod moves;
+#[cfg(feature = "rayon")]
+mod parallel;
+mod standard;
+mod views;
 
 pub use any_view::{AsView, Viewable};
-pub use crop::Crop;
-pub use disjoint::DisjointSlices;
-pub use iter::{Iter, IterMut};
 #[cfg(feature = "matmul")]
-pub use matmul::{MatMul, MatMulElement};
-pub use operators::Operand;
+pub use compute::matmul::{MatMul, MatMulElement};
+pub use compute::operators::Operand;
+pub use compute::zip::{Zip, ZipInputs, ZipsInto, zip};
+pub use moves::pad::PadMode;
 pub use owned::Tensor;
-pub use pad::PadMode;
 #[cfg(feature = "rayon")]
 pub use parallel::{Par, ParIter};
-pub use parts::{AxisIter, Tiles};
 pub use reference::TensorRef;
-pub use reshape::Reshape;
-pub use split::Split;
+pub use standard::iter::{Iter, IterMut};
 pub use view::View;
 pub use view_mut::ViewMut;
-pub use zip::{Zip, ZipInputs, ZipsInto, zip};
+pub use views::crop::Crop;
+pub use views::disjoint::DisjointSlices;
+pub use views::parts::{AxisIter, Tiles};
+pub use views::reshape::Reshape;
+pub use views::split::Split;
 
 /// Short names for tensors and views whose rank alone is static, as one glob for the prelude.
 #[doc(hidden)]

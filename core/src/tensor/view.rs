@@ -165,16 +165,6 @@ impl<'a, T, S: Shape> View<'a, T, S> {
         })
     }
 
-    /// Broadcast to `shape` as the source of an `assign` is, for an operation called `op`.
-    #[doc(hidden)]
-    pub fn stretch<O: Shape>(self, op: &'static str, shape: O) -> Result<View<'a, T, O>, Error> {
-        let Raw { ptr, layout } = self.raw;
-        check_bytes(op, &shape.extents(), 1)?;
-        let layout = layout.stretch(op, shape)?;
-        // SAFETY: rule 1 is checked, broadcasting keeps rule 2, and the borrow is shared.
-        Ok(unsafe { View::new(Raw { ptr, layout }) })
-    }
-
     /// As [`TensorRef::view`], for all of `'a`.
     #[inline(always)]
     pub fn view(&self) -> Self {
@@ -234,4 +224,17 @@ impl<T, S: Shape> Deref for View<'_, T, S> {
         // SAFETY: the invariant holds for a shared borrow that outlives this one.
         unsafe { TensorRef::new(&self.raw) }
     }
+}
+
+/// Broadcast to `shape` as the source of an `assign` is, for an operation called `op`.
+pub fn stretch<'a, T, S: Shape, O: Shape>(
+    view: View<'a, T, S>,
+    op: &'static str,
+    shape: O,
+) -> Result<View<'a, T, O>, Error> {
+    let Raw { ptr, layout } = view.raw;
+    check_bytes(op, &shape.extents(), 1)?;
+    let layout = layout.stretch(op, shape)?;
+    // SAFETY: rule 1 is checked, broadcasting keeps rule 2, and the borrow is shared.
+    Ok(unsafe { View::new(Raw { ptr, layout }) })
 }

@@ -1,6 +1,7 @@
 //! Tensors of any kind, as input to a file.
 
 use super::{ErrorKind, FileError, Header, Place};
+use crate::__private::for_each_run;
 use crate::{AnyElement, AnyTensor, AsView, ElementType};
 use alloc::{collections::BTreeSet, vec::Vec};
 use std::io::{self, Write};
@@ -45,7 +46,7 @@ impl<A: AsView<Elem: AnyElement> + ?Sized> Sealed for A {
 
     fn write_elements(&self, writer: &mut dyn Write) -> io::Result<()> {
         let mut outcome = Ok(());
-        self.as_view().for_each_run(|run| {
+        for_each_run(&self.as_view(), |run| {
             if outcome.is_ok() {
                 outcome = write_little_endian(writer, run);
             }

@@ -3,7 +3,7 @@
 use super::decode::{append, check_values};
 use super::header::{expect, size_of_element};
 use super::{ErrorKind, FileError, Header, Place};
-use crate::__private::{shape_of, with_room};
+use crate::__private::{for_each_run, shape_of, with_room};
 use crate::{
     AnyElement, AnyTensor, DynRank, ElementType, Error, Extents, Reshape, Shape, Slice, Tensor,
     View,
@@ -157,7 +157,7 @@ impl<'a> Stored<'a> {
     fn for_each_run(&self, f: &mut dyn FnMut(&[u8])) {
         fn sized<const N: usize>(stored: &Stored, f: &mut dyn FnMut(&[u8])) {
             let elements = stored.over(stored.bytes.as_chunks::<N>().0, stored.positions.shape());
-            elements.for_each_run(|run| f(run.as_flattened()));
+            for_each_run(&elements, |run| f(run.as_flattened()));
         }
         match size_of_element(self.element) {
             1 => sized::<1>(self, f),

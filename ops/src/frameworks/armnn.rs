@@ -3,7 +3,7 @@
 //! For its quantized tensors, see [`Quantized`](crate::Quantized) and
 //! [`Rounding::TiesAway`](crate::Rounding::TiesAway).
 
-use crate::__private::resolve_axis;
+use crate::__private::{for_each_run, resolve_axis};
 use crate::{Error, Number, Shape, TensorRef};
 use alloc::{format, vec::Vec};
 
@@ -142,7 +142,8 @@ pub fn min_max<T: Number, S: Shape>(input: &TensorRef<T, S>) -> Option<(T, T)> {
     let least = |old: T, new: T| if new < old { new } else { old };
     let greatest = |old: T, new: T| if new > old { new } else { old };
     let mut lanes = ([first; LANES], [first; LANES]);
-    input.for_each_run(
+    for_each_run(
+        input,
         #[inline(always)]
         |run| {
             let ((blocks, rest), (mut low, mut high)) = (run.as_chunks::<LANES>(), lanes);

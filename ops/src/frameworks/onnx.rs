@@ -5,7 +5,7 @@
 //! undefined. As in ONNX Runtime, `Pad` takes its last entry. The others refuse it.
 
 use super::{Places, places};
-use crate::__private::{resolve_axis, same_len, shape_of, to_extent};
+use crate::__private::{read_window, resolve_axis, same_len, shape_of, to_extent};
 use crate::{DynRank, Element, Error, PadMode, Shape, Span, Split, Tensor, TensorRef, View};
 use alloc::format;
 
@@ -113,7 +113,13 @@ pub fn pad<T: Element, S: Shape>(
         cropped = cropped.slice_axis(axis, Span::window(start, kept));
         origin[axis] = -(before.clamp(0, extents[axis] as i128) as isize);
     }
-    cropped.read_window(op, &origin[..rank], shape_of(op, &extents[..rank])?, mode)
+    read_window(
+        &cropped,
+        op,
+        &origin[..rank],
+        shape_of(op, &extents[..rank])?,
+        mode,
+    )
 }
 
 /// `CenterCropPad`: crops each listed axis, or pads it with zeros, to the extent in `target`. An
@@ -146,7 +152,13 @@ pub fn center_crop_pad<T: Element + Default, S: Shape>(
         origin[axis] = (extent.cast_signed() - extents[axis].cast_signed()) / 2;
     }
     let zeros = PadMode::Constant(T::default());
-    input.read_window(op, &origin[..rank], shape_of(op, &extents[..rank])?, zeros)
+    read_window(
+        input,
+        op,
+        &origin[..rank],
+        shape_of(op, &extents[..rank])?,
+        zeros,
+    )
 }
 
 /// The place of each axis in the lists, which have `count` entries. The last mention counts.

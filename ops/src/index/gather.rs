@@ -3,7 +3,7 @@
 use super::mask::Mask;
 use super::positions::positions;
 use super::{MaskedBy, Sealed};
-use crate::__private::{or_panic, same_extents, spliced};
+use crate::__private::{copy_at, copy_at_into, or_panic, same_extents, spliced};
 use crate::{
     DynRank, Element, Error, Integer, Reshape, SameShape, Shape, SpliceAxis, Split, Tensor,
     TensorRef, View, ViewMut,
@@ -157,7 +157,7 @@ impl<T: Element, S: Shape> Gather<T, S> for TensorRef<T, S> {
         let axis = axis.position(op, self.rank())?;
         let shape = spliced(op, &extents, axis..axis + 1, &indices.extents())?;
         let positions = || positions(op, axis, indices.view(), extents[axis]);
-        self.copy_at(op, (axis..axis + 1, indices.len()), positions, shape)
+        copy_at(self, op, (axis..axis + 1, indices.len()), positions, shape)
     }
 
     fn try_gather_into<A: SpliceAxis<S, X, Spliced: SameShape<D>>, X: Shape, D: Shape>(
@@ -222,7 +222,7 @@ fn take_into<T: Element>(
         .product();
     let flat: DynRank = spliced(op, &source.extents(), axis..axis + 1, &[count])?;
     if let Ok(mut target) = target.view_mut().try_reshape(flat) {
-        return source.copy_at_into(op, &mut target, (axis..axis + 1, count), positions);
+        return copy_at_into(&source, op, &mut target, (axis..axis + 1, count), positions);
     }
     // Those axes do not follow on in memory, so take the first of them apart.
     target

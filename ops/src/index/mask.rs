@@ -1,7 +1,7 @@
 //! Reads through a mask over the leading axes.
 
 use super::Positions;
-use crate::__private::{Flags, same_extent, same_rank, spliced};
+use crate::__private::{Flags, copy_at, copy_at_into, same_extent, same_rank, spliced};
 use crate::{DynRank, Element, Error, Reshape, Shape, Split, Tensor, View, ViewMut};
 use core::{num::NonZero, ops::Range};
 
@@ -79,7 +79,7 @@ impl<'a> Mask<'a> {
         if let (Some(flags), Some(rows)) = (self.flags, source.as_slice()) {
             return flags.pack(op, rows, shape);
         }
-        source.copy_at(op, self.picks(), || Ok(self.positions()), shape)
+        copy_at(&source, op, self.picks(), || Ok(self.positions()), shape)
     }
 
     /// Fills the first rows of `target`, and returns how many.
@@ -111,7 +111,13 @@ impl<'a> Mask<'a> {
         {
             flags.pack_into(rows, target);
         } else {
-            source.copy_at_into(op, &mut target, self.picks(), &mut self.positions())?;
+            copy_at_into(
+                &source,
+                op,
+                &mut target,
+                self.picks(),
+                &mut self.positions(),
+            )?;
         }
         Ok(self.count)
     }

@@ -3,7 +3,7 @@
 use super::mask::Mask;
 use super::positions::positions;
 use super::{MaskedBy, Sealed};
-use crate::__private::{or_panic, spliced};
+use crate::__private::{or_panic, spliced, stretch, update_as, update_at};
 use crate::{
     AxisOf, Broadcast, DynRank, Element, Error, Integer, Number, Operand, Shape, SpliceAxis,
     TensorRef, View, zip,
@@ -183,15 +183,16 @@ impl<T: Element, S: Shape> Scatter<T, S> for TensorRef<T, S> {
         let op = "assign_where";
         let mask = Mask::new(op, mask.view().into_dyn(), &self.extents(), 0)?;
         let values = values.operand().into_dyn();
-        let stretched = values.stretch(op, mask.selected::<DynRank>(op, &self.extents())?)?;
+        let stretched = stretch(values, op, mask.selected::<DynRank>(op, &self.extents())?)?;
         // Values that are the same for each selected position take one pass, which vectorizes.
         if values.rank() < stretched.rank() {
             let inputs = (mask.padded_to(self.rank()), values);
-            return zip(inputs).update_as(op, self, |old, (keep, new)| {
+            return update_as(zip(inputs), op, self, |old, (keep, new)| {
                 *old = if keep { new } else { *old }
             });
         }
-        self.update_at(
+        update_at(
+            self,
             op,
             mask.picks(),
             mask.positions(),
@@ -211,11 +212,13 @@ pub fn scatter<T: Element, S: Shape>(
     f: impl Fn(&mut T, T),
 ) -> Result<(), Error> {
     let (axis, extents) = (axis.position(op, target.rank())?, target.extents());
-    let values = values.stretch(
+    let values = stretch(
+        values,
         op,
         spliced::<DynRank>(op, &extents, axis..axis + 1, &indices.extents())?,
     )?;
-    target.update_at(
+    update_at(
+        target,
         op,
         (axis..axis + 1, indices.len()),
         positions(op, axis, indices.view(), extents[axis])?,

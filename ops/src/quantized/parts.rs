@@ -2,7 +2,7 @@
 
 use super::channels::{Move, compact};
 use super::{Quantized, QuantizedElement};
-use crate::__private::or_panic;
+use crate::__private::{or_panic, stretch};
 use crate::{
     AsView, DynRank, Element, Error, Gather, Integer, MaskedBy, Permutation, Reshape, Shape, Slice,
     SpliceAxis, Tensor, TensorRef, View,
@@ -139,13 +139,13 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
 
 impl<S: Shape, O: Shape> Move for (S, Slice<S, O>) {
     fn apply<U: Element>(&self, table: View<U, DynRank>) -> Result<Tensor<U, DynRank>, Error> {
-        compact(table.stretch("slice", self.0)?.try_slice(self.1)?)
+        compact(stretch(table, "slice", self.0)?.try_slice(self.1)?)
     }
 }
 
 impl<S: Shape, O: Shape> Move for (S, Permutation<S, O>) {
     fn apply<U: Element>(&self, table: View<U, DynRank>) -> Result<Tensor<U, DynRank>, Error> {
-        compact(table.stretch("permute", self.0)?.try_permute(self.1)?)
+        compact(stretch(table, "permute", self.0)?.try_permute(self.1)?)
     }
 }
 

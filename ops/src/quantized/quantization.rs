@@ -2,7 +2,7 @@
 
 use super::channels::Channels;
 use super::{Quantized, QuantizedElement, Rounding};
-use crate::__private::{resolve_axis, same_len};
+use crate::__private::{map_as, resolve_axis, same_len};
 use crate::{Error, Integer, Operand, Tensor, zip};
 use alloc::{format, vec, vec::Vec};
 
@@ -88,10 +88,11 @@ impl<T: QuantizedElement> Quantization<T> {
     ) -> Result<Quantized<Tensor<T, R::Shape>>, Error> {
         let (op, real) = ("quantize", real.operand());
         let channels = self.channels(op, &real.extents())?;
-        let values = zip((real, channels.scales(), channels.zero_points()))
-            .map_as(op, |(real, scale, zero_point)| {
-                zero_point.moved_by(rounding.round(real / scale))
-            })?;
+        let values = map_as(
+            zip((real, channels.scales(), channels.zero_points())),
+            op,
+            |(real, scale, zero_point)| zero_point.moved_by(rounding.round(real / scale)),
+        )?;
         Ok(Quantized { values, channels })
     }
 

@@ -3,7 +3,9 @@
 use super::channels::Channels;
 use super::rows::{Rows, real};
 use super::{Quantization, QuantizedElement};
-use crate::__private::{check_bytes, or_panic, same_extents, same_len, with_room};
+use crate::__private::{
+    check_bytes, for_each_run, map_as, or_panic, same_extents, same_len, with_room,
+};
 use crate::{AsView, DynRank, Error, IntoExtents, SameShape, Shape, Tensor, TensorRef, View, zip};
 
 /// A tensor or a view `V` of integers, with the scale and zero point of each.
@@ -83,7 +85,8 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
         let (op, values) = ("dequantize", self.values.as_view());
         if let Some(mut rows) = Rows::new(&self.channels, &values.extents()) {
             let mut reals = with_room(op, values.len())?;
-            values.for_each_run(
+            for_each_run(
+                &values,
                 #[inline(always)]
                 |run| {
                     // Each piece is cleared and then overwritten while it is in the nearest cache.
@@ -97,11 +100,11 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
             return Tensor::from_vec(reals, values.shape());
         }
         match &self.channels {
-            &Channels::One(scale, zero_point) => {
-                zip((values,)).map_as(op, move |(value,)| real((value, scale, zero_point)))
-            }
+            &Channels::One(scale, zero_point) => map_as(zip((values,)), op, move |(value,)| {
+                real((value, scale, zero_point))
+            }),
             Channels::Each(scales, zero_points) => {
-                zip((values, scales, zero_points)).map_as(op, real)
+                map_as(zip((values, scales, zero_points)), op, real)
             }
         }
     }
@@ -145,7 +148,8 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
             target.as_mut_slice(),
         ) {
             let mut done = 0;
-            values.for_each_run(
+            for_each_run(
+                &values,
                 #[inline(always)]
                 |run| {
                     rows.fill(run, &mut reals[done..]);

@@ -1,6 +1,7 @@
 //! Feeds the elements of a view to accumulators, in one pass in row-major order.
 
 use super::reducers::{Accumulate, Reducer};
+use crate::__private::for_each_run;
 use crate::{DynRank, Element, Error, Shape, Split, Tensor, View};
 use core::ops::Range;
 
@@ -89,7 +90,8 @@ pub(super) fn accumulate<T: Element, S: Shape, A: Accumulate<T>>(
     let across: usize = extents[axes.end..].iter().product();
     // The next element is number `index` of those for the state at `first + column`.
     let (mut first, mut index, mut column) = (0, 0, 0);
-    view.for_each_run(
+    for_each_run(
+        &view,
         #[inline(always)]
         |mut run| {
             while !run.is_empty() {

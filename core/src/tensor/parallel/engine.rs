@@ -2,9 +2,9 @@
 
 use crate::kernel::zip::{MAX_OPERANDS, Operand};
 use crate::kernel::{Border, Path};
-use crate::tensor::engine::{Engine, Serial};
+use crate::tensor::compute::zip::{Body, Here, ZipInputs};
+use crate::tensor::moves::engine::{Engine, Serial};
 use crate::tensor::raw::Raw;
-use crate::tensor::zip::{Body, Here, ZipInputs};
 use crate::{DynRank, Element, Shape, Span};
 use core::ops::Range;
 use rayon::prelude::*;

@@ -5,7 +5,7 @@ mod iter;
 
 pub use iter::ParIter;
 
-use super::zip::writing;
+use super::compute::zip::writing;
 use super::{Tensor, TensorRef, Zip, ZipInputs, ZipsInto};
 use crate::error::or_panic;
 use crate::kernel::zip::Access;

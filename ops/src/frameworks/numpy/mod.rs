@@ -9,7 +9,7 @@
 
 mod plan;
 
-use crate::__private::same_rank;
+use crate::__private::{copy_at, same_rank, stretch, update_at};
 use crate::{DynRank, Element, Error, Item, Operand, Reshape, Shape, Tensor, TensorRef, View};
 use plan::Plan;
 
@@ -76,7 +76,7 @@ pub fn index<T: Element, S: Shape>(
         return sliced.try_to_tensor();
     };
     let sliced = sliced.try_permute(picks.order)?;
-    sliced.copy_at(op, picks.axes, || Ok(picks.positions), picks.shape)
+    copy_at(&sliced, op, picks.axes, || Ok(picks.positions), picks.shape)
 }
 
 /// `target[index] = values`, which is a scalar or a tensor, and is broadcast. Where the index
@@ -111,7 +111,7 @@ pub fn assign<T: Element, S: Shape>(
         if index.len() == rank && index.iter().all(|item| item.integer().is_some()) {
             same_rank(op, 0, values.rank())?;
         }
-        let values = values.stretch(op, sliced.shape())?;
+        let values = stretch(values, op, sliced.shape())?;
         return sliced.try_assign(&values);
     };
     if matches!(index, [Index::Mask(mask)] if mask.rank() == rank) && values.rank() > 1 {
@@ -126,8 +126,9 @@ pub fn assign<T: Element, S: Shape>(
     if let Ok(reshaped) = values.try_reshape(&values.extents()[surplus..]) {
         values = reshaped;
     }
-    let values = values.stretch(op, picks.shape)?;
-    sliced.try_permute(picks.order)?.update_at(
+    let values = stretch(values, op, picks.shape)?;
+    update_at(
+        &mut sliced.try_permute(picks.order)?,
         op,
         picks.axes,
         picks.positions,

@@ -1,7 +1,7 @@
 //! Splits an advanced index into a basic slice and one list of positions.
 
 use super::Index;
-use crate::__private::{check_bytes, resolve_index, spliced};
+use crate::__private::{check_bytes, resolve_index, spliced, stretch};
 use crate::index::{Mask, Positions, positions};
 use crate::{DynRank, Error, Item, Permutation, Shape, Slice, View};
 use alloc::{vec, vec::Vec};
@@ -170,7 +170,7 @@ impl<'a> Plan<'a> {
             let extent = extents[term.axes.clone()].iter().product();
             let list = match term.source {
                 Source::Array(array, axis) => {
-                    List::Array(positions(op, axis, array.stretch(op, common)?, extent)?)
+                    List::Array(positions(op, axis, stretch(array, op, common)?, extent)?)
                 }
                 Source::Mask(ref mask) => {
                     if mask.count() < count && mask.count() <= FEW_POSITIONS {

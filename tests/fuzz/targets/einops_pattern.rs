@@ -1,7 +1,7 @@
 //! Any text is refused, or is a pattern that obeys the rules of its operation.
 #![no_main]
 
-#[path = "../../macros/src/einops/pattern.rs"]
+#[path = "../../../macros/src/einops/pattern.rs"]
 mod pattern;
 
 use pattern::{Axis, MOST_AXES, Operation, Part, parts};

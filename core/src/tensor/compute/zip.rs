@@ -1,13 +1,13 @@
 //! A closure over the elements of several tensors, in one pass.
 
-use super::raw::Raw;
-use super::{AsView, Tensor, TensorRef};
 use crate::error::or_panic;
 use crate::kernel::zip::{
     Access, MAX_OPERANDS, Operand, Pointers, for_each_block, vectorized_into,
 };
 use crate::layout::Layout;
 use crate::shape::check::agree::{Each, Stretch};
+use crate::tensor::raw::Raw;
+use crate::tensor::{AsView, Tensor, TensorRef};
 use crate::{Element, Error, Shape};
 use core::{mem::MaybeUninit, ptr::NonNull};
 
@@ -30,7 +30,7 @@ pub fn zip<I: ZipInputs>(inputs: I) -> Zip<I> {
 /// Inputs that wait for a closure. See [`zip`].
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a zip does nothing until it is given a closure"]
-pub struct Zip<I>(pub(super) I);
+pub struct Zip<I>(pub(in crate::tensor) I);
 
 mod sealed {
     use super::{Error, Input, MAX_OPERANDS, Pointers, Shape};
@@ -130,7 +130,7 @@ impl<S: Shape> Input<S> {
 }
 
 /// A closure, and where it runs.
-pub(super) trait Body<I: ZipInputs, O> {
+pub(in crate::tensor) trait Body<I: ZipInputs, O> {
     /// Runs the closure on each element of operand 0, as an `O`, with the inputs after it.
     ///
     /// # Safety
@@ -139,7 +139,7 @@ pub(super) trait Body<I: ZipInputs, O> {
 }
 
 /// A closure for the calling thread.
-pub(super) struct Here<F>(pub F);
+pub(in crate::tensor) struct Here<F>(pub F);
 
 impl<I: ZipInputs, O, F: FnMut(&mut O, I::Item)> Body<I, O> for Here<F> {
     #[inline]
@@ -196,7 +196,7 @@ impl<I: ZipInputs> Zip<I> {
     where
         I: ZipsInto<<I as ZipInputs>::Shape>,
     {
-        self.map_as("zip", f)
+        map_as(self, "zip", f)
     }
 
     /// Overwrites `target` with `f` of the elements. All the inputs are broadcast to its shape.
@@ -278,53 +278,14 @@ impl<I: ZipInputs> Zip<I> {
     where
         I: ZipsInto<S>,
     {
-        self.update_as("zip", target, f)
-    }
-
-    /// `try_map` for an operation called `op`, with the shapes compared at run time alone.
-    #[doc(hidden)]
-    #[inline]
-    pub fn map_as<U>(
-        self,
-        op: &'static str,
-        f: impl FnMut(I::Item) -> U,
-    ) -> Result<Tensor<U, I::Shape>, Error> {
-        let write = |new: Raw<U, I::Shape>| {
-            let (mut made, mut write) = (Made(new.ptr, 0), writing(f));
-            let count = &mut made.1;
-            let body = Here(move |slot: &mut _, item| {
-                write(slot, item);
-                if core::mem::needs_drop::<U>() {
-                    *count += 1;
-                }
-            });
-            // SAFETY: the new elements are row-major and nobody else's, and the closure writes each.
-            unsafe { self.drive(op, &new, Access::Write, body) }?;
-            core::mem::forget(made);
-            Ok(())
-        };
-        // SAFETY: `write` has written each element if it succeeds.
-        unsafe { Tensor::build(op, self.0.first_shape(), write) }
-    }
-
-    /// `try_update` for an operation called `op`, with the shapes compared at run time alone.
-    #[doc(hidden)]
-    #[inline]
-    pub fn update_as<U: Element, S: Shape>(
-        self,
-        op: &'static str,
-        target: &mut TensorRef<U, S>,
-        f: impl FnMut(&mut U, I::Item),
-    ) -> Result<(), Error> {
-        // SAFETY: `target` is mutably borrowed, and a `U` has no padding.
-        unsafe { self.drive(op, &target.raw, Access::Update, Here(f)) }
+        update_as(self, "zip", target, f)
     }
 
     /// # Safety
     /// `out` keeps the invariant for a mutable borrow, and is row-major or has no padding. To
     /// update it, `O` is `U`. To write it, `O` is `MaybeUninit<U>` and `body` writes each.
     #[inline]
-    pub(super) unsafe fn drive<U, O, S: Shape>(
+    pub(in crate::tensor) unsafe fn drive<U, O, S: Shape>(
         &self,
         op: &'static str,
         out: &Raw<U, S>,
@@ -360,7 +321,7 @@ impl<U> Drop for Made<U> {
 }
 
 #[inline(always)]
-pub(super) fn operand<T, S: Shape>(raw: &Raw<T, S>, access: Access) -> Operand<'_> {
+pub(in crate::tensor) fn operand<T, S: Shape>(raw: &Raw<T, S>, access: Access) -> Operand<'_> {
     Operand {
         ptr: raw.ptr.as_ptr().cast(),
         strides: raw.layout.strides(),
@@ -370,10 +331,47 @@ pub(super) fn operand<T, S: Shape>(raw: &Raw<T, S>, access: Access) -> Operand<'
 }
 
 #[inline(always)]
-pub(super) fn writing<Item, U>(
+pub(in crate::tensor) fn writing<Item, U>(
     mut f: impl FnMut(Item) -> U,
 ) -> impl FnMut(&mut MaybeUninit<U>, Item) {
     move |slot, item| {
         slot.write(f(item));
     }
+}
+
+/// `try_map` for an operation called `op`, with the shapes compared at run time alone.
+#[inline]
+pub fn map_as<I: ZipInputs, U>(
+    zip: Zip<I>,
+    op: &'static str,
+    f: impl FnMut(I::Item) -> U,
+) -> Result<Tensor<U, I::Shape>, Error> {
+    let write = |new: Raw<U, I::Shape>| {
+        let (mut made, mut write) = (Made(new.ptr, 0), writing(f));
+        let count = &mut made.1;
+        let body = Here(move |slot: &mut _, item| {
+            write(slot, item);
+            if core::mem::needs_drop::<U>() {
+                *count += 1;
+            }
+        });
+        // SAFETY: the new elements are row-major and nobody else's, and the closure writes each.
+        unsafe { zip.drive(op, &new, Access::Write, body) }?;
+        core::mem::forget(made);
+        Ok(())
+    };
+    // SAFETY: `write` has written each element if it succeeds.
+    unsafe { Tensor::build(op, zip.0.first_shape(), write) }
+}
+
+/// `try_update` for an operation called `op`, with the shapes compared at run time alone.
+#[inline]
+pub fn update_as<I: ZipInputs, U: Element, S: Shape>(
+    zip: Zip<I>,
+    op: &'static str,
+    target: &mut TensorRef<U, S>,
+    f: impl FnMut(&mut U, I::Item),
+) -> Result<(), Error> {
+    // SAFETY: `target` is mutably borrowed, and a `U` has no padding.
+    unsafe { zip.drive(op, &target.raw, Access::Update, Here(f)) }
 }

@@ -1,7 +1,7 @@
 //! Conversions with arrays, nested to any static rank, and with `Vec`s and slices.
 
-use super::{Tensor, View, ViewMut};
 use crate::error::or_panic;
+use crate::tensor::{Tensor, View, ViewMut};
 use crate::{Const, Scalar};
 use alloc::vec::Vec;
 

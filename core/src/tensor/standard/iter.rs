@@ -1,8 +1,8 @@
 //! Iterators over elements.
 
-use super::{Tensor, TensorRef, View, ViewMut};
 use crate::Shape;
 use crate::layout::Offsets;
+use crate::tensor::{Tensor, TensorRef, View, ViewMut};
 use core::{fmt, iter::FusedIterator, marker::PhantomData, ptr::NonNull};
 
 macro_rules! elements {

@@ -1,8 +1,8 @@
 //! Applies a `t![..]`.
 
-use super::any_view::Viewable;
-use super::{TensorRef, View, ViewMut};
 use crate::error::Panic;
+use crate::tensor::any_view::Viewable;
+use crate::tensor::{TensorRef, View, ViewMut};
 use crate::{Error, Shape, Slice};
 
 impl<T, S: Shape> TensorRef<T, S> {

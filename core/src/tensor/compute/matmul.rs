@@ -1,11 +1,11 @@
 //! The matrix product, through the `matrixmultiply` crate.
 
-use super::raw::Raw;
-use super::{Tensor, TensorRef};
 use crate::error::or_panic;
 use crate::shape::check::agree::{Agrees, Inner, NameAgrees};
 use crate::shape::check::verdict::Gate;
 use crate::shape::{same_extent, same_extents, same_rank, shape_of};
+use crate::tensor::raw::Raw;
+use crate::tensor::{Tensor, TensorRef};
 use crate::{DynRank, Error, Float, MaybeNamed, SameShape, Scalar, Shape};
 
 /// `m`, `k`, `n`, `alpha`, `A` with its strides, `B` with its strides, `beta`, `C` with its strides.

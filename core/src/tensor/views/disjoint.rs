@@ -1,9 +1,9 @@
 //! Several mutable slices of one tensor at once.
 
-use super::raw::Raw;
-use super::{TensorRef, ViewMut};
 use crate::error::or_panic;
 use crate::layout::Region;
+use crate::tensor::raw::Raw;
+use crate::tensor::{TensorRef, ViewMut};
 use crate::{Error, Shape, Slice};
 use alloc::vec::Vec;
 use core::marker::PhantomData;

@@ -1,8 +1,8 @@
 //! The standard traits that tensors have wherever `Vec` and slices do.
 
-use super::owned::allocate;
-use super::{AsView, Tensor, TensorRef, View, ViewMut};
 use crate::error::or_panic;
+use crate::tensor::owned::allocate;
+use crate::tensor::{AsView, Tensor, TensorRef, View, ViewMut};
 use crate::{Element, Shape};
 use alloc::borrow::{Borrow, BorrowMut, ToOwned};
 use core::hash::{Hash, Hasher};

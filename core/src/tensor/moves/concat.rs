@@ -1,9 +1,9 @@
 //! Copies several views end to end into one new tensor.
 
 use super::engine::{Engine, Serial};
-use super::raw::Raw;
-use super::{Tensor, View};
 use crate::shape::{resolve_axis, same_extent, same_rank, shape_of, to_extent};
+use crate::tensor::raw::Raw;
+use crate::tensor::{Tensor, View};
 use crate::{Element, Error, Shape, Span};
 
 /// The `count` views `part(0)`, `part(1)` and so on, joined along `axis`, for an operation

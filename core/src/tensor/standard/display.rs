@@ -1,7 +1,7 @@
 //! Prints tensors as NumPy does: columns lined up, long rows wrapped, and large tensors elided.
 
-use super::{Tensor, TensorRef, View, ViewMut};
 use crate::Shape;
+use crate::tensor::{Tensor, TensorRef, View, ViewMut};
 use alloc::{format, string::String, vec::Vec};
 use core::fmt::{self, Debug, Display, Formatter};
 

@@ -1,8 +1,8 @@
 //! Iterators whose items are views: along an axis, and over tiles.
 
-use super::any_view::Viewable;
-use super::raw::Raw;
 use crate::shape::same_rank;
+use crate::tensor::any_view::Viewable;
+use crate::tensor::raw::Raw;
 use crate::{AxisOf, Error, Shape, Span};
 use core::{fmt, iter::FusedIterator, marker::PhantomData, ops::Range};
 
@@ -19,7 +19,10 @@ pub struct AxisIter<V: Viewable, O> {
 
 impl<V: Viewable, O: Shape> AxisIter<V, O> {
     #[inline]
-    pub(super) fn new(whole: V, axis: impl AxisOf<V::Shape, Removed = O>) -> Result<Self, Error> {
+    pub(in crate::tensor) fn new(
+        whole: V,
+        axis: impl AxisOf<V::Shape, Removed = O>,
+    ) -> Result<Self, Error> {
         let whole = *whole.raw();
         let axis = axis.position("axis_iter", whole.layout.rank())?;
         Ok(Self {
@@ -61,12 +64,16 @@ struct Tiling {
 }
 
 impl<V: Viewable> Tiles<V> {
-    pub(super) fn disjoint(whole: V, size: &[usize]) -> Result<Self, Error> {
+    pub(in crate::tensor) fn disjoint(whole: V, size: &[usize]) -> Result<Self, Error> {
         Self::new(whole, size, |_| 0)
     }
 
     /// Only a shared view is `Copy`.
-    pub(super) fn overlapping(whole: V, size: &[usize], overlap: &[usize]) -> Result<Self, Error>
+    pub(in crate::tensor) fn overlapping(
+        whole: V,
+        size: &[usize],
+        overlap: &[usize],
+    ) -> Result<Self, Error>
     where
         V: Copy,
     {
@@ -176,7 +183,7 @@ macro_rules! iterator {
         impl<$($parameter: $bound),*> $name<$($parameter),*> {
             /// The first `mid` items that remain, and the rest.
             #[cfg(feature = "rayon")]
-            pub(super) fn split_items(self, mid: usize) -> (Self, Self) {
+            pub(in crate::tensor) fn split_items(self, mid: usize) -> (Self, Self) {
                 let Range { start, end } = self.remaining;
                 let mid = start + mid.min(end - start);
                 (Self { remaining: start..mid, borrow: PhantomData, ..self }, Self { remaining: mid..end, ..self })

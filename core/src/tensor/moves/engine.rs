@@ -1,7 +1,7 @@
 //! Hands tensors to the kernels, on this thread.
 
-use super::raw::Raw;
 use crate::kernel::{self, Border};
+use crate::tensor::raw::Raw;
 use crate::{Element, Shape};
 
 /// Where the kernels run.

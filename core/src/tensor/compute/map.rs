@@ -1,10 +1,10 @@
 //! A closure over the elements of one tensor.
 
-use super::zip::operand;
-use super::{Tensor, TensorRef, zip};
+use super::zip::{map_as, operand};
 use crate::error::or_panic;
 use crate::kernel::vectorized;
 use crate::kernel::zip::{Access, Pointers, for_each_block, vectorized_into};
+use crate::tensor::{Tensor, TensorRef, zip};
 use crate::{Element, Scalar, Shape};
 
 impl<T: Element, S: Shape> TensorRef<T, S> {
@@ -23,7 +23,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     #[inline]
     #[track_caller]
     pub fn map<U>(&self, mut f: impl FnMut(T) -> U) -> Tensor<U, S> {
-        or_panic(zip((self,)).map_as("map", move |(x,)| f(x)))
+        or_panic(map_as(zip((self,)), "map", move |(x,)| f(x)))
     }
 
     /// Replaces each element with `f` of it.
@@ -78,21 +78,26 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         }
         self.map(T::cast_to)
     }
+}
 
-    /// Shows all the elements to `f` in row-major order, as slices of any length. Mark the closure
-    /// `#[inline(always)]`, and it is compiled for the vector instructions at hand.
-    #[doc(hidden)]
-    #[inline]
-    pub fn for_each_run(&self, mut f: impl FnMut(&[T])) {
-        let block = &mut |pointers: &Pointers, len| {
-            // SAFETY: pointer 0 leads to `len` elements, which nothing changes.
-            let run = unsafe { core::slice::from_raw_parts(pointers[0].cast::<T>(), len) };
-            vectorized(
-                #[inline(always)]
-                || f(run),
-            );
-        };
-        // SAFETY: `self` is borrowed, and an `Element` has no padding.
-        unsafe { for_each_block(&self.extents(), &[operand(&self.raw, Access::Read)], block) }
+/// Shows all the elements to `f` in row-major order, as slices of any length. Mark the closure
+/// `#[inline(always)]`, and it is compiled for the vector instructions at hand.
+#[inline]
+pub fn for_each_run<T: Element, S: Shape>(tensor: &TensorRef<T, S>, mut f: impl FnMut(&[T])) {
+    let block = &mut |pointers: &Pointers, len| {
+        // SAFETY: pointer 0 leads to `len` elements, which nothing changes.
+        let run = unsafe { core::slice::from_raw_parts(pointers[0].cast::<T>(), len) };
+        vectorized(
+            #[inline(always)]
+            || f(run),
+        );
+    };
+    // SAFETY: `tensor` is borrowed, and an `Element` has no padding.
+    unsafe {
+        for_each_block(
+            &tensor.extents(),
+            &[operand(&tensor.raw, Access::Read)],
+            block,
+        )
     }
 }

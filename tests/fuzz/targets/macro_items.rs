@@ -4,25 +4,25 @@
 #![no_main]
 #![allow(dead_code, reason = "the modules also serve other macros")]
 
-#[path = "../../macros/src/axes.rs"]
+#[path = "../../../macros/src/axes.rs"]
 mod axes;
-#[path = "../../macros/src/cursor.rs"]
+#[path = "../../../macros/src/cursor.rs"]
 mod cursor;
-#[path = "../../macros/src/number.rs"]
+#[path = "../../../macros/src/number.rs"]
 mod number;
-#[path = "../../macros/src/pad.rs"]
+#[path = "../../../macros/src/pad.rs"]
 mod pad;
-#[path = "../../macros/src/rule.rs"]
+#[path = "../../../macros/src/rule.rs"]
 mod rule;
-#[path = "../../macros/src/shape.rs"]
+#[path = "../../../macros/src/shape.rs"]
 mod shape;
-#[path = "../../macros/src/size.rs"]
+#[path = "../../../macros/src/size.rs"]
 mod size;
-#[path = "../../macros/src/slice/mod.rs"]
+#[path = "../../../macros/src/slice/mod.rs"]
 mod slice;
-#[path = "../../macros/src/table.rs"]
+#[path = "../../../macros/src/table.rs"]
 mod table;
-#[path = "../../macros/src/tokens.rs"]
+#[path = "../../../macros/src/tokens.rs"]
 mod tokens;
 
 use libfuzzer_sys::Corpus;

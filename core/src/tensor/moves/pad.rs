@@ -1,10 +1,10 @@
 //! Copies that reach past the border of their source.
 
 use super::engine::{Engine, Serial};
-use super::{Tensor, TensorRef};
 use crate::error::or_panic;
 use crate::kernel::{Border, Segment, Window};
 use crate::shape::{same_extents, same_rank};
+use crate::tensor::{Tensor, TensorRef};
 use crate::{Element, Error, GrowOrShrink, Pad, PerAxis, SameRank, SameShape, Shape, Size};
 
 /// What lies past the border of a tensor. Each mode gives NumPy's result, at any width.
@@ -166,7 +166,13 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         mode: PadMode<T>,
     ) -> Result<Tensor<T, O>, Error> {
         let op = "crop_padded";
-        self.read_window(op, origin.values(), size.resolve(op, self.shape())?, mode)
+        read_window(
+            self,
+            op,
+            origin.values(),
+            size.resolve(op, self.shape())?,
+            mode,
+        )
     }
 
     /// As [`crop_padded`](Self::crop_padded), into an existing tensor or view, which gives the size.
@@ -209,20 +215,8 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         self.window_into::<Serial, D>("crop_padded_into", target, origin.values(), mode)
     }
 
-    /// The window of `shape` at `origin`, for an operation called `op`.
-    #[doc(hidden)]
-    pub fn read_window<O: Shape>(
-        &self,
-        op: &'static str,
-        origin: &[isize],
-        shape: O,
-        mode: PadMode<T>,
-    ) -> Result<Tensor<T, O>, Error> {
-        self.window::<Serial, O>(op, origin, shape, mode)
-    }
-
     #[inline]
-    pub(super) fn pad_on<E: Engine, O: Shape>(
+    pub(in crate::tensor) fn pad_on<E: Engine, O: Shape>(
         &self,
         op: &'static str,
         widths: &Pad<S, O>,
@@ -233,7 +227,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     }
 
     #[inline]
-    pub(super) fn pad_into_on<E: Engine, O: Shape, D: Shape>(
+    pub(in crate::tensor) fn pad_into_on<E: Engine, O: Shape, D: Shape>(
         &self,
         target: &mut TensorRef<T, D>,
         widths: &Pad<S, O>,
@@ -352,4 +346,15 @@ fn border<T>(mode: &PadMode<T>) -> Border {
         PadMode::Symmetric => Border::Symmetric,
         PadMode::Wrap => Border::Wrap,
     }
+}
+
+/// The window of `shape` at `origin`, for an operation called `op`.
+pub fn read_window<T: Element, S: Shape, O: Shape>(
+    source: &TensorRef<T, S>,
+    op: &'static str,
+    origin: &[isize],
+    shape: O,
+    mode: PadMode<T>,
+) -> Result<Tensor<T, O>, Error> {
+    source.window::<Serial, O>(op, origin, shape, mode)
 }

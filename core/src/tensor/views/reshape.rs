@@ -1,10 +1,10 @@
 //! The same elements under other axes, as views.
 
-use super::any_view::{Viewable, part};
-use super::raw::Raw;
 use crate::error::or_panic;
 use crate::shape::check::agree::UnitAxis;
 use crate::shape::{assert_same_count, same_extent};
+use crate::tensor::any_view::{Viewable, part};
+use crate::tensor::raw::Raw;
 use crate::{
     AxisOf, Broadcast, Const, Dim, Error, IntoShape, MaybeNamed, MergeAxes, NewAxisOf, Permutation,
     Shape, Span, SpliceAxis,

@@ -1,8 +1,8 @@
 //! New tensors from values and closures.
 
-use super::Tensor;
-use super::owned::allocate;
 use crate::error::or_panic;
+use crate::tensor::Tensor;
+use crate::tensor::owned::allocate;
 use crate::{Element, Error, Float, IntoExtents, Number, Shape};
 use alloc::format;
 use bytemuck::Zeroable;

@@ -1,9 +1,9 @@
 //! Copies, into a new tensor or an existing one.
 
 use super::engine::{Engine, Serial};
-use super::raw::Raw;
-use super::{Tensor, TensorRef, View};
 use crate::error::or_panic;
+use crate::tensor::raw::Raw;
+use crate::tensor::{Tensor, TensorRef, View};
 use crate::{Broadcast, Element, Error, Shape};
 use alloc::vec::Vec;
 
@@ -97,13 +97,13 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     }
 
     #[inline(always)]
-    pub(super) fn fill_on<E: Engine>(&mut self, value: T) {
+    pub(in crate::tensor) fn fill_on<E: Engine>(&mut self, value: T) {
         self.assign_on::<E, ()>("fill", &View::scalar(&value))
             .expect("rank 0 broadcasts to any shape");
     }
 
     #[inline(always)]
-    pub(super) fn to_tensor_on<E: Engine>(&self) -> Result<Tensor<T, S>, Error> {
+    pub(in crate::tensor) fn to_tensor_on<E: Engine>(&self) -> Result<Tensor<T, S>, Error> {
         // SAFETY: the new elements have the same extents and are nobody else's, and a copy writes
         // them all.
         unsafe {
@@ -115,7 +115,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     }
 
     #[inline(always)]
-    pub(super) fn assign_on<E: Engine, F: Shape>(
+    pub(in crate::tensor) fn assign_on<E: Engine, F: Shape>(
         &mut self,
         op: &'static str,
         source: &TensorRef<T, F>,

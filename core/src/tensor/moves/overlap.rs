@@ -1,11 +1,11 @@
 //! A copy from one region of a tensor to another that may overlap it.
 
-use super::TensorRef;
 use super::engine::{Engine, Serial};
-use super::raw::Raw;
 use crate::error::or_panic;
 use crate::kernel::{Place, copy_overlapping};
 use crate::layout::Layout;
+use crate::tensor::TensorRef;
+use crate::tensor::raw::Raw;
 use crate::{Broadcast, Element, Error, Shape, Slice};
 
 const OP: &str = "copy_within";

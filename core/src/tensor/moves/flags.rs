@@ -1,7 +1,7 @@
 //! Selects rows by a contiguous mask, for the `rankwise` crate's indexing.
 
-use super::Tensor;
 use crate::kernel::{self, vectorized};
+use crate::tensor::Tensor;
 use crate::{Element, Error, Shape};
 
 /// A contiguous mask, with the number of its `true`s.

@@ -1,10 +1,10 @@
 //! Parts of a tensor along its axes, as views.
 
-use super::any_view::{Viewable, part};
-use super::raw::Raw;
-use super::{AxisIter, Tiles};
 use crate::error::or_panic;
 use crate::shape::WindowAxis;
+use crate::tensor::any_view::{Viewable, part};
+use crate::tensor::raw::Raw;
+use crate::tensor::{AxisIter, Tiles};
 use crate::{AxisOf, Dim, Error, PerAxis, Shape, Span};
 
 type Erased<V> = <<V as Viewable>::Shape as Shape>::Erased;

@@ -1,8 +1,8 @@
 //! Windows and borders, as views.
 
-use super::any_view::{Viewable, part};
 use crate::error::or_panic;
 use crate::shape::same_rank;
+use crate::tensor::any_view::{Viewable, part};
 use crate::{Error, Pad, PerAxis, Shape, Shrink, Size};
 
 /// Cropping. Each result is a view: [`Viewable`] says of which kind.

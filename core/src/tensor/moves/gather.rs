@@ -4,11 +4,11 @@
 //! no list of them all is needed. One that is out of bounds stops the work part of the way, so
 //! callers check them first.
 
-use super::raw::Raw;
-use super::{Tensor, TensorRef};
 use crate::kernel::{self, Source};
 use crate::layout::{Layout, Offsets, advance};
 use crate::shape::{resolve_index, same_extents, spliced};
+use crate::tensor::raw::Raw;
+use crate::tensor::{Tensor, TensorRef};
 use crate::{DynRank, Element, Error, Shape, Span};
 use core::ops::Range;
 
@@ -140,110 +140,102 @@ impl<'a> Picked<'a> {
     }
 }
 
-impl<T: Element, S: Shape> TensorRef<T, S> {
-    /// A copy of `count` positions of `axes`. `shape` has as many elements as that makes. The
-    /// `positions` are asked for only once there is room for it.
-    #[doc(hidden)]
-    pub fn copy_at<O: Shape, P: Iterator<Item = usize>>(
-        &self,
-        op: &'static str,
-        (axes, count): (Range<usize>, usize),
-        positions: impl FnOnce() -> Result<P, Error>,
-        shape: O,
-    ) -> Result<Tensor<T, O>, Error> {
-        let extents = self.extents();
-        let picked = Picked::new(op, (&extents, self.strides()), axes, count)?;
-        let write = |new: Raw<T, O>| {
-            let new = new.part(|layout| layout.reshape(op, picked.shape))?;
-            let mut positions = positions()?;
-            // SAFETY: `self` is borrowed, and the new elements are nobody else's.
-            unsafe { picked.copy(&new, self.as_ptr(), &mut positions) }
-        };
-        // SAFETY: `write` has written each element if it succeeds.
-        unsafe { Tensor::build(op, shape, write) }
-    }
+/// A copy of `count` positions of `axes`. `shape` has as many elements as that makes. The
+/// `positions` are asked for only once there is room for it.
+pub fn copy_at<T: Element, S: Shape, O: Shape, P: Iterator<Item = usize>>(
+    source: &TensorRef<T, S>,
+    op: &'static str,
+    (axes, count): (Range<usize>, usize),
+    positions: impl FnOnce() -> Result<P, Error>,
+    shape: O,
+) -> Result<Tensor<T, O>, Error> {
+    let extents = source.extents();
+    let picked = Picked::new(op, (&extents, source.strides()), axes, count)?;
+    let write = |new: Raw<T, O>| {
+        let new = new.part(|layout| layout.reshape(op, picked.shape))?;
+        let mut positions = positions()?;
+        // SAFETY: `source` is borrowed, and the new elements are nobody else's.
+        unsafe { picked.copy(&new, source.as_ptr(), &mut positions) }
+    };
+    // SAFETY: `write` has written each element if it succeeds.
+    unsafe { Tensor::build(op, shape, write) }
+}
 
-    /// As `copy_at`, into a `target` that has one axis of `count` in place of `axes`.
-    #[doc(hidden)]
-    pub fn copy_at_into(
-        &self,
-        op: &'static str,
-        target: &mut TensorRef<T, DynRank>,
-        (axes, count): (Range<usize>, usize),
-        positions: &mut impl Iterator<Item = usize>,
-    ) -> Result<(), Error> {
-        let extents = self.extents();
-        let picked = Picked::new(op, (&extents, self.strides()), axes, count)?;
-        // SAFETY: `self` is borrowed, and `target` mutably.
-        unsafe { picked.copy(&target.raw, self.as_ptr(), positions) }
-    }
+/// As `copy_at`, into a `target` that has one axis of `count` in place of `axes`.
+pub fn copy_at_into<T: Element, S: Shape>(
+    source: &TensorRef<T, S>,
+    op: &'static str,
+    target: &mut TensorRef<T, DynRank>,
+    (axes, count): (Range<usize>, usize),
+    positions: &mut impl Iterator<Item = usize>,
+) -> Result<(), Error> {
+    let extents = source.extents();
+    let picked = Picked::new(op, (&extents, source.strides()), axes, count)?;
+    // SAFETY: `source` is borrowed, and `target` mutably.
+    unsafe { picked.copy(&target.raw, source.as_ptr(), positions) }
+}
 
-    /// Calls `f` on each element that `copy_at` would copy, in order, with the next of `values`, of
-    /// which there are as many.
-    #[doc(hidden)]
-    pub fn update_at(
-        &mut self,
-        op: &'static str,
-        (axes, count): (Range<usize>, usize),
-        positions: impl Iterator<Item = usize> + Clone,
-        values: &TensorRef<T, DynRank>,
-        f: impl Fn(&mut T, T),
-    ) -> Result<(), Error> {
-        let extents = self.extents();
-        let picked = Picked::new(op, (&extents, self.strides()), axes, count)?;
-        assert_eq!(Layout::row_major(op, picked.shape)?.len(), values.len());
-        if values.is_empty() {
-            return Ok(());
+/// Calls `f` on each element that `copy_at` would copy, in order, with the next of `values`, of
+/// which there are as many.
+pub fn update_at<T: Element, S: Shape>(
+    target: &mut TensorRef<T, S>,
+    op: &'static str,
+    (axes, count): (Range<usize>, usize),
+    positions: impl Iterator<Item = usize> + Clone,
+    values: &TensorRef<T, DynRank>,
+    f: impl Fn(&mut T, T),
+) -> Result<(), Error> {
+    let extents = target.extents();
+    let picked = Picked::new(op, (&extents, target.strides()), axes, count)?;
+    assert_eq!(Layout::row_major(op, picked.shape)?.len(), values.len());
+    if values.is_empty() {
+        return Ok(());
+    }
+    // The last axes whose elements lie side by side make a row.
+    let (extents, axis) = (picked.shape.extents(), picked.axis);
+    let (mut end, mut row_len) = (extents.len(), 1);
+    while end > axis + 1 && (extents[end - 1] == 1 || picked.strides[end - 1] == row_len as isize) {
+        (end, row_len) = (end - 1, row_len * extents[end - 1]);
+    }
+    let (outer, inner) = (picked.offsets(0..axis)?, picked.offsets(axis + 1..end)?);
+    let origin = target.raw.ptr;
+    let (mut values, contiguous) = (values.iter(), values.as_slice());
+    let mut done = 0;
+    let mut update_row = |offset: isize| {
+        // SAFETY: this is the offset of an element, the first of `row_len` side by side. `target`
+        // is mutably borrowed, and no other row is borrowed meanwhile.
+        let row =
+            unsafe { core::slice::from_raw_parts_mut(origin.offset(offset).as_ptr(), row_len) };
+        let update = |(element, &value): (&mut T, &T)| f(element, value);
+        match contiguous {
+            Some(all) => row.iter_mut().zip(&all[done..][..row_len]).for_each(update),
+            None => row.iter_mut().zip(&mut values).for_each(update),
         }
-        // The last axes whose elements lie side by side make a row.
-        let (extents, axis) = (picked.shape.extents(), picked.axis);
-        let (mut end, mut row_len) = (extents.len(), 1);
-        while end > axis + 1
-            && (extents[end - 1] == 1 || picked.strides[end - 1] == row_len as isize)
-        {
-            (end, row_len) = (end - 1, row_len * extents[end - 1]);
+        done += row_len;
+    };
+    let (mut steps, mut rest) = ([0; BATCH], positions.clone());
+    for (number, block) in outer.enumerate() {
+        // A lone batch serves every block.
+        let is_new = number == 0 || count > BATCH;
+        if is_new && number > 0 {
+            rest = positions.clone();
         }
-        let (outer, inner) = (picked.offsets(0..axis)?, picked.offsets(axis + 1..end)?);
-        let origin = self.raw.ptr;
-        let (mut values, contiguous) = (values.iter(), values.as_slice());
-        let mut done = 0;
-        let mut update_row = |offset: isize| {
-            // SAFETY: this is the offset of an element, the first of `row_len` side by side. `self`
-            // is mutably borrowed, and no other row is borrowed meanwhile.
-            let row =
-                unsafe { core::slice::from_raw_parts_mut(origin.offset(offset).as_ptr(), row_len) };
-            let update = |(element, &value): (&mut T, &T)| f(element, value);
-            match contiguous {
-                Some(all) => row.iter_mut().zip(&all[done..][..row_len]).for_each(update),
-                None => row.iter_mut().zip(&mut values).for_each(update),
+        for batch in picked.batches() {
+            let steps = &mut steps[..batch.len()];
+            if is_new {
+                picked.next_steps(steps, &mut rest)?;
             }
-            done += row_len;
-        };
-        let (mut steps, mut rest) = ([0; BATCH], positions.clone());
-        for (number, block) in outer.enumerate() {
-            // A lone batch serves every block.
-            let is_new = number == 0 || count > BATCH;
-            if is_new && number > 0 {
-                rest = positions.clone();
-            }
-            for batch in picked.batches() {
-                let steps = &mut steps[..batch.len()];
-                if is_new {
-                    picked.next_steps(steps, &mut rest)?;
-                }
-                for &step in &*steps {
-                    let item =
-                        advance(picked.first.wrapping_add(block), step, picked.strides[axis]);
-                    if end == axis + 1 {
-                        update_row(item);
-                    } else {
-                        inner
-                            .clone()
-                            .for_each(|row| update_row(item.wrapping_add(row)));
-                    }
+            for &step in &*steps {
+                let item = advance(picked.first.wrapping_add(block), step, picked.strides[axis]);
+                if end == axis + 1 {
+                    update_row(item);
+                } else {
+                    inner
+                        .clone()
+                        .for_each(|row| update_row(item.wrapping_add(row)));
                 }
             }
         }
-        Ok(())
     }
+    Ok(())
 }

@@ -1,7 +1,8 @@
 //! Arithmetic and logic between tensors, views and scalars.
 
-use super::{Tensor, TensorRef, View, ViewMut, zip};
+use super::zip::{map_as, update_as};
 use crate::error::or_panic;
+use crate::tensor::{Tensor, TensorRef, View, ViewMut, zip};
 use crate::{Broadcast, Element, Shape};
 use core::ops;
 
@@ -66,24 +67,6 @@ macro_rules! operands {
 operands!(Tensor<T, S>, View<'_, T, S>, &Tensor<T, S>, &View<'_, T, S>, &ViewMut<'_, T, S>, &TensorRef<T, S>);
 
 impl<T: Element, S: Shape> TensorRef<T, S> {
-    /// A new tensor of `f` of each element and the one of `right`, for an operation called `op`.
-    #[doc(hidden)]
-    #[inline]
-    #[track_caller]
-    pub fn combine<U, R: Operand<T>>(
-        &self,
-        op: &'static str,
-        right: &R,
-        f: impl Fn(T, T) -> U,
-    ) -> Tensor<U, S> {
-        let right = right.operand();
-        match right.get([0; 0].as_slice()) {
-            // A scalar stays in a register.
-            Some(&scalar) => self.map(move |x| f(x, scalar)),
-            None => or_panic(zip((self, right)).map_as(op, move |(x, y)| f(x, y))),
-        }
-    }
-
     #[inline]
     #[track_caller]
     fn combine_in_place<R: Operand<T>>(
@@ -95,7 +78,9 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         let right = right.operand();
         match right.get([0; 0].as_slice()) {
             Some(&scalar) => self.map_in_place(move |x| f(x, scalar)),
-            None => or_panic(zip((right,)).update_as(op, self, move |x, (y,)| *x = f(*x, y))),
+            None => or_panic(update_as(zip((right,)), op, self, move |x, (y,)| {
+                *x = f(*x, y)
+            })),
         }
     }
 }
@@ -121,7 +106,7 @@ macro_rules! binary {
 
             #[track_caller]
             fn $method(self, right: R) -> Tensor<T, S> {
-                self.combine(stringify!($method), &right, T::$method)
+                combine(&self, stringify!($method), &right, T::$method)
             }
         }
     )*};
@@ -215,3 +200,20 @@ macro_rules! scalar_first {
     )*};
 }
 scalar_first!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize f32 f64);
+
+/// A new tensor of `f` of each element and the one of `right`, for an operation called `op`.
+#[inline]
+#[track_caller]
+pub fn combine<T: Element, S: Shape, U, R: Operand<T>>(
+    left: &TensorRef<T, S>,
+    op: &'static str,
+    right: &R,
+    f: impl Fn(T, T) -> U,
+) -> Tensor<U, S> {
+    let right = right.operand();
+    match right.get([0; 0].as_slice()) {
+        // A scalar stays in a register.
+        Some(&scalar) => left.map(move |x| f(x, scalar)),
+        None => or_panic(map_as(zip((left, right)), op, move |(x, y)| f(x, y))),
+    }
+}

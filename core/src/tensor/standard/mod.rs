@@ -1,0 +1,7 @@
+//! What any Rust collection has: constructors, conversions, iterators, comparison and printing.
+
+mod construct;
+mod display;
+pub(super) mod iter;
+mod nested;
+mod std_traits;
