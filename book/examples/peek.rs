@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use std::{env, error::Error, path::Path, process::ExitCode};
 
 const USAGE: &str = r#"usage: peek FILE [NAME] [SLICE]
-  FILE   a .npy, .npz or .safetensors file, whose tensors are listed
+  FILE   a .npy, .npz or .safetensors file, or the .json index of a sharded checkpoint
   NAME   the tensor to print, if the file has several
   SLICE  the part to print, as NumPy spells it: "0, :4, ::-1""#;
 
@@ -46,9 +46,9 @@ fn peek(path: &Path, arguments: &[&str]) -> Outcome {
     match extension.to_str() {
         Some("npy") => peek_npy(&map(path)?, arguments),
         Some("npz") => peek_npz(npz::Archive::open(path)?, arguments),
-        Some("safetensors") => peek_safetensors(&map(path)?, arguments),
+        Some("safetensors" | "json") => peek_safetensors(&map(path)?, arguments),
         _ => Err(format!(
-            "{}: the name must end in .npy, .npz or .safetensors",
+            "{}: the name must end in .npy, .npz, .safetensors or .json",
             path.display()
         )
         .into()),

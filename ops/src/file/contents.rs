@@ -3,8 +3,8 @@
 use super::Place;
 use alloc::vec::Vec;
 
-/// The bytes of a whole file: a slice, an array, a `Vec`, or a `MappedFile`, whose path errors then
-/// name.
+/// The bytes of a whole file: a slice, an array, a `Vec` or a `MappedFile`. Errors about a
+/// `MappedFile` name its path.
 #[diagnostic::on_unimplemented(
     message = "expected the bytes of a file, found `{Self}`",
     label = "not a slice of bytes or a `MappedFile`"

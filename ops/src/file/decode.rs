@@ -1,41 +1,21 @@
-//! From a file's bytes to elements.
+//! Turns the bytes of a file into elements.
 
-use super::FileError;
 use crate::{AnyElement, ElementType};
 use alloc::vec::Vec;
 
-/// Refuses bytes that are no `T`. Only a `bool` has any.
-pub(super) fn check_values<T: AnyElement>(bytes: &[u8]) -> Result<(), FileError> {
-    if T::TYPE != ElementType::Bool {
-        return Ok(());
-    }
-    match bytes.iter().copied().max() {
-        Some(byte @ 2..) => Err(FileError::malformed(format_args!(
-            "holds the byte {byte} as a bool, which must be 0 or 1"
-        ))),
-        _ => Ok(()),
-    }
-}
-
-/// Appends the elements in `bytes`, at any alignment.
-pub(crate) fn append<T: AnyElement>(
-    data: &mut Vec<T>,
-    bytes: &[u8],
-    swapped: bool,
-) -> Result<(), FileError> {
-    if !swapped && let Some(elements) = T::in_bytes(bytes) {
-        data.extend_from_slice(elements);
-        return Ok(());
-    }
-    check_values::<T>(bytes)?;
+/// Appends the elements in `bytes`, at any alignment. As in NumPy, any byte but 0 is a true `bool`.
+pub(crate) fn append<T: AnyElement>(data: &mut Vec<T>, bytes: &[u8], swapped: bool) {
     let each = bytes.chunks_exact(size_of::<T>());
-    // Two loops, so that each vectorizes.
-    if swapped {
+    // Each case has a loop of its own, so that the compiler vectorizes it.
+    if T::TYPE == ElementType::Bool {
+        data.extend(bytes.iter().map(|&byte| T::cast_from_u64(byte.into())));
+    } else if swapped {
         data.extend(each.map(decode::<T, true>));
+    } else if let Some(elements) = T::in_bytes(bytes) {
+        data.extend_from_slice(elements);
     } else {
         data.extend(each.map(decode::<T, false>));
     }
-    Ok(())
 }
 
 #[inline(always)]
@@ -46,5 +26,5 @@ fn decode<T: AnyElement, const SWAPPED: bool>(bytes: &[u8]) -> T {
     if SWAPPED {
         aligned.reverse();
     }
-    T::in_bytes(aligned).expect("the values were checked")[0]
+    T::in_bytes(aligned).expect("any aligned bytes are a number")[0]
 }

@@ -67,19 +67,22 @@ impl<'a> Place<'a> {
         self
     }
 
-    /// Runs `f`, and adds to its error whatever that does not yet say of the place.
+    /// Runs `f`, and adds this place to its error.
     pub(crate) fn run<R>(self, f: impl FnOnce() -> Result<R, FileError>) -> Result<R, FileError> {
-        f().map_err(|mut error| {
-            let details = &mut error.0;
-            #[cfg(feature = "std")]
-            if details.path.is_none() {
-                details.path = self.path.map(Into::into);
-            }
-            if details.name.is_none() {
-                details.name = self.name.map(Into::into);
-            }
-            error
-        })
+        f().map_err(|error| self.locate(error))
+    }
+
+    /// Adds the path and the tensor's name to an error, unless it already has its own.
+    pub(crate) fn locate(self, mut error: FileError) -> FileError {
+        let details = &mut error.0;
+        #[cfg(feature = "std")]
+        if details.path.is_none() {
+            details.path = self.path.map(Into::into);
+        }
+        if details.name.is_none() {
+            details.name = self.name.map(Into::into);
+        }
+        error
     }
 }
 
@@ -98,14 +101,14 @@ impl FileError {
         Self::new(ErrorKind::Malformed, cause)
     }
 
-    /// `what` should have `claimed` bytes, and at most `left` are there.
+    /// The error for a part of a file, `what`, that should take `claimed` bytes where only `left` remain.
     pub(crate) fn truncated(what: &str, claimed: u64, left: u64) -> Self {
         Self::malformed(format_args!(
             "truncated: {what} should take {claimed} bytes, but only {left} are left"
         ))
     }
 
-    /// Once a shape is checked, only a limit can stop a tensor from being built.
+    /// The error from building a tensor whose shape has been checked, which only a limit can cause.
     pub(crate) fn limit(error: Error) -> Self {
         Self::new(ErrorKind::TooLarge, error)
     }

@@ -36,13 +36,13 @@ impl Header {
         &self.extents
     }
 
-    /// The `element` of a type that rankwise lacks.
+    /// The value of the field `element` for a type that rankwise lacks.
     pub(crate) fn foreign(name: impl ToString) -> Result<ElementType, Foreign> {
         let (name, needs_half) = (name.to_string(), false);
         Err(Foreign { name, needs_half })
     }
 
-    /// The `element` of a type that only the feature `half` has.
+    /// The value of the field `element` for a type that only the feature `half` has.
     #[cfg(not(feature = "half"))]
     pub(crate) fn needs_half(name: impl ToString) -> Result<ElementType, Foreign> {
         let (name, needs_half) = (name.to_string(), true);
@@ -113,7 +113,7 @@ pub(super) fn expect<T: AnyElement, S: Shape>(
     ))
 }
 
-/// Extents as `shape!` spells them, after a space.
+/// A space, and then the extents as `shape!` spells them.
 fn spelled(dims: &[Option<usize>]) -> String {
     let spell = |dim: &Option<usize>| dim.map_or("_".into(), |extent| extent.to_string());
     format!(

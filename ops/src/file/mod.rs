@@ -22,10 +22,12 @@ mod decode;
 mod error;
 mod header;
 #[cfg(feature = "std")]
-mod replace;
-#[cfg(feature = "std")]
 mod savable;
+#[cfg(feature = "std")]
+mod save;
 mod stored;
+#[cfg(all(feature = "std", unix))]
+mod unix;
 
 pub use contents::Contents;
 pub use error::{ErrorKind, FileError};
@@ -34,8 +36,8 @@ pub use header::Header;
 pub use savable::Savable;
 pub use stored::Stored;
 
-#[cfg(feature = "npy")]
-pub(crate) use decode::append;
 pub(crate) use error::Place;
+#[cfg(feature = "npy")]
+pub(crate) use {decode::append, header::Foreign, save::Sink};
 #[cfg(feature = "std")]
-pub(crate) use {replace::replace, savable::check_names};
+pub(crate) use {savable::check_names, save::save};

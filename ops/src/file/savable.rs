@@ -2,7 +2,7 @@
 
 use super::{ErrorKind, FileError, Header, Place};
 use crate::__private::for_each_run;
-use crate::{AnyElement, AnyTensor, AsView, ElementType};
+use crate::{AnyElement, AnyTensor, AsView, DynRank, ElementType, Split, View};
 use alloc::{collections::BTreeSet, vec::Vec};
 use std::io::{self, Write};
 
@@ -45,14 +45,30 @@ impl<A: AsView<Elem: AnyElement> + ?Sized> Sealed for A {
     }
 
     fn write_elements(&self, writer: &mut dyn Write) -> io::Result<()> {
-        let mut outcome = Ok(());
-        for_each_run(&self.as_view(), |run| {
-            if outcome.is_ok() {
-                outcome = write_little_endian(writer, run);
-            }
-        });
-        outcome
+        write_in_pieces(writer, self.as_view().into_dyn())
     }
+}
+
+/// Writes a large view in halves, because a walk over its elements cannot be stopped. After an
+/// error, only the rest of one piece is walked.
+fn write_in_pieces<T: AnyElement>(
+    writer: &mut dyn Write,
+    view: View<T, DynRank>,
+) -> io::Result<()> {
+    const LARGEST_PIECE: usize = 1 << 22;
+    let outermost = view.extents().iter().position(|&extent| extent > 1);
+    if let Some(axis) = outermost.filter(|_| view.len() > LARGEST_PIECE) {
+        let half = view.extents()[axis] / 2;
+        write_in_pieces(writer, view.slice_axis(axis, ..half))?;
+        return write_in_pieces(writer, view.slice_axis(axis, half..));
+    }
+    let mut outcome = Ok(());
+    for_each_run(&view, |run| {
+        if outcome.is_ok() {
+            outcome = write_little_endian(writer, run);
+        }
+    });
+    outcome
 }
 
 fn write_little_endian<T: AnyElement>(writer: &mut dyn Write, run: &[T]) -> io::Result<()> {

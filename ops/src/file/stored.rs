@@ -1,6 +1,6 @@
 //! A tensor that is still the bytes of its file.
 
-use super::decode::{append, check_values};
+use super::decode::append;
 use super::header::{expect, size_of_element};
 use super::{ErrorKind, FileError, Header, Place};
 use crate::__private::{for_each_run, shape_of, with_room};
@@ -34,13 +34,14 @@ pub struct Stored<'a> {
     element: ElementType,
     swapped: bool,
     bytes: &'a [u8],
-    /// The layout, in which byte `i` of `bytes` stands for element `i`.
+    /// The layout of the elements. A view needs aligned data, so this one is over single bytes, of
+    /// which number `i` stands for element `i`. Its values are never read.
     positions: View<'a, u8, DynRank>,
     place: Place<'a>,
 }
 
 impl<'a> Stored<'a> {
-    /// `rest` starts with the elements.
+    /// The tensor that `header` describes, whose elements are at the start of `rest`.
     pub(crate) fn new(
         header: &Header,
         rest: &'a [u8],
@@ -79,7 +80,8 @@ impl<'a> Stored<'a> {
     /// What a [`t!`](crate::t) selects. It reads nothing.
     ///
     /// # Errors
-    /// As [`TensorRef::try_slice`](crate::TensorRef::try_slice).
+    /// If the slice has more items than there are axes, a step is 0, or an index or a Rust range is
+    /// outside its axis.
     pub fn slice(&self, slice: Slice<DynRank, DynRank>) -> Result<Self, Error> {
         let positions = self.positions.try_slice(slice)?;
         Ok(Self { positions, ..*self })
@@ -90,9 +92,9 @@ impl<'a> Stored<'a> {
     /// For `bool` it reads all the bytes of the unsliced tensor, to check them.
     ///
     /// # Errors
-    /// If the element type or the shape differs, or a `bool` is not 0 or 1.
-    /// [`ErrorKind::NeedsCopy`] if the elements are not aligned, or not in this machine's byte
-    /// order.
+    /// If the element type or the shape differs. The kind is [`ErrorKind::NeedsCopy`] if the
+    /// elements are not aligned, are not in this machine's byte order, or are `bool`s whose bytes
+    /// are not all 0 or 1.
     pub fn view<T: AnyElement, S: Shape>(&self) -> Result<View<'a, T, S>, FileError> {
         self.place.run(|| {
             let shape = expect::<T, S>(self.element, &self.extents())?;
@@ -100,39 +102,36 @@ impl<'a> Stored<'a> {
                 return View::from_slice(&[], shape).map_err(FileError::limit);
             }
             let reason = match T::in_bytes(self.bytes) {
-                _ if self.swapped => "in this machine's byte order",
+                _ if self.swapped => "are not in this machine's byte order",
                 Some(elements) => return Ok(self.over(elements, shape)),
-                None => check_values::<T>(self.bytes).map(|()| "aligned")?,
+                None if T::TYPE == ElementType::Bool => "are not all the byte 0 or 1",
+                None => "are not aligned",
             };
             Err(FileError::new(
                 ErrorKind::NeedsCopy,
-                format_args!("the elements are not {reason}, so they cannot be viewed: copy them with `to_tensor()`"),
+                format_args!(
+                    "the elements {reason}, so they cannot be viewed: copy them with `to_tensor()`"
+                ),
             ))
         })
     }
 
-    /// A copy of the elements, whatever their alignment and byte order.
+    /// A copy of the elements, whatever their alignment and byte order. Any byte but 0 is a true
+    /// `bool`.
     ///
     /// # Errors
-    /// If the element type or the shape differs, a `bool` is not 0 or 1, or the copy is too large
-    /// to allocate.
+    /// If the element type or the shape differs, or the copy is too large to allocate.
     pub fn to_tensor<T: AnyElement, S: Shape>(&self) -> Result<Tensor<T, S>, FileError> {
         self.place.run(|| {
             let shape = expect::<T, S>(self.element, &self.extents())?;
-            // A view of `bool` would read more than the slice.
+            // A view of `bool` would check the bytes of the whole tensor, not only of the slice.
             if T::TYPE != ElementType::Bool
                 && let Ok(view) = self.view()
             {
                 return view.try_to_tensor().map_err(FileError::limit);
             }
             let mut data = with_room("load", self.positions.len()).map_err(FileError::limit)?;
-            let mut outcome = Ok(());
-            self.for_each_run(&mut |bytes| {
-                if outcome.is_ok() {
-                    outcome = append(&mut data, bytes, self.swapped);
-                }
-            });
-            outcome?;
+            self.for_each_run(&mut |bytes| append(&mut data, bytes, self.swapped));
             Tensor::from_vec(data, shape).map_err(FileError::limit)
         })
     }
@@ -140,13 +139,13 @@ impl<'a> Stored<'a> {
     /// As [`to_tensor`](Self::to_tensor), with the file's element type and rank.
     ///
     /// # Errors
-    /// If a `bool` is not 0 or 1, or the copy is too large to allocate.
+    /// If the copy is too large to allocate.
     #[inline]
     pub fn to_any(&self) -> Result<AnyTensor, FileError> {
         with_type!(self.element, T => self.to_tensor::<T, DynRank>().map(AnyTensor::from))
     }
 
-    /// The layout over `elements`, which are all of `bytes`.
+    /// A view with the layout of `positions` over `elements`, which are the whole of `bytes`.
     fn over<E, S: Shape>(&self, elements: &'a [E], shape: S) -> View<'a, E, S> {
         let first = self.positions.as_ptr().addr() - self.bytes.as_ptr().addr();
         View::from_strided(elements, shape, self.positions.strides(), first)

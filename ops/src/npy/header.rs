@@ -1,32 +1,19 @@
-//! The header of a `.npy` file. npyz trusts what a header claims, so that is checked first.
+//! The header of a `.npy` file: a magic string, a version, and a Python dictionary.
+//!
+//! npyz writes it. Reading goes through py_literal alone, because npyz trusts the sizes that a
+//! header claims and knows only one spelling of each type.
 
-use crate::ElementType;
+use super::descr;
 use crate::file::{ErrorKind, FileError, Header};
 use alloc::{format, string::String, vec::Vec};
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, TypeStr, WriteOptions, WriterBuilder};
+use core::fmt::Display;
+use npyz::{DType, WriteOptions, WriterBuilder};
 use py_literal::Value;
-use std::io::{Read, Write};
+use std::io::Read;
 
-const MAGIC: &[u8] = b"\x93NUMPY";
-/// The most that version 1 can hold. Only structured arrays need more.
+pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
+/// The longest dictionary that version 1 can hold. Only structured arrays need more.
 const LONGEST_TEXT: u64 = u16::MAX as u64;
-
-/// The element types that NumPy has, with its letter for each and its size.
-const TYPES: &[(ElementType, TypeChar, u64)] = &[
-    (ElementType::Bool, TypeChar::Bool, 1),
-    (ElementType::U8, TypeChar::Uint, 1),
-    (ElementType::U16, TypeChar::Uint, 2),
-    (ElementType::U32, TypeChar::Uint, 4),
-    (ElementType::U64, TypeChar::Uint, 8),
-    (ElementType::I8, TypeChar::Int, 1),
-    (ElementType::I16, TypeChar::Int, 2),
-    (ElementType::I32, TypeChar::Int, 4),
-    (ElementType::I64, TypeChar::Int, 8),
-    #[cfg(feature = "half")]
-    (ElementType::F16, TypeChar::Float, 2),
-    (ElementType::F32, TypeChar::Float, 4),
-    (ElementType::F64, TypeChar::Float, 8),
-];
 
 /// Reads up to the first element. It gives the header and the number of bytes read.
 pub(super) fn read(reader: &mut dyn Read) -> Result<(Header, u64), FileError> {
@@ -46,14 +33,11 @@ pub(super) fn read(reader: &mut dyn Read) -> Result<(Header, u64), FileError> {
         return Err(FileError::new(ErrorKind::TooLarge, cause));
     }
     drop_long_suffixes(&mut bytes[text_start..]);
-    check_size(&bytes[text_start..])?;
-
-    let parsed = NpyHeader::from_reader(&bytes[..])
-        .map_err(|cause| FileError::malformed(format_args!("the header is not valid: {cause}")))?;
-    Ok((interpret(&parsed)?, bytes.len() as u64))
+    let header = interpret(String::from_utf8_lossy(&bytes[text_start..]).trim())?;
+    Ok((header, bytes.len() as u64))
 }
 
-/// Reads the magic, the version, and the length of the text, which it gives.
+/// Reads all that comes before the dictionary, and returns the length of the dictionary.
 fn read_preamble(reader: &mut dyn Read, bytes: &mut Vec<u8>) -> Result<u64, FileError> {
     reader.take(8).read_to_end(bytes)?;
     let width = match bytes.strip_prefix(MAGIC) {
@@ -86,23 +70,22 @@ fn read_preamble(reader: &mut dyn Read, bytes: &mut Vec<u8>) -> Result<u64, File
     Ok(little_endian.fold(0, |len, &byte| len << 8 | u64::from(byte)))
 }
 
-/// Refuses brackets besides those of the dictionary and the shape. The parser's time doubles with
-/// each level of them.
+/// Refuses nested brackets before they reach the parser, whose time doubles with each level.
 fn check_flat(text: &[u8]) -> Result<(), FileError> {
-    if text.iter().filter(|byte| b"{[(".contains(byte)).count() <= 2 {
+    // There is one for the dictionary and one for the shape, and a type such as `<M8[ns]` has one.
+    if text.iter().filter(|byte| b"{[(".contains(byte)).count() <= 3 {
         return Ok(());
     }
-    let contains = |part: &[u8]| text.windows(part.len()).any(|window| window == part);
-    let what = if contains(b"M8[") || contains(b"m8[") {
-        "dates or times"
-    } else {
-        "a structured array"
-    };
-    let cause = format!("the header describes {what}, but only plain numbers can be read");
-    Err(FileError::new(ErrorKind::Unsupported, cause))
+    Err(structured(String::from_utf8_lossy(text).trim()))
 }
 
-/// Python 2 wrote a shape as `(2L, 3L)`.
+fn structured(text: impl Display) -> FileError {
+    let cause =
+        format!("holds a structured array (`{text:.120}`), but only plain numbers can be read");
+    FileError::new(ErrorKind::Unsupported, cause)
+}
+
+/// Removes each `L` from a shape that Python 2 wrote as `(2L, 3L)`.
 fn drop_long_suffixes(text: &mut [u8]) {
     for i in 1..text.len() {
         if text[i] == b'L' && text[i - 1].is_ascii_digit() {
@@ -111,81 +94,73 @@ fn drop_long_suffixes(text: &mut [u8]) {
     }
 }
 
-/// Refuses a shape whose product would overflow in npyz, which reports any other fault.
-fn check_size(text: &[u8]) -> Result<(), FileError> {
-    let Ok(Value::Dict(entries)) = String::from_utf8_lossy(text).trim_end().parse() else {
-        return Ok(());
-    };
-    for (_, shape) in &entries {
-        let (Value::Tuple(extents) | Value::List(extents)) = shape else {
-            continue;
-        };
-        let mut factors = extents.iter().filter_map(Value::as_integer);
-        let product = factors.try_fold(1_isize, |product, extent| {
-            product.checked_mul(isize::try_from(extent).ok()?.max(1))
-        });
-        if product.is_none() {
-            let limit = isize::MAX;
-            let cause = format!("has the shape {shape}, past the limit of {limit} elements");
-            return Err(FileError::new(ErrorKind::TooLarge, cause));
-        }
-    }
-    Ok(())
+fn invalid(cause: impl Display) -> FileError {
+    FileError::malformed(format_args!("the header is not valid: {cause}"))
 }
 
-fn interpret(parsed: &NpyHeader) -> Result<Header, FileError> {
-    let DType::Plain(dtype) = parsed.dtype() else {
-        return Err(FileError::malformed("the header has no shape"));
+fn interpret(text: &str) -> Result<Header, FileError> {
+    let Value::Dict(entries) = text.parse().map_err(invalid)? else {
+        return Err(invalid("it is not a dictionary"));
     };
-    let code = (dtype.type_char(), dtype.size_field());
-    let known = TYPES
-        .iter()
-        .find(|&&(_, letter, size)| (letter, size) == code);
-    let element = match (known, code) {
-        (Some(&(element, ..)), _) => Ok(element),
-        #[cfg(not(feature = "half"))]
-        (_, (TypeChar::Float, 2)) => Header::needs_half("f16"),
-        (_, (letter, _)) => Header::foreign(format!("{} (`{dtype}`)", describe(letter))),
+    let field = |name: &str| {
+        let is_named = |key: &Value| key.as_string().is_some_and(|key| key == name);
+        let entry = entries.iter().rfind(|(key, _)| is_named(key));
+        let missing = || invalid(format_args!("it has no `{name}`"));
+        entry.map(|(_, value)| value).ok_or_else(missing)
     };
-    let order = dtype.endianness();
+    let &Value::Boolean(fortran_order) = field("fortran_order")? else {
+        return Err(invalid("`fortran_order` is not `True` or `False`"));
+    };
+    let extents = extents(field("shape")?)?;
+    let (element, swapped) = match field("descr")? {
+        Value::String(name) => descr::parse(name),
+        Value::List(_) | Value::Tuple(_) => return Err(structured(text)),
+        _ => return Err(invalid("`descr` is not a string")),
+    };
     Ok(Header {
         element,
-        // `check_size` has found that they fit.
-        extents: parsed
-            .shape()
-            .iter()
-            .map(|&extent| extent as usize)
-            .collect(),
-        fortran_order: parsed.order() == Order::Fortran,
-        swapped: order != Endianness::Irrelevant && order != Endianness::of_machine(),
+        extents,
+        fortran_order,
+        swapped,
     })
 }
 
-fn describe(letter: TypeChar) -> &'static str {
-    match letter {
-        TypeChar::Object => "Python objects",
-        TypeChar::Complex => "complex numbers",
-        TypeChar::ByteStr | TypeChar::UnicodeStr => "strings",
-        TypeChar::DateTime | TypeChar::TimeDelta => "dates or times",
-        TypeChar::Float => "extended floats",
-        _ => "raw records",
-    }
+fn extents(shape: &Value) -> Result<Vec<usize>, FileError> {
+    let (Value::Tuple(extents) | Value::List(extents)) = shape else {
+        return Err(invalid("`shape` is not a tuple"));
+    };
+    let too_large = || {
+        let limit = isize::MAX;
+        let cause = format!("has the shape {shape}, past the limit of {limit} elements");
+        FileError::new(ErrorKind::TooLarge, cause)
+    };
+    let mut product = 1_isize;
+    let check = |extent: &Value| {
+        let not_integer = || invalid(format_args!("the extent {extent} is not an integer"));
+        let extent = extent.as_integer().ok_or_else(not_integer)?;
+        let extent = isize::try_from(extent).map_err(|_| too_large())?;
+        product = product.checked_mul(extent.max(1)).ok_or_else(too_large)?;
+        usize::try_from(extent)
+            .map_err(|_| invalid(format_args!("the extent {extent} is negative")))
+    };
+    extents.iter().map(check).collect()
 }
 
-pub(super) fn write(writer: &mut dyn Write, header: &Header) -> Result<(), FileError> {
+/// All the bytes of a file that come before its elements.
+pub(crate) fn encode(header: &Header) -> Result<Vec<u8>, FileError> {
     let element = header.readable()?;
-    let Some(&(_, letter, size)) = TYPES.iter().find(|row| row.0 == element) else {
+    let Some(descr) = descr::spell(element) else {
         let cause = format!("NumPy has no {element}: call `cast::<f32>()` first");
         return Err(FileError::new(ErrorKind::Unsupported, cause));
     };
-    // A broadcast view can stand for more bytes than any file could be read back from.
+    // This refuses a broadcast view that stands for more bytes than could ever be read back.
     header.byte_len()?;
-    let order = if size == 1 { '|' } else { '<' };
-    let dtype: TypeStr = format!("{order}{}{size}", letter.to_str())
-        .parse()
-        .expect("the table holds only NumPy's types");
+    let dtype = DType::Plain(descr.parse().expect("npyz knows each of NumPy's types"));
     let shape: Vec<u64> = header.extents.iter().map(|&extent| extent as u64).collect();
-    let options = WriteOptions::new_header_only().dtype(DType::Plain(dtype));
-    options.shape(&shape).writer(writer).write_header_only()?;
-    Ok(())
+    let (options, mut bytes) = (WriteOptions::new_header_only().dtype(dtype), Vec::new());
+    options
+        .shape(&shape)
+        .writer(&mut bytes)
+        .write_header_only()?;
+    Ok(bytes)
 }

@@ -7,7 +7,7 @@ use crate::{AnyElement, AnyTensor, DynRank, Error, Reshape, Shape, Tensor, View}
 use alloc::vec::Vec;
 use std::io::Read;
 
-/// Small enough to stay in the cache between the read and the copy.
+/// The bytes that are read at a time. They stay in the cache between the read and the copy.
 const BLOCK: usize = 1 << 17;
 
 /// A stream whose header has been read.
@@ -19,8 +19,10 @@ pub(crate) struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    /// The stream has at most `len` bytes, if that is known. Memory beyond `on_disk`, the size of
-    /// the file behind it, is taken only as bytes arrive.
+    /// Reads the header of a stream that has at most `len` bytes, if that is known.
+    ///
+    /// `on_disk` is the size of the file behind the stream. A header may lie, so no more memory
+    /// than that is reserved in advance, and the rest is taken as bytes arrive.
     pub(crate) fn new(
         reader: &'a mut dyn Read,
         len: Option<u64>,
@@ -76,7 +78,7 @@ impl<'a> Input<'a> {
                 data.try_reserve_exact(done.max(BLOCK).min(rest))
                     .map_err(|_| FileError::limit(Error::OutOfMemory { op, len, size }))?;
             }
-            append(&mut data, &block, self.header.swapped)?;
+            append(&mut data, &block, self.header.swapped);
         }
         Ok(data)
     }

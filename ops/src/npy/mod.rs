@@ -3,12 +3,13 @@
 //! Files of versions 1 to 3 are read, in either byte order, and in C or Fortran order. Files are
 //! written little-endian, in C order.
 
-mod header;
+mod descr;
+pub(crate) mod header;
 mod input;
 
 pub(crate) use input::Input;
 
-use crate::file::{Contents, FileError, Place, Savable, Stored, replace};
+use crate::file::{self, Contents, FileError, Place, Savable, Stored};
 use crate::{AnyElement, AnyTensor, Shape, Tensor};
 use std::{fs::File, io::Write, path::Path};
 
@@ -72,7 +73,7 @@ fn open<R>(path: &Path, read: fn(Input) -> Result<R, FileError>) -> Result<R, Fi
 /// ```
 ///
 /// # Errors
-/// As [`load_any`].
+/// If the file is damaged, or holds objects, records, complex numbers, strings or times.
 pub fn parse(file: &(impl Contents + ?Sized)) -> Result<Stored<'_>, FileError> {
     let (mut rest, place) = (file.as_ref(), file.place());
     place.run(|| Stored::new(&header::read(&mut rest)?.0, rest, place))
@@ -91,12 +92,12 @@ pub fn parse(file: &(impl Contents + ?Sized)) -> Result<Stored<'_>, FileError> {
 /// ```
 ///
 /// # Errors
-/// If the file cannot be written, or the elements are `bf16`, which NumPy lacks.
+/// If the file or its folder cannot be written, or the elements are `bf16`, which NumPy lacks.
 pub fn save(path: impl AsRef<Path>, tensor: &(impl Savable + ?Sized)) -> Result<(), FileError> {
-    replace(path.as_ref(), |file| write(file, tensor))
+    file::save(path.as_ref(), |file, _| write(file, tensor))
 }
 
-/// Writes the bytes that [`save`] would.
+/// Writes the bytes that [`save`] would, and flushes the writer.
 ///
 /// ```
 /// use rankwise::{npy, prelude::*};
@@ -108,8 +109,10 @@ pub fn save(path: impl AsRef<Path>, tensor: &(impl Savable + ?Sized)) -> Result<
 /// ```
 ///
 /// # Errors
-/// As there.
+/// If the writer fails, or the elements are `bf16`, which NumPy lacks.
 pub fn write(mut writer: impl Write, tensor: &(impl Savable + ?Sized)) -> Result<(), FileError> {
-    header::write(&mut writer, &tensor.saved_header())?;
-    Ok(tensor.write_elements(&mut writer)?)
+    writer.write_all(&header::encode(&tensor.saved_header())?)?;
+    tensor.write_elements(&mut writer)?;
+    // A buffered writer that is dropped would hide its last error.
+    Ok(writer.flush()?)
 }

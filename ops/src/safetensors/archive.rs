@@ -1,20 +1,34 @@
-//! A whole file in memory, and the tensors in it.
+//! The tensors of a file or of a sharded checkpoint, by name.
 
-use super::index::{Index, PREFIX, header_len};
+use super::index::{Entry, Index, PREFIX, header_len};
 use crate::file::{Contents, FileError, Header, Place, Stored};
 use alloc::{borrow::Cow, collections::BTreeMap, string::String};
 use core::fmt;
 #[cfg(feature = "std")]
-use std::path::{Path, PathBuf};
+use {
+    super::index::{LONGEST_HEADER, is_json},
+    super::input::{read_data, read_index},
+    super::shards::{Checkpoint, Unread},
+    alloc::{sync::Arc, vec::Vec},
+    std::path::{Path, PathBuf},
+    std::{fs::File, io::Read},
+};
 
-/// The tensors of a safetensors file, which is in memory or mapped.
+/// The tensors of a safetensors file, or of all the files of a sharded checkpoint.
 #[derive(Clone)]
 pub struct Archive<'a> {
     index: Index,
-    /// Ends with the bytes of the tensors.
-    bytes: Cow<'a, [u8]>,
+    data: Data<'a>,
     #[cfg(feature = "std")]
     path: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+enum Data<'a> {
+    /// A buffer that ends with the bytes of all the tensors.
+    Whole(Cow<'a, [u8]>),
+    #[cfg(feature = "std")]
+    Sharded(Arc<BTreeMap<String, Unread>>),
 }
 
 #[cfg(feature = "std")]
@@ -22,61 +36,66 @@ impl Archive<'static> {
     /// Reads a whole file into memory. To read only what is used, [`parse`](Self::parse) a
     /// `MappedFile`.
     ///
+    /// Given the index of a sharded checkpoint, such as `model.safetensors.index.json`, it opens all
+    /// the shards as one archive. It then reads only their headers. [`get`](Self::get) reads each
+    /// tensor when it is first asked for, and the archive keeps it in memory.
+    ///
     /// # Errors
-    /// If the file cannot be read, is damaged, or does not fit in memory.
+    /// If a file cannot be read, is damaged, or does not fit in memory. For an index, also if it
+    /// names a file outside its own folder, or a tensor that its shard lacks.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
-        let (index, bytes) = Place::file(path).run(|| read(path))?;
-        Ok(Self {
-            index,
-            bytes: bytes.into(),
-            path: Some(path.into()),
+        Place::file(path).run(|| {
+            let (file, mut start) = (File::open(path)?, Vec::new());
+            (&file).take(PREFIX as u64).read_to_end(&mut start)?;
+            if is_json(&start) {
+                file.take(LONGEST_HEADER as u64).read_to_end(&mut start)?;
+                return Self::sharded(path, &start);
+            }
+            let index = read_index(&file, start)?;
+            Ok(Self {
+                data: Data::Whole(read_data(&file, &index)?.into()),
+                index,
+                path: Some(path.into()),
+            })
         })
     }
-}
-
-/// The tensors are read to an aligned address, wherever the header ends.
-#[cfg(feature = "std")]
-fn read(path: &Path) -> Result<(Index, alloc::vec::Vec<u8>), FileError> {
-    use std::io::Read;
-
-    let file = std::fs::File::open(path)?;
-    let mut start = alloc::vec::Vec::new();
-    (&file).take(PREFIX as u64).read_to_end(&mut start)?;
-    let len = header_len(&start)?;
-    (&file).take(len as u64).read_to_end(&mut start)?;
-    let index = Index::parse(&start[PREFIX..], len)?;
-
-    // A pipe has no length to check, so its buffer grows as bytes arrive.
-    let (metadata, mut room) = (file.metadata()?, align_of::<u64>());
-    if metadata.is_file() {
-        index.check_data_len(metadata.len().saturating_sub(start.len() as u64))?;
-        room = room.saturating_add(index.data_len);
-    }
-    let mut bytes = crate::__private::with_room::<u8>("load", room).map_err(FileError::limit)?;
-    bytes.resize(bytes.as_ptr().addr().wrapping_neg() % align_of::<u64>(), 0);
-    let one_too_many = (index.data_len as u64).saturating_add(1);
-    index.check_data_len(file.take(one_too_many).read_to_end(&mut bytes)? as u64)?;
-    Ok((index, bytes))
 }
 
 impl<'a> Archive<'a> {
     /// Finds the tensors in a file that is in memory or mapped, and reads only its header.
     ///
+    /// If a `MappedFile` is the index of a sharded checkpoint, this does what `open` does with its
+    /// path. The shards are not mapped.
+    ///
     /// # Errors
-    /// If the file is damaged.
+    /// If the file is damaged, or is an index whose shards cannot be opened.
     pub fn parse(file: &'a (impl Contents + ?Sized)) -> Result<Self, FileError> {
         let (bytes, place) = (file.as_ref(), file.place());
         place.run(|| {
+            #[cfg(feature = "std")]
+            if let Some(path) = place.path.filter(|_| is_json(bytes)) {
+                return Self::sharded(path, bytes);
+            }
             let len = header_len(bytes)?;
             let index = Index::parse(&bytes[PREFIX..], len)?;
             index.check_data_len((bytes.len() - PREFIX - len) as u64)?;
             Ok(Self {
                 index,
-                bytes: bytes.into(),
+                data: Data::Whole(bytes.into()),
                 #[cfg(feature = "std")]
                 path: place.path.map(Into::into),
             })
+        })
+    }
+
+    #[cfg(feature = "std")]
+    fn sharded(path: &Path, json: &[u8]) -> Result<Self, FileError> {
+        let Checkpoint { index, tensors } = Checkpoint::open(path, json)?;
+        Ok(Self {
+            index,
+            data: Data::Sharded(Arc::new(tensors)),
+            path: Some(path.into()),
         })
     }
 
@@ -85,7 +104,8 @@ impl<'a> Archive<'a> {
         self.index.tensors.keys().map(String::as_str)
     }
 
-    /// The text that the file holds besides its tensors.
+    /// The text that the file holds besides its tensors. A sharded checkpoint has that of its index
+    /// and of all its shards. Where they disagree, the index counts, and then the first shard.
     pub fn metadata(&self) -> &BTreeMap<String, String> {
         &self.index.metadata
     }
@@ -95,7 +115,7 @@ impl<'a> Archive<'a> {
     /// # Errors
     /// If there is no such tensor.
     pub fn header(&self, name: &str) -> Result<Header, FileError> {
-        self.find(name).map(|(_, header, _)| header.clone())
+        self.find(name).map(|(_, entry)| entry.header.clone())
     }
 
     /// A tensor, to view or to copy.
@@ -111,24 +131,39 @@ impl<'a> Archive<'a> {
     /// ```
     ///
     /// # Errors
-    /// If there is no such tensor, or rankwise lacks its element type.
+    /// If there is no such tensor, rankwise lacks its element type, or it is in a shard and cannot be
+    /// read into memory.
     pub fn get(&self, name: &str) -> Result<Stored<'_>, FileError> {
-        let (place, header, start) = self.find(name)?;
-        let data = &self.bytes[self.bytes.len() - self.index.data_len..];
-        place.run(|| Stored::new(header, &data[start..], place))
+        let (place, entry) = self.find(name)?;
+        match &self.data {
+            Data::Whole(bytes) => {
+                let data = &bytes[bytes.len() - self.index.data_len..];
+                place.run(|| Stored::new(&entry.header, &data[entry.range.clone()], place))
+            }
+            #[cfg(feature = "std")]
+            Data::Sharded(tensors) => {
+                let tensor = &tensors[name];
+                let path = Some(tensor.path());
+                let place = Place { path, ..place };
+                place.run(|| {
+                    entry.header.readable()?;
+                    Stored::new(&entry.header, tensor.bytes(entry)?, place)
+                })
+            }
+        }
     }
 
-    fn find(&self, name: &str) -> Result<(Place<'_>, &Header, usize), FileError> {
+    fn find(&self, name: &str) -> Result<(Place<'_>, &Entry), FileError> {
         let file = Place {
             #[cfg(feature = "std")]
             path: self.path.as_deref(),
             name: None,
         };
         let found = self.index.tensors.get_key_value(name);
-        let (name, (header, start)) = file
+        let (name, entry) = file
             .tensor(name)
             .run(|| found.ok_or_else(|| FileError::no_such_tensor(self.names())))?;
-        Ok((file.tensor(name), header, *start))
+        Ok((file.tensor(name), entry))
     }
 }
 

@@ -21,7 +21,11 @@
 mod archive;
 mod index;
 #[cfg(feature = "std")]
+mod input;
+#[cfg(feature = "std")]
 mod save;
+#[cfg(feature = "std")]
+mod shards;
 
 pub use archive::Archive;
 #[cfg(feature = "std")]

@@ -1,14 +1,17 @@
-//! Writes a file. `safetensors::serialize` would copy every tensor, and take any name.
+//! Writes a file. `safetensors::serialize` is not used, because it copies every tensor, accepts
+//! names that would be lost, and orders the metadata differently in each run.
 
 use super::index::{LONGEST_HEADER, PREFIX, TYPES};
-use crate::file::{ErrorKind, FileError, Place, Savable, check_names, replace};
-use alloc::{format, string::String, vec::Vec};
+use crate::file::{self, ErrorKind, FileError, Place, Savable, check_names};
+use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use core::cmp::Reverse;
 use safetensors::tensor::{Dtype, Metadata, TensorInfo};
 use std::{io::Write, path::Path};
 
-/// Saves tensors under their names, with pairs of text as `metadata`, of which the last for a key
-/// counts. If that fails, a file that was there stays whole.
+/// Saves tensors under their names. If that fails, a file that was there stays whole.
+///
+/// `metadata` holds pairs of a key and its text. If a key is repeated, its last text counts. Equal
+/// tensors and metadata always give the same bytes, in whatever order they are listed.
 ///
 /// ```
 /// use rankwise::{prelude::*, safetensors};
@@ -21,16 +24,16 @@ use std::{io::Write, path::Path};
 /// ```
 ///
 /// # Errors
-/// If the file cannot be written, or a name is repeated or is `__metadata__`.
+/// If the file or its folder cannot be written, or a name is repeated or is `__metadata__`.
 pub fn save(
     path: impl AsRef<Path>,
     tensors: &[(&str, &dyn Savable)],
     metadata: &[(&str, &str)],
 ) -> Result<(), FileError> {
-    replace(path.as_ref(), |file| write(file, tensors, metadata))
+    file::save(path.as_ref(), |file, _| write(file, tensors, metadata))
 }
 
-/// Writes the bytes that [`save`] would.
+/// Writes the bytes that [`save`] would, and flushes the writer.
 ///
 /// ```
 /// use rankwise::{prelude::*, safetensors};
@@ -42,7 +45,7 @@ pub fn save(
 /// ```
 ///
 /// # Errors
-/// As there.
+/// If the writer fails, or a name is repeated or is `__metadata__`.
 pub fn write(
     mut writer: impl Write,
     tensors: &[(&str, &dyn Savable)],
@@ -51,7 +54,7 @@ pub fn write(
     check_names(tensors, |name| {
         (name == "__metadata__").then_some("the format keeps this name for its metadata")
     })?;
-    // With the widest elements first, all are aligned.
+    // The format allows no padding, but with the widest elements first each tensor is aligned.
     let mut tensors = tensors.to_vec();
     tensors.sort_by_key(|&(name, tensor)| (Reverse(dtype(tensor).bitsize()), name));
 
@@ -61,7 +64,8 @@ pub fn write(
     for (_, tensor) in tensors {
         tensor.write_elements(&mut writer)?;
     }
-    Ok(())
+    // A buffered writer that is dropped would hide its last error.
+    Ok(writer.flush()?)
 }
 
 fn dtype(tensor: &dyn Savable) -> Dtype {
@@ -87,13 +91,20 @@ fn header(
         };
         infos.push((name.into(), info));
     }
-    let pairs = metadata
-        .iter()
-        .map(|&(key, text)| (key.into(), text.into()));
-    let described = Metadata::new((!metadata.is_empty()).then(|| pairs.collect()), infos)
-        .map_err(|cause| too_large(format!("{cause}")))?;
-
+    let described = Metadata::new(None, infos).map_err(|cause| too_large(format!("{cause}")))?;
     let mut json = serde_json::to_vec(&described).expect("all the keys are strings");
+
+    // `Metadata` would keep the pairs in a hash map, so they are sorted and put in after the `{`.
+    if !metadata.is_empty() {
+        let mut pairs = BTreeMap::<&str, &str>::new();
+        pairs.extend(metadata.iter().copied());
+        let pairs = serde_json::to_string(&pairs).expect("all the keys are strings");
+        let comma = if tensors.is_empty() { "" } else { "," };
+        json.splice(
+            1..1,
+            format!(r#""__metadata__":{pairs}{comma}"#).into_bytes(),
+        );
+    }
     json.resize(json.len().next_multiple_of(PREFIX), b' ');
     match json.len() {
         ..=LONGEST_HEADER => Ok(json),

@@ -6,9 +6,13 @@ mod image;
 mod ndarray;
 mod npy;
 mod npz;
+mod released;
 mod safetensors;
 mod saving;
+#[cfg(target_os = "linux")]
+mod saving_process;
 mod serde;
+mod shards;
 mod traits;
 
 use rankwise::file::{ErrorKind, FileError};

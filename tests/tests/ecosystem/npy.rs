@@ -210,13 +210,81 @@ fn bad_headers_are_refused_before_any_large_allocation() {
 }
 
 #[test]
-fn a_bool_is_0_or_1() {
-    let bytes = file("|b1", false, "(3,)", &[1, 0, 255]);
-    assert_refused(read(&bytes), Malformed, "the byte 255 as a bool");
-    let stored = npy::parse(&bytes).unwrap();
-    assert_refused(stored.view::<bool, DynRank>(), Malformed, "the byte 255");
-    let start = stored.slice(t![..2]).unwrap().to_any().unwrap();
-    assert_eq!(start, Tensor::from([true, false]).into());
+fn any_byte_but_0_is_true_in_a_copy() {
+    let expected = Tensor::from([[true, false], [true, true]]);
+    for (fortran, data) in [(false, [1, 0, 255, 2]), (true, [1, 255, 0, 2])] {
+        let bytes = file("|b1", fortran, "(2, 2)", &data);
+        assert_eq!(read(&bytes).unwrap(), expected.clone().into());
+        let stored = npy::parse(&bytes).unwrap();
+        let row = stored.slice(t![1]).unwrap().to_tensor::<bool, shape![2]>();
+        assert_eq!(row.unwrap().cast::<u8>().to_vec(), [1, 1]);
+        assert_refused(stored.view::<bool, DynRank>(), NeedsCopy, "to_tensor()");
+    }
+}
+
+/// Each row has the spellings for which `numpy.dtype` gives one type.
+#[test]
+fn each_spelling_of_a_type_is_read_as_numpy_reads_it() {
+    macro_rules! check {
+        ($($type:ty: $spellings:literal,)*) => {$(
+            for descr in $spellings.split(' ') {
+                let data = match &descr[..1] {
+                    "<" => (7 as $type).to_le_bytes(),
+                    ">" => (7 as $type).to_be_bytes(),
+                    _ => (7 as $type).to_ne_bytes(),
+                };
+                let found = read(&file(descr, false, "(1,)", &data));
+                assert_eq!(found, Ok(Tensor::from([7 as $type]).into()), "{descr}");
+            }
+        )*};
+    }
+    check! {
+        i8: "i1 b <b int8 byte",
+        u8: "u1 =u1 B uint8 ubyte",
+        i16: "i2 >h int16 short",
+        u16: "u2 H uint16 ushort",
+        i32: "=i4 i4 |i4 <i >i int32 intc",
+        u32: "u4 I uint32 uintc",
+        i64: "i8 q int64 longlong",
+        u64: "=u8 >Q uint64 ulonglong",
+        f32: "f4 =f4 f <f >f float32 single",
+        f64: "f8 d >d float64 double float",
+    }
+    for descr in ["?", "|?", ">?", "b1", "bool"] {
+        let found = read(&file(descr, false, "(1,)", &[1]));
+        assert_eq!(found, Ok(Tensor::from([true]).into()), "{descr}");
+    }
+    for descr in ["e", "f2", "float16", "half"] {
+        let found = read(&file(descr, false, "(1,)", &0x3c00_u16.to_ne_bytes()));
+        assert_eq!(found, Ok(Tensor::from([half::f16::ONE]).into()), "{descr}");
+    }
+}
+
+#[test]
+fn a_type_that_rankwise_lacks_is_quoted() {
+    for descr in [
+        "complex64",
+        "D",
+        "<U5",
+        "O",
+        "<V2",
+        "bfloat16",
+        "<f1",
+        "<i16",
+        "<M8[ns]",
+        "m8",
+        "é",
+        "",
+    ] {
+        let bytes = file(descr, false, "(1,)", &[0; 32]);
+        assert_refused(read(&bytes), Unsupported, &format!("`{descr}`"));
+    }
+    let text = "{'descr': [('x', '<f4')], 'fortran_order': False, 'shape': (1,)}";
+    assert_refused(
+        read(&with_text(text, &[0; 4])),
+        Unsupported,
+        "[('x', '<f4')]",
+    );
 }
 
 /// Elsewhere the file might really take its size on the disk.

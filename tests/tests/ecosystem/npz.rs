@@ -159,3 +159,31 @@ fn names_that_would_be_lost_are_refused() {
     assert!(!path.exists());
     npz::save(&path, &[(&"a".repeat(65_000), &x)]).unwrap();
 }
+
+#[test]
+fn a_member_that_holds_an_array_needs_no_suffix() {
+    let (_folder, path) = scratch("x.npz");
+    let [one, two, three] = [1, 2, 3].map(|value| file("u1", false, "(1,)", &[value]));
+    let mask = file("|b1", false, "(2,)", &[255, 0]);
+    let members = [
+        ("x.npy", &one[..]),
+        ("x", &two),
+        ("Y.NPY", &three),
+        ("mask", &mask),
+        ("notes", b"hello, world"),
+        ("folder/", b""),
+    ];
+    for method in [Stored, Deflated] {
+        fs::write(&path, zipped(method, &members)).unwrap();
+        let mut archive = npz::Archive::open(&path).unwrap();
+        assert!(archive.names().eq(["Y.NPY", "mask", "x", "x.npy"]));
+        // `numpy.load` gives these values for these names.
+        for (name, value) in [("x.npy", 1_u8), ("x", 2), ("Y.NPY", 3)] {
+            assert_eq!(archive.load_any(name), Ok(Tensor::from([value]).into()));
+        }
+        assert_eq!(
+            archive.load_any("mask"),
+            Ok(Tensor::from([true, false]).into())
+        );
+    }
+}

@@ -191,9 +191,9 @@ fn bad_files_are_refused_before_any_large_allocation() {
         ),
         (one("U8", "[1]", 1, &[0, 0]), Malformed, "goes on after"),
         (
-            one("BOOL", "[1]", 1, &[2]),
+            b"PK\x03\x04\0\0\x08\x08".to_vec(),
             Malformed,
-            "the byte 2 as a bool",
+            "a zip archive",
         ),
     ] {
         assert_refused(frugally(|| read(&bytes)), kind, cause);
@@ -218,4 +218,58 @@ fn names_that_would_be_lost_are_refused_before_anything_is_written() {
     assert!(bytes.is_empty());
     safetensors::write(&mut bytes, &[], &[]).unwrap();
     assert!(SafeTensors::deserialize(&bytes).unwrap().is_empty());
+}
+
+#[test]
+fn any_byte_but_0_is_true_in_a_copy() {
+    let bytes = file(
+        &format!("{{{}}}", entry("x", "BOOL", "[3]", 0, 3)),
+        &[2, 0, 255],
+    );
+    assert_eq!(read(&bytes), Ok(Tensor::from([true, false, true]).into()));
+}
+
+#[test]
+fn a_type_that_the_crate_does_not_know_spoils_nothing() {
+    let (new, x) = (
+        entry("new", "Q3_K", "[8]", 0, 3),
+        entry("x", "U8", "[1]", 3, 4),
+    );
+    let bytes = file(&format!("{{{new},{x}}}"), &[1, 2, 3, 4]);
+    assert_eq!(read(&bytes), Ok(Tensor::from([4_u8]).into()));
+    let archive = Archive::parse(&bytes).unwrap();
+    assert_refused(archive.get("new"), Unsupported, "holds Q3_K [8]");
+}
+
+#[test]
+fn a_header_whose_length_starts_with_a_brace_is_not_taken_for_json() {
+    let bytes = file(&format!("{{{:121}}}", entry("x", "U8", "[1]", 0, 1)), &[5]);
+    assert_eq!(
+        (bytes[0], read(&bytes)),
+        (b'{', Ok(Tensor::from([5_u8]).into()))
+    );
+}
+
+#[test]
+fn the_bytes_do_not_depend_on_the_run_or_on_the_order_of_the_arguments() {
+    let x = Tensor::from([1_u8]);
+    let written = |tensors: &[(&str, &dyn Savable)], metadata: &[(&str, &str)]| {
+        let mut bytes = Vec::new();
+        safetensors::write(&mut bytes, tensors, metadata).unwrap();
+        assert!(SafeTensors::deserialize(&bytes).is_ok());
+        String::from_utf8_lossy(&bytes[8..]).into_owned()
+    };
+    let pairs = r#"{"__metadata__":{"a":"1","b":"\"","c":"3","d":"4"}"#;
+    let metadata = [
+        ("c", "old"),
+        ("d", "4"),
+        ("a", "1"),
+        ("c", "3"),
+        ("b", "\""),
+    ];
+    let text = written(&[("y", &x), ("x", &x)], &metadata);
+    assert!(text.starts_with(&format!(r#"{pairs},"x":"#)), "{text}");
+    let sorted = [("a", "1"), ("b", "\""), ("c", "3"), ("d", "4")];
+    assert_eq!(written(&[("x", &x), ("y", &x)], &sorted), text);
+    assert_eq!(written(&[], &metadata).trim_end(), format!("{pairs}}}"));
 }

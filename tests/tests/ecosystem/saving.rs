@@ -31,7 +31,12 @@ fn a_failed_save_leaves_the_old_file_and_nothing_else() {
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 
     let nowhere = npy::save(folder.path().join("missing/x.npy"), &fine);
-    assert_refused(nowhere, Io(io::ErrorKind::NotFound), "x.npy: ");
+    let missing = folder.path().join("missing");
+    let cause = format!(
+        "x.npy: cannot create a file in the folder {}: ",
+        missing.display()
+    );
+    assert_refused(nowhere, Io(io::ErrorKind::NotFound), &cause);
 }
 
 #[test]
@@ -44,6 +49,51 @@ fn a_writer_that_fills_up_is_reported() {
         full,
         "write",
     );
+}
+
+#[test]
+fn an_error_that_a_buffer_holds_back_is_reported() {
+    let (x, full) = (Tensor::from([1_u8]), Io(io::ErrorKind::WriteZero));
+    assert_refused(
+        npy::write(io::BufWriter::new(&mut [0; 9][..]), &x),
+        full,
+        "write",
+    );
+    let result = safetensors::write(io::BufWriter::new(&mut [0; 9][..]), &[("x", &x)], &[]);
+    assert_refused(result, full, "write");
+}
+
+#[test]
+fn a_huge_view_stops_at_the_writers_error() {
+    let (pair, full) = (Tensor::from([1_u8, 2]), Io(io::ErrorKind::WriteZero));
+    let long = isize::MAX as usize / 16;
+    for huge in [
+        pair.broadcast([long, 2]),
+        pair.broadcast([long, 2]).transpose(),
+    ] {
+        assert_refused(npy::write(&mut [0; 500][..], &huge), full, "write");
+        let result = safetensors::write(&mut [0; 500][..], &[("x", &huge)], &[]);
+        assert_refused(result, full, "write");
+    }
+}
+
+#[test]
+fn a_view_that_is_written_in_pieces_keeps_its_order() {
+    let pattern = Tensor2::from_fn([3, 1001], |[i, j]| (i + j % 251) as u8);
+    let view = pattern
+        .broadcast([1, 1501, 3, 1001])
+        .permute(axes![0, 2, 1, 3]);
+    let mut bytes = Vec::new();
+    npy::write(&mut bytes, &view).unwrap();
+    let rows = pattern.as_slice().chunks(1001).map(|row| row.repeat(1501));
+    assert!(bytes[128..] == rows.collect::<Vec<_>>().concat());
+}
+
+#[test]
+fn the_longest_name_can_be_saved() {
+    let (_folder, path) = scratch(&format!("{}.npy", "重".repeat(83)));
+    npy::save(&path, &Tensor::from([1_u8])).unwrap();
+    assert_eq!(npy::load_any(&path), Ok(Tensor::from([1_u8]).into()));
 }
 
 #[cfg(unix)]
@@ -118,6 +168,16 @@ mod unix {
                 x
             );
         });
+        let piped = thread::scope(|scope| {
+            scope.spawn(|| npz::save(&path, &[("x", &x)]).unwrap());
+            fs::read(&path).unwrap()
+        });
+        let copy = path.with_file_name("copy.npz");
+        fs::write(&copy, piped).unwrap();
+        assert_eq!(
+            npz::Archive::open(copy).unwrap().load_any("x"),
+            Ok(x.into())
+        );
         assert!(fs::metadata(&path).unwrap().file_type().is_fifo());
     }
 }

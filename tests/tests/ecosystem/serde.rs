@@ -57,3 +57,13 @@ fn a_shape_that_lies_is_refused() {
         assert!(error.to_string().contains(cause), "{text}: {error}");
     }
 }
+
+#[test]
+fn a_huge_view_stops_at_the_writers_error() {
+    let huge = View::scalar(&1_u8).broadcast([isize::MAX as usize / 8]);
+    assert!(
+        serde_json::to_writer(&mut [0; 500][..], &huge)
+            .unwrap_err()
+            .is_io()
+    );
+}

@@ -1,0 +1,108 @@
+//! Saves to a path. A file is replaced so that a failure leaves the old one whole, and a stream is
+//! written as it is.
+
+use super::{ErrorKind, FileError, Place};
+use alloc::{format, vec::Vec};
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// What a save writes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sink {
+    /// An empty file, in which the writer may seek.
+    NewFile,
+    /// A pipe, a device or an open descriptor, which takes its bytes only in order.
+    Stream,
+}
+
+/// Has `write` fill a new file beside `path`, which then takes its place. Links and permissions
+/// count as they do for `fs::write`.
+pub(crate) fn save(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&File>, Sink) -> Result<(), FileError>,
+) -> Result<(), FileError> {
+    let fill = |file: &File, sink| {
+        let mut writer = BufWriter::with_capacity(1 << 18, file);
+        write(&mut writer, sink)?;
+        Ok(writer.flush()?)
+    };
+    Place::file(path).run(|| {
+        let mut chain = chain_of_links(std::path::absolute(path)?);
+        #[cfg(unix)]
+        if let Some(stream) = chain.iter().find_map(|link| super::unix::descriptor(link)) {
+            return fill(&stream?, Sink::Stream);
+        }
+        let target = chain.pop().expect("the chain starts with the path");
+        let folder = target.parent().unwrap_or(&target);
+        let blame_folder = |action: &str, error: io::Error| {
+            let cause = format!("cannot {action} the folder {}: {error}", folder.display());
+            FileError::new(ErrorKind::Io(error.kind()), cause)
+        };
+
+        // Opening the old file changes nothing, and refuses a file that may not be written.
+        let old = match File::options().write(true).open(path) {
+            Ok(old) => match old.metadata()? {
+                metadata if metadata.is_file() => Some(metadata),
+                _ => return fill(&old, Sink::Stream),
+            },
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            // Looking up `.` in the folder tells whether the folder itself is in the way.
+            Err(error) if fs::metadata(folder.join(".")).is_err() => {
+                return Err(blame_folder("enter", error));
+            }
+            Err(error) => return Err(error.into()),
+        };
+        let new = create_temporary(folder, &target, old.is_some())
+            .map_err(|error| blame_folder("create a file in", error))?;
+        if let Some(old) = &old {
+            copy_access(old, new.as_file())?;
+        }
+        fill(new.as_file(), Sink::NewFile)?;
+        if old.is_some() {
+            // A full disk may show only now, while the old file is still there.
+            new.as_file().sync_data()?;
+        }
+        new.persist(&target)
+            .map_err(|failure| blame_folder("replace a file in", failure.error))?;
+        Ok(())
+    })
+}
+
+/// `path`, and then each path that its symbolic links lead to. The last one need not exist.
+fn chain_of_links(path: PathBuf) -> Vec<PathBuf> {
+    const LONGEST_CHAIN: usize = 64;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    core::iter::successors(Some(path), follow)
+        .take(LONGEST_CHAIN)
+        .collect()
+}
+
+/// Creates a file such as `x.npy.Ab12Cd.tmp`, so that whoever finds it after a kill can tell what it
+/// was meant to be. A `private` file is closed to other users until it is given its permissions.
+fn create_temporary(folder: &Path, target: &Path, private: bool) -> io::Result<NamedTempFile> {
+    /// The target's name is cut to this many bytes, because the whole name has a limit too.
+    const LONGEST_PREFIX: usize = 128;
+    let name = target.file_name().unwrap_or_default().to_string_lossy();
+    let prefix = format!("{}.", &name[..name.floor_char_boundary(LONGEST_PREFIX)]);
+
+    let mut options = File::options();
+    options.write(true).create_new(true);
+    if private {
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    }
+    tempfile::Builder::new()
+        .prefix(&prefix)
+        .suffix(".tmp")
+        .make_in(folder, |path| options.open(path))
+}
+
+/// Gives the `new` file the permissions of the `old` one, and on Unix its owner and group too.
+fn copy_access(old: &Metadata, new: &File) -> io::Result<()> {
+    #[cfg(unix)]
+    return super::unix::copy_access(old, new);
+    #[cfg(not(unix))]
+    new.set_permissions(old.permissions())
+}
