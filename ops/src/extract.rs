@@ -93,7 +93,8 @@ impl<T, S: Shape> Extract<T, S> for TensorRef<T, S> {
     }
 }
 
-fn convert<T: Scalar, U: Scalar>(value: T) -> Option<U> {
+/// Converts one value by the rules of [`Extract::to_scalar`]. It is `None` if the value does not fit.
+pub(crate) fn convert<T: Scalar, U: Scalar>(value: T) -> Option<U> {
     // Only an integer type cuts a half down to nothing.
     fn is_integer<V: Scalar>() -> bool {
         V::cast_from_f64(0.5) == V::default()

@@ -36,6 +36,7 @@ macro_rules! with_tensor {
 }
 
 mod element;
+mod indexing;
 mod tensor;
 
 pub use element::{AnyElement, ElementType};

@@ -2,9 +2,10 @@
 //! for every element type.
 
 use super::{AnyElement, ElementType};
-use crate::__private::or_panic;
+use crate::__private::{or_panic, with_room};
+use crate::extract::convert;
 use crate::{DynRank, Error, Extents, Extract, Scalar, Shape, Slice, Tensor, View};
-use alloc::format;
+use alloc::{borrow::Cow, format};
 use core::fmt;
 #[cfg(feature = "half")]
 use half::{bf16, f16};
@@ -77,7 +78,7 @@ impl AnyTensor {
     /// As [`downcast`](Self::downcast), as a view.
     ///
     /// # Errors
-    /// As there.
+    /// If the element type, the rank or a static extent differs.
     pub fn downcast_ref<T: AnyElement, S: Shape>(&self) -> Result<View<'_, T, S>, Error> {
         T::held_ref(self)
             .ok_or_else(|| wrong_type("downcast", T::TYPE, self.element_type()))?
@@ -94,9 +95,40 @@ impl AnyTensor {
     /// ```
     ///
     /// # Errors
-    /// As there.
+    /// If there is not exactly one element, or `U` is an integer and the value is NaN or outside its
+    /// range.
     pub fn to_scalar<U: Scalar>(&self) -> Result<U, Error> {
         with_tensor!(self, tensor => tensor.to_scalar())
+    }
+
+    /// A copy with each element converted as [`to_scalar`](Self::to_scalar) converts one. Unlike
+    /// `cast`, it rounds floats with ties to even, and refuses a value that does not fit.
+    ///
+    /// ```
+    /// use rankwise::{AnyTensor, prelude::*};
+    ///
+    /// let any = AnyTensor::from(Tensor::from([0.5_f32, 1.5, -1.0]));
+    /// assert_eq!(any.convert::<i64>()?.to_vec(), [0, 2, -1]);
+    /// assert!(any.convert::<u8>().is_err());
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `U` is an integer and an element is NaN or outside its range, or the copy is too large to
+    /// allocate.
+    pub fn convert<U: Scalar>(&self) -> Result<Tensor<U, DynRank>, Error> {
+        with_tensor!(self, tensor => converted("convert", tensor))
+    }
+
+    /// The tensor as elements of type `U`, which is a copy only if it has another type.
+    pub(super) fn as_type<U: AnyElement>(
+        &self,
+        op: &'static str,
+    ) -> Result<Cow<'_, Tensor<U, DynRank>>, Error> {
+        match U::held_ref(self) {
+            Some(tensor) => Ok(Cow::Borrowed(tensor)),
+            None => with_tensor!(self, tensor => converted(op, tensor)).map(Cow::Owned),
+        }
     }
 
     /// A copy of what a [`t!`](crate::t) selects, whatever the element type.
@@ -109,7 +141,8 @@ impl AnyTensor {
     /// ```
     ///
     /// # Panics
-    /// As [`TensorRef::slice`](crate::TensorRef::slice).
+    /// If the slice has more items than there are axes, a step is 0, or an index or a Rust range
+    /// is outside its axis.
     #[inline]
     #[track_caller]
     pub fn sliced(&self, slice: Slice<DynRank, DynRank>) -> Self {
@@ -119,7 +152,8 @@ impl AnyTensor {
     /// As [`sliced`](Self::sliced).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the slice has more items than there are axes, a step is 0, or an index or a Rust range
+    /// is outside its axis.
     #[inline]
     pub fn try_sliced(&self, slice: Slice<DynRank, DynRank>) -> Result<Self, Error> {
         with_tensor!(self, tensor => tensor.try_slice(slice)?.try_to_tensor().map(Self::from))
@@ -139,7 +173,22 @@ impl fmt::Display for AnyTensor {
     }
 }
 
-fn wrong_type(op: &'static str, expected: ElementType, found: ElementType) -> Error {
+fn converted<T: Scalar, U: Scalar>(
+    op: &'static str,
+    tensor: &Tensor<T, DynRank>,
+) -> Result<Tensor<U, DynRank>, Error> {
+    let mut data = with_room(op, tensor.len())?;
+    for (position, &value) in tensor.as_slice().iter().enumerate() {
+        data.push(convert(value).ok_or_else(|| {
+            let wanted = core::any::type_name::<U>();
+            let reason = format!("element {position} is {value:?}, which does not fit {wanted}");
+            Error::InvalidArgument { op, reason }
+        })?);
+    }
+    Tensor::from_vec(data, tensor.shape())
+}
+
+pub(super) fn wrong_type(op: &'static str, expected: ElementType, found: ElementType) -> Error {
     let reason = format!("expected elements of type {expected}, found {found}");
     Error::InvalidArgument { op, reason }
 }

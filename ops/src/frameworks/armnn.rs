@@ -1,10 +1,14 @@
-//! Arm NN's helpers for shapes, and its search for a tensor's range.
+//! Arm NN's helpers for shapes, its search for a tensor's range, and its conversion to floats.
 //!
-//! For its quantized tensors, see [`Quantized`](crate::Quantized) and
+//! For the rest of its quantized tensors, see [`Quantized`] and
 //! [`Rounding::TiesAway`](crate::Rounding::TiesAway).
 
 use crate::__private::{for_each_run, resolve_axis};
-use crate::{Error, Number, Shape, TensorRef};
+use crate::quantized::with_quantized_type;
+use crate::{
+    ElementType, Error, IntoExtents, Number, Quantization, Quantized, QuantizedElement, Shape,
+    Tensor, TensorRef,
+};
 use alloc::{format, vec::Vec};
 
 /// The most axes that a shape has in Arm NN 20.08.
@@ -74,7 +78,7 @@ pub fn elements_between(extents: &[usize], first: usize, last: usize) -> Result<
 }
 
 /// `GetNumElementsAfter`: the product of the extents after `axis`, which is left out. Arm NN 20.08
-/// includes it, which is [`elements_between`] it and the rank.
+/// includes that axis. For its result, call [`elements_between`] with `axis` and the rank.
 ///
 /// ```
 /// use rankwise::armnn;
@@ -124,6 +128,37 @@ pub fn unsigned_axis(rank: usize, axis: i64) -> Result<usize, Error> {
     resolve_axis("armnn::unsigned_axis", axis.into(), rank)
 }
 
+/// `ToFloatArray`: dequantizes little-endian `bytes` whose element type is known only at run time.
+///
+/// The zero points may be of any integer type, such as Arm NN's `i32`.
+///
+/// ```
+/// use rankwise::{ElementType, Quantization, armnn, prelude::*};
+///
+/// let halves = Quantization::per_tensor(0.5, 1_i32)?;
+/// let reals = |element| armnn::to_floats::<Rank<1>>(&[255, 3], element, [2], &halves);
+/// assert_eq!(reals(ElementType::U8)?.to_vec(), [127.0, 1.0]);
+/// assert_eq!(reals(ElementType::I8)?.to_vec(), [-1.0, 1.0]);
+/// # Ok::<(), rankwise::Error>(())
+/// ```
+///
+/// # Errors
+/// If a quantized tensor cannot hold `element`, a zero point does not fit that type, there are not
+/// exactly as many bytes as the extents need, or the quantized axis is missing or does not have one
+/// position for each scale.
+pub fn to_floats<S: Shape>(
+    bytes: &[u8],
+    element: ElementType,
+    extents: impl IntoExtents<S>,
+    quantization: &Quantization<impl QuantizedElement>,
+) -> Result<Tensor<f32, S>, Error> {
+    let op = "armnn::to_floats";
+    with_quantized_type!(op, element, T => {
+        Quantized::<Tensor<T, S>>::read(op, bytes, extents, &quantization.retyped(op)?)?
+            .try_dequantize()
+    })
+}
+
 /// `FindMinMax`: the least and the greatest element, in one pass.
 ///
 /// NaN is skipped, wherever it stands. If the tensor is empty or all NaN, the result is `None`.
@@ -135,7 +170,7 @@ pub fn unsigned_axis(rank: usize, axis: i64) -> Result<usize, Error> {
 /// assert_eq!(armnn::min_max(&Tensor1::<u8>::zeros([0])), None);
 /// ```
 pub fn min_max<T: Number, S: Shape>(input: &TensorRef<T, S>) -> Option<(T, T)> {
-    /// Enough independent comparisons to hide their latency.
+    /// This many comparisons are independent of each other, which hides their latency.
     const LANES: usize = 32;
     let first = *input.iter().find(|x| x.partial_cmp(x).is_some())?;
     // A comparison with NaN is false, which keeps the old value.

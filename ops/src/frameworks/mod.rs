@@ -12,7 +12,8 @@ use crate::{DynRank, Error};
 /// For each axis, its place in a list of axes, if it is there.
 type Places = [Option<usize>; DynRank::MAX];
 
-/// Refuses an axis that is out of range or listed twice. A negative one counts from the last.
+/// Finds the place of each axis in `axes`, where a negative axis counts from the last. It refuses an
+/// axis that is out of range or listed twice.
 #[inline]
 fn places(op: &'static str, axes: &[i64], rank: usize) -> Result<Places, Error> {
     let mut places = Places::default();

@@ -62,8 +62,8 @@ pub fn slice<'a, T, S: Shape>(
 /// # Errors
 /// If the input has rank 0, there are not two pads for each axis, an axis is wrong, or an extent
 /// would be negative or too large. If a mode other than `Constant` crops more than an axis has, or
-/// has to extend an empty one. If a width of `Reflect`, even 0, is not below the cropped extent.
-/// ONNX has no `Symmetric`.
+/// has to extend an empty one. If the input has elements and a width of `Reflect`, even 0, is not
+/// below the cropped extent. If the mode is `Symmetric`, which ONNX lacks.
 pub fn pad<T: Element, S: Shape>(
     input: &TensorRef<T, S>,
     pads: &[i64],
@@ -100,6 +100,9 @@ pub fn pad<T: Element, S: Shape>(
                     extent,
                 });
             }
+            // With nothing to reflect there is no limit. `read_window` still refuses to extend an
+            // empty axis.
+            PadMode::Reflect if input.is_empty() => {}
             PadMode::Reflect if kept == 0 => return Err(Error::EmptyAxis { op, axis }),
             PadMode::Reflect if kept <= widest => {
                 let limit = kept - 1;
@@ -122,8 +125,8 @@ pub fn pad<T: Element, S: Shape>(
     )
 }
 
-/// `CenterCropPad`: crops each listed axis, or pads it with zeros, to the extent in `target`. An
-/// odd position is taken from the end, or added there.
+/// `CenterCropPad`: crops each listed axis, or pads it with zeros, to the extent in `target`. If
+/// the difference is odd, the end loses or gains one position more than the start.
 ///
 /// ```
 /// use rankwise::{onnx, prelude::*};
@@ -161,7 +164,8 @@ pub fn center_crop_pad<T: Element + Default, S: Shape>(
     )
 }
 
-/// The place of each axis in the lists, which have `count` entries. The last mention counts.
+/// The place of each axis in the lists, which have `count` entries. If an axis is listed twice, its
+/// last place counts.
 #[inline]
 fn listed(
     op: &'static str,

@@ -9,23 +9,30 @@ use crate::{DynRank, Element, Error, Shape, Tensor, View};
     reason = "a box would save nothing but stack"
 )]
 pub enum Channels<T> {
+    /// One scale and one zero point serve all the values.
     One(f32, T),
-    /// Both have the rank of the values, and extent 1 on each axis along which they do not vary.
-    Each(Tensor<f32, DynRank>, Tensor<T, DynRank>),
+    /// Both tables have the rank of the values, and extent 1 on each axis along which they do not
+    /// vary.
+    Each {
+        scales: Tensor<f32, DynRank>,
+        zero_points: Tensor<T, DynRank>,
+        /// The axis along which they vary, if there is just one.
+        axis: Option<usize>,
+    },
 }
 
 impl<T: Element> Channels<T> {
     pub fn scales(&self) -> View<'_, f32, DynRank> {
         match self {
             Self::One(scale, _) => View::scalar(scale).into_dyn(),
-            Self::Each(scales, _) => scales.view(),
+            Self::Each { scales, .. } => scales.view(),
         }
     }
 
     pub fn zero_points(&self) -> View<'_, T, DynRank> {
         match self {
             Self::One(_, zero_point) => View::scalar(zero_point).into_dyn(),
-            Self::Each(_, zero_points) => zero_points.view(),
+            Self::Each { zero_points, .. } => zero_points.view(),
         }
     }
 
@@ -33,8 +40,21 @@ impl<T: Element> Channels<T> {
     pub fn moved(&self, by: &impl Move) -> Result<Self, Error> {
         Ok(match self {
             Self::One(scale, zero_point) => Self::One(*scale, *zero_point),
-            Self::Each(scales, zero_points) => {
-                Self::Each(by.apply(scales.view())?, by.apply(zero_points.view())?)
+            Self::Each {
+                scales,
+                zero_points,
+                ..
+            } => {
+                let (scales, zero_points) =
+                    (by.apply(scales.view())?, by.apply(zero_points.view())?);
+                let extents = scales.extents();
+                let mut varying = (0..extents.len()).filter(|&axis| extents[axis] > 1);
+                let axis = varying.next().filter(|_| varying.next().is_none());
+                Self::Each {
+                    scales,
+                    zero_points,
+                    axis,
+                }
             }
         })
     }
@@ -45,7 +65,7 @@ pub trait Move {
     fn apply<U: Element>(&self, table: View<U, DynRank>) -> Result<Tensor<U, DynRank>, Error>;
 }
 
-/// A copy of a broadcast view with each repeated element once.
+/// Copies a broadcast view, with extent 1 on each axis along which it repeats.
 pub fn compact<U: Element, S: Shape>(table: View<U, S>) -> Result<Tensor<U, DynRank>, Error> {
     without_repeats(table.into_dyn()).try_to_tensor()
 }

@@ -15,7 +15,7 @@ pub enum Rounding {
 }
 
 impl Rounding {
-    /// NaN becomes 0.
+    /// Rounds to a whole number. NaN becomes 0.
     #[inline]
     pub(super) fn round(self, value: f32) -> f64 {
         let value = if value.is_nan() {
@@ -47,7 +47,7 @@ pub trait QuantizedElement: Number + Sealed {
     /// `self + steps`, saturated. `steps` is a whole number.
     #[doc(hidden)]
     fn moved_by(self, steps: f64) -> Self;
-    /// `bytes` has the length of the type.
+    /// Reads one element from `bytes`, which must have the size of the type.
     #[doc(hidden)]
     fn from_little_endian(bytes: &[u8]) -> Self;
 }

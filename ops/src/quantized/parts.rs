@@ -8,14 +8,16 @@ use crate::{
     SpliceAxis, Tensor, TensorRef, View,
 };
 
-// A part of a view lives as long as the view's own borrow, and a part of a tensor borrows it.
+// The two kinds differ only in a lifetime. A part of a tensor borrows that tensor, while a part of a
+// view borrows what the view does, and so may outlive it.
 macro_rules! views {
     ($kind:ty, $life:lifetime $(, $declared:lifetime)?) => {
         impl<$($declared,)? T: QuantizedElement, S: Shape> Quantized<$kind> {
             /// As [`TensorRef::slice`]. The values are not copied.
             ///
             /// # Panics
-            /// As there.
+            /// If the slice has more items than there are axes, a step is 0, or an index or a Rust range
+            /// is outside its axis.
             #[track_caller]
             pub fn slice<O: Shape>(&self, slice: Slice<S, O>) -> Quantized<View<$life, T, O>> {
                 or_panic(self.try_slice(slice))
@@ -24,7 +26,8 @@ macro_rules! views {
             /// As [`slice`](Self::slice).
             ///
             /// # Errors
-            /// Where that panics.
+            /// If the slice has more items than there are axes, a step is 0, or an index or a Rust range
+            /// is outside its axis.
             pub fn try_slice<O: Shape>(&self, slice: Slice<S, O>) -> Result<Quantized<View<$life, T, O>>, Error> {
                 let values = self.values.view().try_slice(slice)?;
                 Ok(Quantized { values, channels: self.channels.moved(&(self.values.shape(), slice))? })
@@ -33,7 +36,7 @@ macro_rules! views {
             /// As [`Reshape::permute`]. The values are not copied.
             ///
             /// # Panics
-            /// As there.
+            /// If `order` does not list each axis exactly once.
             #[track_caller]
             pub fn permute<O: Shape>(&self, order: Permutation<S, O>) -> Quantized<View<$life, T, O>> {
                 or_panic(self.try_permute(order))
@@ -42,7 +45,7 @@ macro_rules! views {
             /// As [`permute`](Self::permute).
             ///
             /// # Errors
-            /// Where that panics.
+            /// If `order` does not list each axis exactly once.
             pub fn try_permute<O: Shape>(&self, order: Permutation<S, O>) -> Result<Quantized<View<$life, T, O>>, Error> {
                 let values = self.values.view().try_permute(order)?;
                 Ok(Quantized { values, channels: self.channels.moved(&(self.values.shape(), order))? })
@@ -66,7 +69,7 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
     /// ```
     ///
     /// # Panics
-    /// As there.
+    /// If there is no such axis, an index is out of bounds, or the result is too large to allocate.
     #[track_caller]
     pub fn gather<A: SpliceAxis<S, X>, X: Shape>(
         &self,
@@ -79,7 +82,7 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
     /// As [`gather`](Self::gather).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If there is no such axis, an index is out of bounds, or the result is too large to allocate.
     pub fn try_gather<A: SpliceAxis<S, X>, X: Shape>(
         &self,
         axis: A,
@@ -109,7 +112,7 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
     /// ```
     ///
     /// # Panics
-    /// As there.
+    /// If the mask's extents are not those of the leading axes.
     #[track_caller]
     pub fn select<M: Shape>(&self, mask: &TensorRef<bool, M>) -> Quantized<Tensor<T, S::Selected>>
     where
@@ -121,7 +124,7 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
     /// As [`select`](Self::select).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the mask's extents are not those of the leading axes.
     pub fn try_select<M: Shape>(
         &self,
         mask: &TensorRef<bool, M>,

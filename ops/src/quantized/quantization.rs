@@ -3,6 +3,7 @@
 use super::channels::Channels;
 use super::{Quantized, QuantizedElement, Rounding};
 use crate::__private::{map_as, resolve_axis, same_len};
+use crate::extract::convert;
 use crate::{Error, Integer, Operand, Tensor, zip};
 use alloc::{format, vec, vec::Vec};
 
@@ -26,7 +27,8 @@ impl<T: QuantizedElement> Quantization<T> {
     }
 
     /// A scale and a zero point for each position of `axis`, which counts from the last if it is
-    /// negative. With no zero points, each is 0.
+    /// negative. With no zero points, each is 0, and [`with_zero_point`](Self::with_zero_point) can
+    /// set one for all.
     ///
     /// ```
     /// use rankwise::{Quantization, Quantized, prelude::*};
@@ -40,6 +42,57 @@ impl<T: QuantizedElement> Quantization<T> {
     /// If a scale is not positive and finite, or the two lists differ in length.
     pub fn per_axis(axis: impl Integer, scales: &[f32], zero_points: &[T]) -> Result<Self, Error> {
         Self::new(Some(axis.widen()), scales, zero_points)
+    }
+
+    /// The same scales, with one zero point for all of them, as in Arm NN.
+    ///
+    /// ```
+    /// use rankwise::Quantization;
+    ///
+    /// let rows = Quantization::per_axis(0, &[0.5, 2.0], &[])?.with_zero_point(128_u8);
+    /// assert_eq!(rows, Quantization::per_axis(0, &[0.5, 2.0], &[128, 128])?);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_zero_point(mut self, zero_point: T) -> Self {
+        self.zero_points.fill(zero_point);
+        self
+    }
+
+    /// The quantized axis as it was given, so it may be negative. It is `None` if one scale serves
+    /// the whole tensor.
+    pub fn axis(&self) -> Option<i64> {
+        // Only a `u64` or a `usize` can be out of range, and it names no axis either way.
+        self.axis.map(|axis| axis.try_into().unwrap_or(i64::MAX))
+    }
+
+    /// The scale of each position of the quantized axis, or the one for the whole tensor.
+    pub fn scales(&self) -> &[f32] {
+        &self.scales
+    }
+
+    /// The zero point that goes with each of the [`scales`](Self::scales).
+    pub fn zero_points(&self) -> &[T] {
+        &self.zero_points
+    }
+
+    /// The same quantization for integers of type `U`, which each zero point must fit.
+    pub(crate) fn retyped<U: QuantizedElement>(
+        &self,
+        op: &'static str,
+    ) -> Result<Quantization<U>, Error> {
+        let fit = |&zero_point: &T| {
+            convert(zero_point).ok_or_else(|| {
+                let element = core::any::type_name::<U>();
+                let reason = format!("the zero point {zero_point} does not fit {element}");
+                Error::InvalidArgument { op, reason }
+            })
+        };
+        Ok(Quantization {
+            axis: self.axis,
+            scales: self.scales.clone(),
+            zero_points: self.zero_points.iter().map(fit).collect::<Result<_, _>>()?,
+        })
     }
 
     fn new(axis: Option<i128>, scales: &[f32], zero_points: &[T]) -> Result<Self, Error> {
@@ -80,7 +133,8 @@ impl<T: QuantizedElement> Quantization<T> {
     /// ```
     ///
     /// # Errors
-    /// As [`Quantized::new`], and if the result is too large to allocate.
+    /// If `real` lacks the quantized axis, its extent there is not the number of scales, or the
+    /// result is too large to allocate.
     pub fn quantize<R: Operand<f32>>(
         &self,
         real: R,
@@ -114,9 +168,10 @@ impl<T: QuantizedElement> Quantization<T> {
         }
         let mut along = vec![1; extents.len()];
         along[axis] = extent;
-        Ok(Channels::Each(
-            Tensor::from_vec(self.scales.clone(), &along)?,
-            Tensor::from_vec(self.zero_points.clone(), &along)?,
-        ))
+        Ok(Channels::Each {
+            scales: Tensor::from_vec(self.scales.clone(), &along)?,
+            zero_points: Tensor::from_vec(self.zero_points.clone(), &along)?,
+            axis: Some(axis),
+        })
     }
 }

@@ -8,7 +8,7 @@ const MANY_CHANNELS: usize = 16;
 /// From this length on, it pays to begin the vectors at an aligned address.
 const LONG_ROW: usize = 1024;
 
-/// A place in the row-major order of the values.
+/// A cursor that follows the values in row-major order, and knows the channel of the next one.
 pub struct Rows<'a, T> {
     scales: &'a [f32],
     zero_points: &'a [T],
@@ -19,9 +19,15 @@ pub struct Rows<'a, T> {
 }
 
 impl<'a, T: QuantizedElement> Rows<'a, T> {
-    /// The first place, if the channels of values of `extents` suit this loop.
+    /// A cursor at the first of the values, which have `extents`. It is `None` unless the scales vary
+    /// along just one axis, in a way that gives loops long enough for vectors.
     pub fn new(channels: &'a Channels<T>, extents: &[usize]) -> Option<Self> {
-        let Channels::Each(scales, zero_points) = channels else {
+        let Channels::Each {
+            scales,
+            zero_points,
+            ..
+        } = channels
+        else {
             return None;
         };
         let axis = scales

@@ -49,6 +49,28 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
         self.values
     }
 
+    /// The axis along which the scales vary, as Arm NN's `GetQuantizationDim` gives. It follows the
+    /// values through slices, permutations, gathers and selections.
+    ///
+    /// It is `None` if one scale serves the whole tensor, or if such an operation has left only one
+    /// scale or has spread the scales over several axes.
+    ///
+    /// ```
+    /// use rankwise::{Quantization, Quantized, prelude::*};
+    ///
+    /// let columns = Quantization::per_axis(-1, &[0.5, 2.0], &[])?;
+    /// let x = Quantized::new(Tensor::from([[4_i8, 4]]), &columns)?;
+    /// assert_eq!((x.axis(), x.slice(t![0]).axis()), (Some(1), Some(0)));
+    /// assert_eq!(x.slice(t![.., 0]).axis(), None);
+    /// # Ok::<(), rankwise::Error>(())
+    /// ```
+    pub fn axis(&self) -> Option<usize> {
+        match self.channels {
+            Channels::One(..) => None,
+            Channels::Each { axis, .. } => axis,
+        }
+    }
+
     /// The scales, in a shape that broadcasts to the values. Each channel is there once, so
     /// `scales().to_vec()` is the list that a model file holds.
     pub fn scales(&self) -> View<'_, f32, DynRank> {
@@ -80,7 +102,7 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
     /// As [`dequantize`](Self::dequantize).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the result is too large to allocate.
     pub fn try_dequantize(&self) -> Result<Tensor<f32, S>, Error> {
         let (op, values) = ("dequantize", self.values.as_view());
         if let Some(mut rows) = Rows::new(&self.channels, &values.extents()) {
@@ -103,9 +125,11 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
             &Channels::One(scale, zero_point) => map_as(zip((values,)), op, move |(value,)| {
                 real((value, scale, zero_point))
             }),
-            Channels::Each(scales, zero_points) => {
-                map_as(zip((values, scales, zero_points)), op, real)
-            }
+            Channels::Each {
+                scales,
+                zero_points,
+                ..
+            } => map_as(zip((values, scales, zero_points)), op, real),
         }
     }
 
@@ -133,7 +157,7 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
     /// As [`dequantize_into`](Self::dequantize_into).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If `target` has other extents.
     pub fn try_dequantize_into<D: Shape>(&self, target: &mut TensorRef<f32, D>) -> Result<(), Error>
     where
         S: SameShape<D>,
@@ -163,9 +187,11 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
                 .try_map_into(&mut target, move |(value,)| {
                     real((value, scale, zero_point))
                 }),
-            Channels::Each(scales, zero_points) => {
-                zip((values, scales, zero_points)).try_map_into(&mut target, real)
-            }
+            Channels::Each {
+                scales,
+                zero_points,
+                ..
+            } => zip((values, scales, zero_points)).try_map_into(&mut target, real),
         }
     }
 }
@@ -183,13 +209,23 @@ impl<T: QuantizedElement, S: Shape> Quantized<Tensor<T, S>> {
     /// ```
     ///
     /// # Errors
-    /// If there are not exactly as many bytes as the extents need, and as [`new`](Self::new).
+    /// If there are not exactly as many bytes as the extents need, or the quantized axis is missing or
+    /// does not have one position for each scale.
     pub fn from_bytes(
         bytes: &[u8],
         extents: impl IntoExtents<S>,
         quantization: &Quantization<T>,
     ) -> Result<Self, Error> {
-        let op = "from_bytes";
+        Self::read("from_bytes", bytes, extents, quantization)
+    }
+
+    /// As [`from_bytes`](Self::from_bytes), for an operation called `op`.
+    pub(crate) fn read(
+        op: &'static str,
+        bytes: &[u8],
+        extents: impl IntoExtents<S>,
+        quantization: &Quantization<T>,
+    ) -> Result<Self, Error> {
         let shape = extents.into_shape(op)?;
         let extents = shape.extents();
         check_bytes(op, &extents, size_of::<T>())?;

@@ -16,7 +16,9 @@ pub fn check(case: &Case) -> Verdict {
         "elements_between" => {
             armnn::elements_between(&extents, scalar(&case["first"]), scalar(&case["last"]))
         }
-        "elements_from" => armnn::elements_between(&extents, scalar(axis), rank),
+        // The recorded product includes `axis`. With one more axis in front, that is the product
+        // after `axis`.
+        "elements_from" => armnn::elements_after(&[&[7], &extents[..]].concat(), scalar(axis)),
         "unsigned_axis" => armnn::unsigned_axis(rank, scalar(axis)),
         other => panic!("unknown op {other}"),
     };

@@ -1,4 +1,4 @@
-use crate::case::{Case, Verdict, scalar};
+use crate::case::{Case, Plain, Verdict, scalar};
 use rankwise::prelude::*;
 use rankwise::{AnyElement, AnyTensor};
 
@@ -21,12 +21,17 @@ pub fn check(case: &Case) -> Verdict {
     by_type!(case.text("to"), read(case, &input))
 }
 
-fn input<T: AnyElement>(case: &Case) -> AnyTensor {
+fn input<T: AnyElement + Plain>(case: &Case) -> AnyTensor {
     Tensor::full((), scalar::<T>(&case["value"])).into()
 }
 
-/// Compares as text, in which NaN equals itself.
-fn read<T: AnyElement>(case: &Case, input: &AnyTensor) -> Verdict {
-    let found = input.to_scalar::<T>().map(|found| found.to_string());
-    case.expect("result", |result| scalar::<T>(result).to_string(), found)
+/// Compares as text, in which NaN equals NaN and the two zeros differ.
+fn read<T: AnyElement + Plain>(case: &Case, input: &AnyTensor) -> Verdict {
+    let converted = input.convert::<T>().map(|all| all.as_slice()[0]);
+    [input.to_scalar::<T>(), converted]
+        .into_iter()
+        .try_for_each(|found| {
+            let found = found.map(|found| found.to_string());
+            case.expect("result", |result| scalar::<T>(result).to_string(), found)
+        })
 }

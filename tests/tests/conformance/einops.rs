@@ -1,6 +1,6 @@
 //! The einops family, through the macros. `generate/einops.rs` writes the calls.
 
-use crate::case::{Case, Verdict, tensor};
+use crate::case::{Case, Listed, Verdict};
 use rankwise::{Error, prelude::*};
 use rankwise_tests::compile::{Diagnostic, diagnostics};
 use std::{path::Path, sync::LazyLock};
@@ -63,22 +63,23 @@ pub fn check(case: &Case) -> Verdict {
     outcomes.into_iter().try_for_each(|outcome| {
         case.expect(
             "out",
-            tensor::<f64>,
-            outcome.map(|found| Within(tolerance, found)),
+            Listed::<f64>::read,
+            outcome.map(|found| Within(tolerance, Listed::of(found))),
         )
     })
 }
 
-/// A tensor with a relative tolerance. NaN equals NaN.
+/// A tensor with a relative tolerance. NaN equals NaN, and the two zeros differ.
 #[derive(Debug)]
-struct Within(f64, Tensor<f64, DynRank>);
+struct Within(f64, Listed<f64>);
 
-impl PartialEq<Tensor<f64, DynRank>> for Within {
-    fn eq(&self, expected: &Tensor<f64, DynRank>) -> bool {
+impl PartialEq<Listed<f64>> for Within {
+    fn eq(&self, expected: &Listed<f64>) -> bool {
         let Self(tolerance, found) = self;
         let is_close = |(x, y): (&f64, &f64)| {
-            (x - y).abs() <= tolerance * y.abs() || (x.is_nan() && y.is_nan())
+            let same_sign = x.is_sign_negative() == y.is_sign_negative();
+            (same_sign && (x - y).abs() <= tolerance * y.abs()) || (x.is_nan() && y.is_nan())
         };
-        found.extents() == expected.extents() && found.iter().zip(expected).all(is_close)
+        found.extents == expected.extents && found.data.iter().zip(&expected.data).all(is_close)
     }
 }

@@ -1,6 +1,6 @@
 //! Files that NumPy wrote.
 
-use crate::case::{Case, Verdict, tensor};
+use crate::case::{Case, Listed, Plain, Verdict};
 use rankwise::file::ErrorKind;
 use rankwise::{AnyElement, AnyTensor, npy, npz, prelude::*};
 
@@ -38,12 +38,12 @@ pub fn check(case: &Case) -> Verdict {
         })
 }
 
-fn compare<T: AnyElement>(case: &Case, found: AnyTensor) -> Verdict {
-    // As text, NaN equals NaN, and the two zeros differ.
-    let text = |x: Tensor<T, DynRank>| format!("{:?} {:?}", x.extents(), x.as_slice());
-    let found = found.downcast().map_err(|error| error.to_string())?;
-    match (text(tensor(case)), text(found)) {
+fn compare<T: AnyElement + Plain>(case: &Case, found: AnyTensor) -> Verdict {
+    let found = found
+        .downcast::<T, DynRank>()
+        .map_err(|error| error.to_string())?;
+    match (Listed::read(case), Listed::of(found)) {
         (expected, found) if expected == found => Ok(()),
-        (expected, found) => Err(format!("expected {expected}, found {found}")),
+        (expected, found) => Err(format!("expected {expected:?}, found {found:?}")),
     }
 }

@@ -1,4 +1,4 @@
-use crate::case::{Case, Verdict, list, scalar};
+use crate::case::{Case, Listed, Verdict, list, scalar};
 use rankwise::numpy::{self, Index};
 use rankwise::prelude::*;
 use rankwise::{Error, Item};
@@ -15,9 +15,28 @@ pub fn index(case: &Case) -> Verdict {
 
 pub fn pad(case: &Case) -> Verdict {
     let pads = case["pads"].as_array().expect("`pads` is a list");
-    // Widths are `usize`, in which a negative one is too large.
-    let widths = |axis: usize, _| (scalar(&pads[axis][0]), scalar(&pads[axis][1]));
-    case.expect_out(case.input().try_pad_with(widths, case.mode()))
+    let sides = |pair: &Value| (scalar::<i64>(&pair[0]), scalar::<i64>(&pair[1]));
+    let (pads, input): (Vec<_>, _) = (pads.iter().map(sides).collect(), case.input::<i64>());
+
+    // Only `pad!` takes signed widths, and it needs an item for each axis.
+    macro_rules! by_rank {
+        ($([$($axis:ident)*])*) => {
+            match pads[..] {
+                $([$($axis),*] => input.try_pad(pad![$(($axis.0, $axis.1)),*], case.mode()),)*
+                _ => panic!("no arm pads {} axes", pads.len()),
+            }
+        };
+    }
+    let padded = by_rank!([] [a] [a b] [a b c] [a b c d] [a b c d e] [a b c d e f] [a b c d e f g] [a b c d e f g h]);
+    if pads.iter().any(|&(before, after)| before.min(after) < 0) {
+        if !matches!(padded, Err(Error::TooSmall { what: "width", .. })) {
+            return Err(format!("expected a refusal of the sign, found {padded:?}"));
+        }
+    } else {
+        let widths = |axis: usize, _| (pads[axis].0 as usize, pads[axis].1 as usize);
+        case.expect_out(input.try_pad_with(widths, case.mode()))?;
+    }
+    case.expect_out(padded)
 }
 
 pub fn advanced(case: &Case) -> Verdict {
@@ -31,7 +50,7 @@ pub fn assign(case: &Case) -> Verdict {
         rankwise_tests::counting::<DynRank>(&list::<usize>(&case["value_shape"])).map(|i| -1 - i);
     let mut target = case.input::<i64>();
     let outcome = with_index(case, |index| numpy::assign(&mut target, index, &values));
-    if outcome.is_err() && target != case.input::<i64>() {
+    if outcome.is_err() && Listed::of(&target) != Listed::read(case) {
         return Err("refused, yet wrote".into());
     }
     case.expect_out(outcome.map(|()| target))
@@ -75,10 +94,11 @@ fn item(text: &str) -> Result<Owned, Error> {
             .flat_map(|list| list.as_array().expect("lists are not ragged"))
             .collect();
     }
-    let array =
-        Tensor::<i64, DynRank>::from_vec(level.iter().copied().map(scalar).collect(), &extents)?;
+    let values = level.iter().copied();
     Ok(match level.first() {
-        Some(Value::Bool(_)) => Owned::Mask(array.cast()),
-        _ => Owned::Array(array),
+        Some(Value::Bool(_)) => {
+            Owned::Mask(Tensor::from_vec(values.map(scalar).collect(), &extents)?)
+        }
+        _ => Owned::Array(Tensor::from_vec(values.map(scalar).collect(), &extents)?),
     })
 }

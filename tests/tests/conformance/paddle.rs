@@ -1,4 +1,4 @@
-use crate::case::{Case, Verdict, tensor};
+use crate::case::{Case, Listed, Verdict};
 use rankwise::paddle::{self, SliceParams};
 use rankwise::prelude::*;
 
@@ -17,7 +17,7 @@ pub fn check(case: &Case) -> Verdict {
     let out_grad = rankwise_tests::counting::<DynRank>(extents) + 1;
     case.expect(
         "grad",
-        tensor::<i64>,
-        paddle::slice_grad(input.shape(), &params, &out_grad),
+        Listed::read,
+        paddle::slice_grad(input.shape(), &params, &out_grad).map(Listed::of),
     )
 }

@@ -1,4 +1,4 @@
-use crate::case::{Case, Verdict, scalar};
+use crate::case::{Case, Plain, Verdict, scalar};
 use rankwise::{Quantization, Quantized, QuantizedElement, Rounding};
 
 pub fn check(case: &Case) -> Verdict {
@@ -14,7 +14,7 @@ pub fn check_with(case: &Case, rounding: Rounding) -> Verdict {
     }
 }
 
-fn check_as<T: QuantizedElement>(case: &Case, rounding: Rounding) -> Verdict {
+fn check_as<T: QuantizedElement + Plain>(case: &Case, rounding: Rounding) -> Verdict {
     let (scales, zero_points) = (case.list("scale"), case.list::<T>("zero_point"));
     let quantization = match case.get("axis") {
         Some(axis) => Quantization::per_axis(scalar::<i64>(axis), &scales, &zero_points),

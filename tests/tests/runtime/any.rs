@@ -1,6 +1,6 @@
 use crate::refusal;
 use rankwise::prelude::*;
-use rankwise::{AnyTensor, Extract, Nested, with_rank};
+use rankwise::{AnyTensor, Extract, Item, Nested, with_rank};
 use rankwise_tests::counting;
 
 #[test]
@@ -69,4 +69,66 @@ fn nesting_follows_the_axes() {
             .try_to_nested()
             .is_err()
     );
+}
+
+fn any<T: rankwise::AnyElement, S: Shape>(tensor: Tensor<T, S>) -> AnyTensor {
+    tensor.into()
+}
+
+#[test]
+fn indices_of_any_type_gather_and_floats_round_to_even() {
+    let x = any(Tensor::from([[10_u8, 11, 12], [20, 21, 22]]));
+    let expected = any(Tensor::from([[10_u8, 12, 12], [20, 22, 22]]));
+    for indices in [
+        any(Tensor::from([0_u8, 2, 2])),
+        any(Tensor::from([0_i64, -1, 2])),
+        any(Tensor::from([0.5_f32, 1.5, 2.5])),
+        any(Tensor::from([-0.5_f64, -0.6, 1.6])),
+    ] {
+        assert_eq!(x.gather(-1, &indices).as_ref(), Ok(&expected));
+        let columns = indices.convert::<i64>().unwrap();
+        let index = [Item::Ellipsis.into(), (&columns).into()];
+        assert_eq!(x.index(&index).as_ref(), Ok(&expected));
+    }
+    assert_eq!(
+        refusal(x.gather(0, &any(Tensor::from([0.0, f32::NAN])))),
+        "gather: element 1 is NaN, which does not fit i64"
+    );
+    // Wrapping it would give -1, which is a valid index.
+    assert!(x.gather(0, &any(Tensor::from([u64::MAX]))).is_err());
+    assert!(x.gather(0, &any(Tensor::from([1.5_f32]))).is_err());
+    assert!(x.gather(0, &any(Tensor::from([true]))).is_err());
+}
+
+#[test]
+fn a_mask_selects_and_assigns_whatever_the_element_type() {
+    let mut x = any(Tensor::from([[1_u8, 2], [3, 4]]));
+    let mask = Tensor::from([[true, false], [false, true]]);
+    assert_eq!(
+        x.select(&any(mask.clone())),
+        Ok(any(Tensor::from([1_u8, 4])))
+    );
+    assert_eq!(
+        refusal(x.select(&x)),
+        "select: expected elements of type bool, found u8"
+    );
+
+    x.assign(&[(&mask).into()], &any(Tensor::from([6.5_f64, 7.5])))
+        .unwrap();
+    x.assign(
+        &[Item::index(1).into(), Item::from(..1).into()],
+        &any(Tensor::full((), 9_u8)),
+    )
+    .unwrap();
+    let expected = any(Tensor::from([[6_u8, 2], [9, 8]]));
+    assert_eq!(x, expected);
+    assert_eq!(
+        refusal(x.assign(&[(&mask).into()], &any(Tensor::from([0, 256])))),
+        "assign: element 1 is 256, which does not fit u8"
+    );
+    assert!(
+        x.assign(&[(&mask).into()], &any(Tensor::from([0_u8; 3])))
+            .is_err()
+    );
+    assert_eq!(x, expected);
 }

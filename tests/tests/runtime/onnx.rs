@@ -57,3 +57,28 @@ fn extreme_pads_do_not_overflow() {
     assert!(onnx::center_crop_pad(&x, &[i64::MAX], None).is_err());
     assert!(onnx::center_crop_pad(&x, &[-1], None).is_err());
 }
+
+/// The shapes are those that ONNX Runtime 1.32 gives with `reflect` and `edge`, and NumPy with
+/// every mode.
+#[test]
+fn an_empty_input_is_padded_on_its_other_axes() {
+    for mode in [
+        PadMode::Reflect,
+        PadMode::Edge,
+        PadMode::Wrap,
+        PadMode::Constant(0),
+    ] {
+        let pad = |extents: [usize; 2], pads: [i64; 4]| {
+            let padded = onnx::pad(&counting::<Rank<2>>(extents), &pads, None, mode);
+            padded.map(|padded| padded.extents().to_vec())
+        };
+        assert_eq!(pad([0, 4], [0, 1, 0, 1]), Ok(vec![0, 6]));
+        assert_eq!(pad([0, 2], [0, 3, 0, 3]), Ok(vec![0, 8]));
+        assert_eq!(pad([2, 0], [3, 0, 1, 0]), Ok(vec![6, 0]));
+        assert_eq!(pad([0, 0], [0, 0, 0, 0]), Ok(vec![0, 0]));
+        assert_eq!(
+            pad([0, 4], [1, 0, 0, 0]).is_ok(),
+            mode == PadMode::Constant(0)
+        );
+    }
+}

@@ -32,7 +32,7 @@ fn each_source_of_bounds_overrides_the_one_before() {
 }
 
 #[test]
-fn version_one_differs_in_three_ways() {
+fn version_one_differs_in_two_ways() {
     let x = counting::<Rank<1>>([4]);
     let both = |params| {
         [Version::V1, Version::V3].map(|version| {
@@ -50,23 +50,43 @@ fn version_one_differs_in_three_ways() {
         ..SliceParams::new(&[0], &[1], &[2])
     };
     assert_eq!(both(one), [Some(vec![1]), Some(vec![])]);
+}
 
-    let mut last = SliceParams {
-        decrease_axis: &[0],
-        version: Version::V1,
-        ..SliceParams::new(&[0], &[-1], &[0])
-    };
-    assert_eq!(both(last), [None, None]);
-    let start = AnyTensor::from(Tensor::from([-1_i64]));
-    last.starts.tensor = Some(&start);
-    assert_eq!(both(last), [Some(vec![1]), None]);
-    assert_eq!(paddle::slice(&x, &last).unwrap().to_vec(), [3]);
-    assert_eq!(
-        paddle::slice_grad(shape![4], &last, &Tensor::from([7]))
-            .unwrap()
-            .to_vec(),
-        [0, 0, 0, 7]
-    );
+#[test]
+fn minus_one_to_zero_from_tensors_is_the_last_position_of_a_dropped_axis() {
+    let x = Tensor::from([10, 11, 12, 13]);
+    let start = [AnyTensor::from(Tensor::from([-1_i64]))];
+    let end = [AnyTensor::from(Tensor::from([0_i32]))];
+    for (version, gradient) in [
+        (Version::V1, Tensor::from([7]).into_dyn()),
+        (Version::V3, Tensor::full((), 7).into_dyn()),
+    ] {
+        let constants = SliceParams {
+            decrease_axis: &[0],
+            version,
+            ..SliceParams::new(&[0], &[-1], &[0])
+        };
+        assert!(paddle::slice(&x, &constants).is_err());
+
+        let mut sources = [constants; 4];
+        sources[0].starts.tensor = Some(&start[0]);
+        sources[1].starts.list = &start;
+        sources[2].ends.tensor = Some(&end[0]);
+        sources[3].ends.list = &end;
+        for params in sources {
+            let last = paddle::slice(&x, &params).unwrap();
+            assert_eq!((last.to_vec(), last.rank()), (vec![13], gradient.rank()));
+            let back = paddle::slice_grad(shape![4], &params, &gradient).unwrap();
+            assert_eq!(back.to_vec(), [0, 0, 0, 7]);
+
+            let kept = SliceParams {
+                decrease_axis: &[],
+                ..params
+            };
+            let len = paddle::slice(&x, &kept).ok().map(|part| part.len());
+            assert_eq!(len, (version == Version::V3).then_some(0));
+        }
+    }
 }
 
 #[test]

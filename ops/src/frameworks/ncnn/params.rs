@@ -19,7 +19,7 @@ use core::str::FromStr;
 /// refused. As in ncnn, other ids below 32 are ignored, and a missing one is 0 or an empty list.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Crop {
-    /// Each in the order c, d, h, w.
+    /// This array and the next two are in the order c, d, h, w.
     pub(super) offsets: [i32; 4],
     pub(super) sizes: [i32; 4],
     pub(super) end_offsets: [i32; 4],
@@ -49,7 +49,7 @@ enum Slot<'a> {
     Ignored,
 }
 
-/// The id of an array whose length comes first is this minus its own.
+/// A `.param` file marks an array that starts with its length by the key `ARRAY - id`.
 const ARRAY: i32 = -23300;
 
 impl Crop {
@@ -64,7 +64,7 @@ impl Crop {
     /// ```
     ///
     /// # Errors
-    /// If an id is out of range or an expression, or takes one value and has another number.
+    /// If an id is out of range or an expression, or takes one value but is given several or none.
     pub fn from_params(
         params: impl IntoIterator<Item = (i32, impl AsRef<[i32]>)>,
     ) -> Result<Self, Error> {
@@ -147,7 +147,7 @@ impl Crop {
         if ignored {
             return Ok(());
         }
-        // ncnn takes the bits of a float for an integer, which means the same only for 0.
+        // ncnn would read the bits of a float as an integer. Only for 0 does that give the same number.
         let integer = |text: &str| match (text.parse(), text.parse::<f32>()) {
             (Ok(value), _) => Ok(value),
             (_, Ok(0.0)) => Ok(0),

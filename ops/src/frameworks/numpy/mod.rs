@@ -1,8 +1,8 @@
 //! NumPy's advanced indexing: index arrays and masks among slices, at run-time rank.
 //!
-//! The arrays broadcast together, and a mask counts as the indices of its `true`s. Their axes take
-//! the place of the items if those stand side by side, and otherwise come first. Next to an array,
-//! an integer counts as one too.
+//! The arrays broadcast together, and a mask counts as the indices of its `true`s. If the arrays stand
+//! side by side in the index, their common axes appear at that place in the result. If a slice stands
+//! between two of them, those axes come first. An index with an array treats integers as arrays too.
 //!
 //! For one index tensor or one mask, [`Gather`](crate::Gather) and [`Scatter`](crate::Scatter)
 //! keep the shape's type.
@@ -79,7 +79,7 @@ pub fn index<T: Element, S: Shape>(
     copy_at(&sliced, op, picks.axes, || Ok(picks.positions), picks.shape)
 }
 
-/// `target[index] = values`, which is a scalar or a tensor, and is broadcast. Where the index
+/// `target[index] = values`. The values are a scalar or a tensor, and are broadcast. Where the index
 /// repeats a position, the last write wins.
 ///
 /// ```
@@ -94,8 +94,10 @@ pub fn index<T: Element, S: Shape>(
 /// ```
 ///
 /// # Errors
-/// As [`index()`], and if `values` does not broadcast. As in NumPy, its rank must be 0 if the index
-/// is an integer for each axis, and at most 1 if it is one mask over all the axes.
+/// If there are too many items or two `...`, an index is out of bounds, a mask does not have the
+/// extents of its axes, the arrays do not broadcast together, or `values` does not broadcast. As in
+/// NumPy, the rank of `values` must be 0 if the index is an integer for each axis, and at most 1 if
+/// it is one mask over all the axes.
 pub fn assign<T: Element, S: Shape>(
     target: &mut TensorRef<T, S>,
     index: &[Index],

@@ -8,7 +8,7 @@ use alloc::{vec, vec::Vec};
 use core::{iter::Cycle, ops::Range};
 
 impl Index<'_> {
-    /// The value of an integer, or of an array of rank 0, which counts as one.
+    /// The value of an integer, or of an array of rank 0, which counts as an integer.
     #[inline]
     pub(super) fn integer(&self) -> Option<i128> {
         match self {
@@ -37,7 +37,7 @@ struct Term<'a> {
 }
 
 enum Source<'a> {
-    /// With its axis of the input.
+    /// An array, and the axis of the input that it indexes.
     Array(View<'a, i64, DynRank>, usize),
     Mask(Mask<'a>),
 }
@@ -53,7 +53,7 @@ impl Term<'_> {
 }
 
 pub struct Plan<'a> {
-    /// Keeps the axes of the terms whole.
+    /// The basic part of the index. It keeps the whole of each axis that a term covers.
     pub slice: Slice<DynRank, DynRank>,
     terms: Vec<Term<'a>>,
     /// How many axes of the result come before those of the terms.
@@ -62,13 +62,13 @@ pub struct Plan<'a> {
 
 /// What the terms pick from the basic slice.
 pub struct Picks<P> {
-    /// Brings the axes of the terms together.
+    /// The permutation that brings the axes of the terms together.
     pub order: Permutation<DynRank, DynRank>,
-    /// Where they then stand, and how many of their positions are picked.
+    /// Where those axes stand after it, and how many of their positions are picked.
     pub axes: (Range<usize>, usize),
-    /// Counted through those axes in row-major order.
+    /// The picked positions, counted through those axes in row-major order.
     pub positions: P,
-    /// Of the result.
+    /// The shape of the result.
     pub shape: DynRank,
 }
 
@@ -138,7 +138,8 @@ impl<'a> Plan<'a> {
         })
     }
 
-    /// `None` for a basic index. `extents` are those of the basic slice.
+    /// What the terms pick from the basic slice, which has `extents`. It is `None` if the index has
+    /// no array and no mask.
     #[inline]
     pub fn picks(
         &self,
@@ -208,7 +209,8 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// A mask that repeats is searched once if it picks no more than this, and else each time.
+/// When a mask is broadcast, its positions are kept in a list if there are at most this many. A mask
+/// with more is searched again for each repetition, so that memory stays bounded.
 const FEW_POSITIONS: usize = 4096;
 
 /// The positions of one term, broadcast.

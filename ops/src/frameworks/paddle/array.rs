@@ -7,7 +7,8 @@ use crate::{AsView, Error, Number, Tensor, grad};
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// `slice_array`: the tensors from the start to the end on axis 0. In Paddle 3, -1 to 0 is the last.
+/// `slice_array`: the tensors from the start to the end on axis 0. In Paddle 3, the range from -1 to
+/// 0 takes the last tensor.
 ///
 /// ```
 /// use rankwise::paddle::{self, SliceParams};
@@ -55,7 +56,8 @@ pub fn slice_array_dense<'a, X>(array: &'a [X], params: &SliceParams) -> Result<
 /// ```
 ///
 /// # Errors
-/// As there, and if `out_grads` do not have the number and the extents of the tensors in the range.
+/// If the parameters are not those of one axis, the range is empty, or `out_grads` do not have the
+/// number and the extents of the tensors in the range.
 pub fn slice_array_grad<T: Number, X: AsView<Elem = T>>(
     array: &[X],
     params: &SliceParams,
@@ -67,10 +69,12 @@ pub fn slice_array_grad<T: Number, X: AsView<Elem = T>>(
     gradients(op, array, range.start, out_grads)
 }
 
-/// As [`slice_array_grad`], for [`slice_array_dense`].
+/// The gradient of each tensor of `array`, from that of its [`slice_array_dense`]. It is zero for all
+/// the other tensors.
 ///
 /// # Errors
-/// As that, and if `out_grad` does not have the extents of the tensor.
+/// If the parameters are not those of one axis, the start is past the last tensor, or `out_grad` does
+/// not have the extents of the tensor there.
 pub fn slice_array_dense_grad<T: Number, X: AsView<Elem = T>>(
     array: &[X],
     params: &SliceParams,

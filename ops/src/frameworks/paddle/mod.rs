@@ -43,7 +43,8 @@ pub fn slice<'a, T, S: Shape>(
 /// ```
 ///
 /// # Errors
-/// As there, and if `out_grad` does not have the extents of the slice.
+/// If [`slice()`] refuses `params` for an input of `shape`, or `out_grad` does not have the extents of
+/// the slice.
 pub fn slice_grad<T: Number, S: Shape>(
     shape: S,
     params: &SliceParams,

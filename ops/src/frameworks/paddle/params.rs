@@ -10,8 +10,7 @@ use core::ops::Range;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Version {
-    /// Paddle 1.x. An empty result is an error, and dropping every axis gives the shape `[1]`. When
-    /// the starts or the ends come from tensors, -1 to 0 on a dropped axis is its last position.
+    /// Paddle 1.x. An empty result is an error, and dropping every axis gives the shape `[1]`.
     V1,
     /// Paddle 3.
     #[default]
@@ -19,6 +18,9 @@ pub enum Version {
 }
 
 /// The starts or the ends. Each source that is present overrides the ones before it.
+///
+/// Paddle turns `x[i]` into a slice from `i` to `i + 1` whose axis is dropped. So when the starts or
+/// the ends come from tensors, -1 to 0 on a dropped axis takes its last position.
 ///
 /// ```
 /// use rankwise::paddle::{self, SliceParams};
@@ -46,7 +48,7 @@ impl Bounds<'_> {
         self.tensor.is_some() || !self.list.is_empty()
     }
 
-    /// The bounds, of which there must be `count`.
+    /// Reads the bounds from the source that counts, and checks that there are `count` of them.
     #[inline]
     pub(super) fn read(
         &self,
@@ -98,9 +100,9 @@ fn integers(
 pub struct SliceParams<'a> {
     /// The axes that the bounds speak of.
     pub axes: &'a [i64],
-    /// The first position on each.
+    /// The first position on each of those axes.
     pub starts: Bounds<'a>,
-    /// The position after the last on each.
+    /// The position after the last on each of those axes.
     pub ends: Bounds<'a>,
     /// Axes that come out with extent 1, and are dropped.
     pub decrease_axis: &'a [i64],
@@ -138,8 +140,7 @@ impl<'a> SliceParams<'a> {
     #[inline]
     pub(super) fn range(&self, start: i64, end: i64, extent: usize, dropped: bool) -> Range<usize> {
         let from_tensors = self.starts.come_from_tensors() || self.ends.come_from_tensors();
-        let is_last =
-            (start, end) == (-1, 0) && self.version == Version::V1 && from_tensors && dropped;
+        let is_last = (start, end) == (-1, 0) && from_tensors && dropped;
         clamp(start, extent)..if is_last { extent } else { clamp(end, extent) }
     }
 
