@@ -11,7 +11,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Output};
-use std::{env, fs, thread};
+use std::{env, fs, thread, time::Duration};
 
 const CHILD: &str = "RANKWISE_TEST_CHILD";
 const FORMATS: [&str; 4] = ["npy", "npz", "compressed", "safetensors"];
@@ -129,21 +129,23 @@ fn a_save_that_runs_out_of_room_only_returns_its_error() {
 #[test]
 fn a_file_that_a_kill_leaves_is_named_after_its_target() {
     if env::var(CHILD).is_ok() {
-        return npy::save("weights.npy", &Tensor1::<u8>::zeros([9999])).unwrap();
+        // This would take years, and fills the disk only slowly.
+        let zeros = View::scalar(&0).broadcast([isize::MAX as usize >> 5]);
+        return save("compressed", "weights.npz", zeros).unwrap();
     }
-    // Writing past the limit kills the child with SIGXFSZ.
     let folder = tempfile::tempdir().unwrap();
-    let output = child(folder.path(), r#"ulimit -c 0; ulimit -f 1; exec "$@""#, "").output();
-    assert_eq!(output.unwrap().status.code(), None);
-    let left = fs::read_dir(&folder)
-        .unwrap()
-        .next()
-        .unwrap()
-        .unwrap()
-        .file_name();
+    let mut command = child(folder.path(), r#"exec "$@" >/dev/null"#, "");
+    let mut saving = command.spawn().unwrap();
+    let first_file = || fs::read_dir(&folder).unwrap().next();
+    while first_file().is_none() && saving.try_wait().unwrap().is_none() {
+        thread::sleep(Duration::from_millis(5));
+    }
+    saving.kill().unwrap();
+    saving.wait().unwrap();
+    let left = first_file().unwrap().unwrap().file_name();
     let left = left.to_str().unwrap();
     assert!(
-        left.starts_with("weights.npy.") && left.ends_with(".tmp"),
+        left.starts_with("weights.npz.") && left.ends_with(".tmp"),
         "{left}"
     );
 }
