@@ -11,15 +11,19 @@ use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 /// That is each primitive, arrays of numbers, and any type that derives `bytemuck::NoUninit`.
 /// Views, indexing and iteration work on every type.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be copied as plain bytes",
+    message = "`{Self}` cannot be copied as plain bytes: this needs `{Self}: rankwise::Element`",
     label = "this operation needs an `Element`",
-    note = "derive `bytemuck::NoUninit` for a `Copy` type with no padding, or go through `iter()`"
+    note = "an `Element` is `Copy` and has no padding: derive `bytemuck::NoUninit` for such a type, or go through `iter()`"
 )]
 pub trait Element: NoUninit {}
 #[diagnostic::do_not_recommend]
 impl<T: NoUninit> Element for T {}
 
 /// `bool`, a float, or an integer of up to 64 bits. The feature `half` adds `f16` and `bf16`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not known to be `bool` or a primitive number: this needs `{Self}: rankwise::Scalar`",
+    note = "the feature `half` adds `f16` and `bf16`, and other crates cannot add types"
+)]
 pub trait Scalar:
     Element + Zeroable + Default + PartialOrd + Debug + Display + Send + Sync + Sealed
 {
@@ -47,6 +51,10 @@ pub trait Scalar:
 }
 
 /// A [`Scalar`] with arithmetic: any but `bool`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not known to be a primitive number: this needs `{Self}: rankwise::Number`",
+    note = "the feature `half` adds `f16` and `bf16`, and other crates cannot add types"
+)]
 pub trait Number:
     Scalar
     + Add<Output = Self>
@@ -64,6 +72,10 @@ pub trait Number:
 }
 
 /// A floating-point [`Number`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not known to be a primitive float: this needs `{Self}: rankwise::Float`",
+    note = "the feature `half` adds `f16` and `bf16`, and other crates cannot add types"
+)]
 pub trait Float: Number<Sum = Self, Mean = Self> + Neg<Output = Self> {}
 
 macro_rules! casts_from {
@@ -75,7 +87,8 @@ macro_rules! casts_from {
     )*};
 }
 
-// Each type goes through the widest of its kind, and the optimizer takes the detour out again.
+// A cast first widens its value to `u64` or `i64`, or keeps it as a float. The optimizer merges the
+// two conversions into one.
 macro_rules! numbers {
     ($method:ident, $sum:ty, $mean:ty, $total:ty, $is_integer:literal: $($own:ty)*) => {$(
         impl Scalar for $own {

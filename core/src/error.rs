@@ -74,6 +74,24 @@ pub enum Error {
     InvalidArgument { op: &'static str, reason: String },
 }
 
+/// Gives an error the name of the operation `name`. An operation that is built from others maps
+/// their errors with this, so that the user reads the name that they called.
+pub fn reported_as(name: &'static str) -> impl Fn(Error) -> Error {
+    macro_rules! rename {
+        ($error:ident: $($variant:ident)*) => {{
+            let ($(Error::$variant { op, .. })|*) = &mut $error;
+            *op = name;
+            $error
+        }};
+    }
+    move |mut error| {
+        rename!(error: IndexOutOfBounds RangeOutOfBounds StartAfterEnd WindowOutOfBounds TrimTooWide
+            ZeroStep TooSmall TooLarge OutOfMemory EmptyAxis AxisOutOfRange RepeatedAxis TooManyItems
+            SecondEllipsis RankMismatch RankTooHigh ExtentMismatch Broadcast NotDivisible
+            LengthMismatch NeedsCopy OutsideBuffer Aliased Overlap Syntax InvalidArgument)
+    }
+}
+
 impl fmt::Display for Error {
     #[rustfmt::skip]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -155,8 +173,8 @@ fn fail(error: Error) -> ! {
     panic!("{error}")
 }
 
-/// In place of [`Error`], this makes `?` panic at the caller's line. A `Result` with it is just its
-/// value, which spares a large value the piecemeal moves into and out of one with an `Error`.
+/// An error type with no values, so that `?` panics at the caller's line when it converts to it.
+/// A `Result<T, Panic>` has the layout of a `T`, so a large `T` is not moved in and out of it.
 pub(crate) enum Panic {}
 
 impl From<Error> for Panic {

@@ -1,7 +1,7 @@
 //! Element-wise comparisons, which give masks.
 
 use crate::__private::combine;
-use crate::{AsView, Broadcast, Element, Operand, Shape, Tensor, TensorRef};
+use crate::{AsView, BroadcastsTo, Element, Operand, Shape, Tensor, TensorRef};
 
 macro_rules! comparisons {
     ($($name:ident, $bound:ident, $operator:tt, $example:literal;)*) => {$(
@@ -19,9 +19,9 @@ macro_rules! comparisons {
         fn $name<R: Operand<Self::Elem>>(&self, right: R) -> Tensor<bool, Self::Shape>
         where
             Self::Elem: $bound,
-            Self::Shape: Broadcast<R::Shape>,
+            R::Shape: BroadcastsTo<Self::Shape>,
         {
-            combine(&self.as_view(), stringify!($name), &right, |x, y| x $operator y)
+            combine(stringify!($name), &self.as_view(), right.operand(), |x, y| x $operator y)
         }
     )*};
 }

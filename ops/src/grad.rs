@@ -4,7 +4,7 @@
 //! For the operation `f`, it is the `fᵀ` with `⟨f(x), y⟩ = ⟨x, fᵀ(y)⟩`.
 
 use crate::__private::{
-    Segment, Window, or_panic, read_window, same_extents, same_rank, segments, spliced,
+    Segment, Window, or_panic, read_window, same_extents, same_rank, segments, spliced, zeros,
 };
 use crate::index::scatter;
 use crate::{
@@ -90,7 +90,7 @@ pub(crate) fn embed<T: Number, S: Shape, O: Shape>(
     operation: impl FnOnce(ViewMut<T, S>) -> Result<ViewMut<T, O>, Error>,
     gradient: &TensorRef<T, impl Shape>,
 ) -> Result<Tensor<T, S>, Error> {
-    let mut input = Tensor::try_zeros(shape)?;
+    let mut input = zeros(op, shape)?;
     let mut output = operation(input.view_mut())?;
     same_extents(op, &output.extents(), &gradient.extents())?;
     output.try_assign(&gradient.view().try_into_shape::<O>()?)?;
@@ -193,7 +193,7 @@ fn fold_window<T: Number, S: Shape>(
     if let Some(axis) = (0..extents.len()).find(|&axis| extents[axis] == 0 && window[axis] > 0) {
         return Err(Error::EmptyAxis { op, axis });
     }
-    let mut input = Tensor::try_zeros(shape)?;
+    let mut input = zeros(op, shape)?;
     if !gradient.is_empty() {
         let (sums, gradient) = (input.view_mut().into_dyn(), gradient.view().into_dyn());
         add_window(op, sums, gradient, origin, mode)?;
@@ -286,7 +286,7 @@ pub fn try_gather<
     let axis = axis.position(op, shape.rank())?;
     let output: DynRank = spliced(op, &shape.extents(), axis..axis + 1, &indices.extents())?;
     same_extents(op, &output.extents(), &gradient.extents())?;
-    let mut input = Tensor::try_zeros(shape)?;
+    let mut input = zeros(op, shape)?;
     scatter(
         op,
         &mut input,

@@ -14,7 +14,7 @@
 //! assert_eq!(model(frames.to_nchw()), 3);
 //! ```
 
-use crate::__private::{HasAxes, or_panic, same_rank, shape_of};
+use crate::__private::{HasAxes, or_panic, permutation, same_rank, shape_of};
 use crate::{
     AxisOf, Dim, DynRank, Error, MaybeNamed, Named, Permutation, Reshape, Viewable, axis_names,
 };
@@ -66,7 +66,7 @@ macro_rules! layouts {
                 $($name: AxisOf<Self::Shape>,)*
                 Self::Shape: HasAxes<{ [$(stringify!($name)),*].len() }>,
             {
-                let order = Permutation::from_axes(&[$(AxisOf::<Self::Shape>::number($axis)),*]);
+                let order = permutation(&[$(AxisOf::<Self::Shape>::number($axis)),*]);
                 or_panic(self.try_permute(order))
             }
         )*}

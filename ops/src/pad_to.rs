@@ -1,6 +1,6 @@
 //! Padding whose widths follow from the size that is wanted.
 
-use crate::__private::{or_panic, read_window, same_rank, shape_of, to_extent};
+use crate::__private::{or_panic, read_window, resolve_size, same_rank, shape_of, to_extent};
 use crate::{
     AsView, DynRank, Element, Error, Grow, PadMode, PerAxis, Shape, Size, Tensor, TensorRef,
 };
@@ -51,7 +51,13 @@ pub trait PadTo: AsView<Elem: Element> {
         mode: PadMode<Self::Elem>,
     ) -> Result<Tensor<Self::Elem, O>, Error> {
         let (op, view) = ("pad_to", self.as_view());
-        grow(op, &view, size.resolve(op, view.shape())?, sides, mode)
+        grow(
+            op,
+            &view,
+            resolve_size(op, &size, view.shape())?,
+            sides,
+            mode,
+        )
     }
 
     /// A new tensor in which each extent is rounded up to a multiple. 1 leaves an axis alone.

@@ -54,14 +54,10 @@ fn essence(error: &str) -> &str {
 }
 
 /// The errors of each case.
-fn errors(command: &str, cases: &[PathBuf]) -> Vec<Vec<rankwise_tests::compile::Diagnostic>> {
+fn errors(cases: &[PathBuf]) -> Vec<Vec<rankwise_tests::compile::Diagnostic>> {
     let mut errors: Vec<Vec<_>> = cases.iter().map(|_| Vec::new()).collect();
-    for diagnostic in diagnostics(
-        Path::new(env!("CARGO_TARGET_TMPDIR")),
-        &format!("ui_{command}"),
-        command,
-        cases,
-    ) {
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    for diagnostic in diagnostics(scratch, "ui_check", "check", cases) {
         if diagnostic.is_error {
             errors[diagnostic.program].push(diagnostic);
         }
@@ -79,7 +75,7 @@ fn each_mistake_gives_one_short_error_in_the_users_file() {
             snapshots.compile_fail(case.strip_prefix(env!("CARGO_MANIFEST_DIR")).unwrap())
         });
     }
-    for (case, errors) in cases.iter().zip(errors("check", &cases)) {
+    for (case, errors) in cases.iter().zip(errors(&cases)) {
         let snapshot = fs::read_to_string(case.with_extension("stderr")).unwrap();
         let fault = match &errors[..] {
             errors
@@ -110,17 +106,19 @@ fn each_mistake_gives_one_short_error_in_the_users_file() {
 fn static_element_counts_that_differ_do_not_build() {
     let cases = cases(true);
     assert!(!cases.is_empty());
-    for (case, errors) in cases.iter().zip(errors("build", &cases)) {
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let all = diagnostics(scratch, "ui_build", "build", &cases);
+    for (number, case) in cases.iter().enumerate() {
         let expected = fs::read_to_string(case.with_extension("stderr")).unwrap();
-        let [error] = &errors[..] else {
-            panic!("{}: {errors:#?}", case.display())
-        };
+        let own = || all.iter().filter(|said| said.program == number);
+        let errors: Vec<_> = own().filter(|said| said.is_error).collect();
         assert!(
-            error.text.contains(essence(&expected)),
-            "{}: {}",
-            case.display(),
-            error.text
+            matches!(errors[..], [error] if error.text.contains(essence(&expected))),
+            "{}: {errors:#?}",
+            case.display()
         );
+        // The error is in the library, and a note after it shows the user's call.
+        assert!(own().any(|said| said.line == Some(5)), "{}", case.display());
     }
 }
 

@@ -30,11 +30,12 @@ macro_rules! floats {
             }
             #[inline(always)]
             fn cast_from_u64(value: u64) -> Self {
-                Self::cast_from_f64(value as f64)
+                Self::cast_from_f64(widen_to_odd(value))
             }
             #[inline(always)]
             fn cast_from_i64(value: i64) -> Self {
-                Self::cast_from_f64(value as f64)
+                let size = widen_to_odd(value.unsigned_abs());
+                Self::cast_from_f64(if value < 0 { -size } else { size })
             }
             #[inline(always)]
             fn cast_from_f32(value: f32) -> Self {
@@ -53,8 +54,18 @@ macro_rules! floats {
 }
 floats!(f16 bf16);
 
-/// An inexact result gets an odd last bit, so that rounding it again gives the nearest value.
-/// half's own `from_f64` can take a number just past a tie for the tie.
+/// An `f64` that rounds to the same 16-bit float as `value`. If an `f64` cannot hold all the bits,
+/// those that it would lose set the lowest one that stays, so that they can still break a tie.
+#[inline(always)]
+fn widen_to_odd(value: u64) -> f64 {
+    const LOST: u64 = u64::MAX >> f64::MANTISSA_DIGITS;
+    let fits = value >> f64::MANTISSA_DIGITS == 0;
+    let odd = (value | ((value & LOST) + LOST)) & !LOST;
+    (if fits { value } else { odd }) as f64
+}
+
+/// An `f32` that rounds to the same 16-bit float as `value`. An inexact result gets an odd last
+/// bit, so it is never a tie. half's own `from_f64` mistakes some numbers just past a tie for one.
 #[inline(always)]
 fn round_to_odd(value: f64) -> f32 {
     let nearest = value as f32;
@@ -85,12 +96,12 @@ pub fn cast<T: Scalar, U: Scalar, S: Shape>(
     }
 }
 
-/// Shows the compiler that `A` is `B`.
+/// The same elements as `B`s. The caller knows that `A` and `B` are one type, and the compiler does not.
 fn same<A: Scalar, B: Scalar>(elements: &[A]) -> &[B] {
     B::in_bytes(bytemuck::cast_slice(elements)).expect("the types are the same")
 }
 
-/// `T` is `A` and `U` is `B`.
+/// Casts with `convert`, which works on slices. `T` must be the type `A`, and `U` the type `B`.
 fn by_blocks<T: Scalar, U: Scalar, A: Scalar, B: Scalar, S: Shape>(
     tensor: &TensorRef<T, S>,
     convert: impl Fn(&mut [B], &[A]),

@@ -26,7 +26,9 @@ mod offsets;
 mod pad;
 mod parse;
 mod permute;
+mod quote;
 mod region;
+mod region_set;
 mod repeat;
 mod reshape;
 mod select;
@@ -37,9 +39,9 @@ mod written;
 
 pub use offsets::Offsets;
 pub use pad::Pad;
-pub use permute::Permutation;
-pub use region::Region;
-pub use size::Size;
+pub use permute::{Permutation, permutation};
+pub use region_set::RegionSet;
+pub use size::{Size, resolve_size};
 pub use slice::{Item, Slice};
 pub use span::{Run, RustRange, Span};
 

@@ -28,24 +28,21 @@ impl<S: Shape> Permutation<S, S::Unnamed> {
     /// assert_eq!(x.permute(Permutation::new(&[-1, 0, 1])).extents(), [4, 2, 3]);
     /// ```
     pub fn new(axes: &[impl Integer]) -> Self {
-        Self::from_axes(axes)
+        permutation(axes)
     }
 }
 
-impl<In: Shape, Out> Permutation<In, Out> {
-    /// Any order, for any claim about the result: both are checked when it is applied.
-    #[doc(hidden)]
-    #[inline]
-    pub fn from_axes(given: &[impl Integer]) -> Self {
-        let mut axes = In::axes(0);
-        axes.iter_mut()
-            .zip(given)
-            .for_each(|(slot, axis)| *slot = axis.widen());
-        Self {
-            axes,
-            count: given.len(),
-            out: PhantomData,
-        }
+/// A permutation with any order and any claim about its result. Both are checked when it is applied.
+#[inline]
+pub fn permutation<In: Shape, Out>(given: &[impl Integer]) -> Permutation<In, Out> {
+    let mut axes = In::axes(0);
+    axes.iter_mut()
+        .zip(given)
+        .for_each(|(slot, axis)| *slot = axis.widen());
+    Permutation {
+        axes,
+        count: given.len(),
+        out: PhantomData,
     }
 }
 

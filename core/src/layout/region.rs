@@ -7,7 +7,7 @@ use crate::shape::Shape;
 /// The positions that a slice takes of each axis of its input.
 #[derive(Clone, Copy, Debug)]
 pub struct Region<S: Shape> {
-    runs: S::Axes<Run>,
+    pub(super) runs: S::Axes<Run>,
 }
 
 impl<S: Shape> Layout<S> {
@@ -19,7 +19,7 @@ impl<S: Shape> Layout<S> {
     ) -> Result<Region<S>, Error> {
         let extents = self.extents();
         slice.result_rank(op, extents.len())?;
-        // Unused room holds one position, which all regions share.
+        // The places past the rank each hold position 0, so they never tell two regions apart.
         let mut runs = S::axes(Run::new(0, 1));
         for axis in 0..extents.len() {
             runs[axis] = slice.resolve(op, axis, &extents)?.0;
@@ -38,8 +38,8 @@ impl<S: Shape> Region<S> {
     }
 }
 
-/// The lowest position, the highest, and the distance between neighbours.
-fn ascending(run: Run) -> (i128, i128, i128) {
+/// The lowest position of a run that is not empty, the highest, and the distance between neighbours.
+pub(super) fn ascending(run: Run) -> (i128, i128, i128) {
     let first = run.start as i128;
     let last = first + (run.len as i128 - 1) * run.step as i128;
     (first.min(last), first.max(last), (run.step as i128).abs())
@@ -50,6 +50,9 @@ fn runs_meet(a: Run, b: Run) -> bool {
         return false;
     }
     let ((a_low, a_high, a_step), (b_low, b_high, b_step)) = (ascending(a), ascending(b));
+    if a_high < b_low || b_high < a_low {
+        return false;
+    }
     // By the Chinese remainder theorem, the endless runs share no position or one in each period.
     let (divisor, inverse) = extended_gcd(a_step, b_step);
     let gap = b_low - a_low;

@@ -59,21 +59,24 @@ impl<In: Shape, Out: Shape, Way> Size<In, Out, Way> {
             .for_each(|&extent| size.extents.push(Some(extent as i128)));
         size
     }
+}
 
-    /// The shape that this size gives to a tensor of `shape`.
-    #[doc(hidden)]
-    #[inline]
-    pub fn resolve(&self, op: &'static str, shape: In) -> Result<Out, Error> {
-        let (source, rank) = (shape.extents(), shape.rank());
-        self.extents.check_each(op, rank)?;
-        check_rank::<Out>(op, rank)?;
-        let mut extents = Out::axes(0);
-        for axis in 0..rank {
-            let given = self.extents.get(axis, rank).flatten();
-            extents[axis] = given.map_or(Ok(source[axis]), |extent| to_extent(op, axis, extent))?;
-        }
-        shape_of(op, &extents[..rank])
+/// The shape that `size` gives to a tensor of `shape`.
+#[inline]
+pub fn resolve_size<In: Shape, Out: Shape, Way>(
+    op: &'static str,
+    size: &Size<In, Out, Way>,
+    shape: In,
+) -> Result<Out, Error> {
+    let (source, rank) = (shape.extents(), shape.rank());
+    size.extents.check_each(op, rank)?;
+    check_rank::<Out>(op, rank)?;
+    let mut extents = Out::axes(0);
+    for axis in 0..rank {
+        let given = size.extents.get(axis, rank).flatten();
+        extents[axis] = given.map_or(Ok(source[axis]), |extent| to_extent(op, axis, extent))?;
     }
+    shape_of(op, &extents[..rank])
 }
 
 impl<S: Shape> Layout<S> {
@@ -86,7 +89,7 @@ impl<S: Shape> Layout<S> {
         size: &Size<S, O>,
         start: impl Fn(usize, usize) -> usize,
     ) -> Result<Part<'_, O>, Error> {
-        let lens = size.resolve(op, self.shape)?.extents();
+        let lens = resolve_size(op, size, self.shape)?.extents();
         self.narrow(op, |axis, extent| {
             let len = lens[axis];
             Ok(Some(Span::window(

@@ -180,11 +180,18 @@ impl Slice<DynRank, DynRank> {
     /// ```
     ///
     /// # Errors
-    /// If there is a second [`Item::Ellipsis`]. The rest is checked when the slice is applied.
+    /// If there is a second [`Item::Ellipsis`], or there are more than 1024 items. The rest is checked
+    /// when the slice is applied.
     pub fn from_items(items: impl IntoIterator<Item = Item>) -> Result<Self, Error> {
+        /// Far more than any tensor can take. The limit only stops an endless iterator.
+        const MOST_ITEMS: usize = 1024;
+
         let mut slice = Self::empty();
         for (position, item) in items.into_iter().enumerate() {
-            if item == Item::Ellipsis && slice.takes.has_ellipsis() {
+            if position == MOST_ITEMS {
+                let (op, count, rank) = ("slice", position + 1, DynRank::MAX);
+                return Err(Error::TooManyItems { op, count, rank });
+            } else if item == Item::Ellipsis && slice.takes.has_ellipsis() {
                 return Err(Error::SecondEllipsis {
                     op: "slice",
                     position,

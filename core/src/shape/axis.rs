@@ -136,6 +136,10 @@ impl<S: Shape, A: Selector<Kind: LocateNew<S, Position = P>>, P: Between<S>> New
 }
 
 /// A selector, alone or inside [`Keep`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not pick an axis: pass one `Axis::<K>`, name or integer, or use `reduce!` for several",
+    label = "expected one axis, alone or inside `Keep(..)`"
+)]
 pub trait MaybeKept {
     /// The selector.
     type Axis;

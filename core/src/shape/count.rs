@@ -1,7 +1,8 @@
 //! The number of elements of a static shape, and the build error when two must be equal.
 //!
-//! Products outgrow the extent table at once, so this check is a constant's panic. That stops
-//! `cargo build` but not `cargo check`, and needs no bound in generic code.
+//! A reshape compares element counts in a `const` assertion, because products quickly exceed 4096,
+//! the largest number that the type-level arithmetic handles. The assertion needs no bound in
+//! generic code. It stops `cargo build`, but not `cargo check`.
 
 /// The product of the extents, if all are static.
 pub const fn static_count(mut extents: &[Option<usize>]) -> Option<usize> {
@@ -14,6 +15,9 @@ pub const fn static_count(mut extents: &[Option<usize>]) -> Option<usize> {
 }
 
 /// Panics if both counts are known and they differ.
+///
+/// rustc's error shows the line that calls the function with the assertion. For that to be the
+/// user's line, each public function asserts for itself, and none calls its `try_` twin.
 #[track_caller]
 pub const fn assert_same_count(from: Option<usize>, to: Option<usize>) {
     if let (Some(from), Some(to)) = (from, to)
@@ -31,7 +35,7 @@ pub const fn assert_same_count(from: Option<usize>, to: Option<usize>) {
     }
 }
 
-/// A constant cannot use `format!`.
+/// Builds the message by hand, because a constant cannot use `format!`.
 struct Text {
     bytes: [u8; 80],
     len: usize,

@@ -61,7 +61,7 @@ impl<S: Shape> hash::Hash for Extents<S> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not give the extents of the shape `{S}`",
     label = "expected extents",
-    note = "pass an array such as `[2, 3]`, a value of the shape, or a borrowed slice of integers"
+    note = "pass an array such as `[2, 3]`, a value of the shape, or a borrowed slice of integers; in place of a `shape!` with `_`, write the tuple, as in `(Named::new(Batch, 8), Const::<3>)`"
 )]
 pub trait IntoExtents<S: Shape>: GivesExtents<S> {}
 // One blanket impl, or rustc would list all the others when an array has the wrong length.
@@ -78,7 +78,7 @@ pub trait GivesExtents<S: Shape> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not give a shape",
     label = "expected a shape",
-    note = "pass an array of at most 8 extents, a value such as `shape![2, 3]`, or a borrowed slice"
+    note = "pass an array of at most 8 extents, a value such as `shape![2, 3]` or `(Named::new(Batch, 8), Const::<3>)`, or a borrowed slice"
 )]
 pub trait IntoShape: IntoExtents<Self::Shape> {
     /// The type of the shape.

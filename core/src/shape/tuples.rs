@@ -1,5 +1,6 @@
 //! Tuples of dims are the shapes of rank 0 to 8.
 
+use super::check::agree::{Broadcast, Lists, Stretch};
 use super::check::list::{End, Listed, Slot, ToShape};
 use super::check::verdict::Pass;
 use super::{Const, Dim, DynRank, MaybeNamed, Plain, Shape};
@@ -92,6 +93,12 @@ macro_rules! tuple {
                 $(f($axis)?;)*
                 Ok(())
             }
+        }
+
+        impl<From: Shape, $($dim: MaybeNamed),*> Broadcast<From> for ($($dim,)*)
+        where
+            (backwards!((); $($dim)*), From::Backwards): Lists<Stretch>,
+        {
         }
 
         #[diagnostic::do_not_recommend]

@@ -6,4 +6,5 @@
 pub mod cursor;
 pub mod items;
 mod macros;
+pub mod named_shape;
 pub mod order;

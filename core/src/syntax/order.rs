@@ -1,6 +1,6 @@
 //! The type of the result of an `axes![..]`.
 
-use crate::layout::Permutation;
+use crate::layout::{Permutation, permutation};
 use crate::shape::check::count::HasAxes;
 use crate::shape::check::list::{Push, ToShape};
 use crate::shape::check::verdict::Holds;
@@ -57,5 +57,5 @@ where
 {
     let mut numbers = [0; COUNT];
     selectors.numbers(&mut numbers);
-    Permutation::from_axes(&numbers)
+    permutation(&numbers)
 }

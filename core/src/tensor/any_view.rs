@@ -57,9 +57,15 @@ impl<A: AsView + ?Sized> AsView for &A {
 ///
 /// | Called on | Gives |
 /// |---|---|
-/// | a [`Tensor`], or a shared reference to any kind | a [`View`] that borrows it |
-/// | a [`View<'a>`](View) | a `View<'a>` |
-/// | a [`ViewMut<'a>`](ViewMut), which is consumed | a `ViewMut<'a>` |
+/// | a shared reference to a [`Tensor`], a [`TensorRef`] or a [`ViewMut`] | a [`View`] that borrows it |
+/// | a [`View<'a>`](View), or a reference to one | a `View<'a>` |
+/// | a [`ViewMut<'a>`](ViewMut), which is consumed, or a `&'a mut ViewMut` | a `ViewMut<'a>` |
+///
+/// A method call on a `Tensor` or a `&mut Tensor` takes a shared reference, and so gives a `View`.
+#[diagnostic::on_unimplemented(
+    message = "expected a view or a shared reference to a tensor, found `{Self}`",
+    label = "pass `&x`, `x.view()` or `x.view_mut()`"
+)]
 pub trait Viewable: Sized + Sealed {
     /// The type of the elements.
     type Elem;
@@ -99,6 +105,7 @@ pub(super) fn part<V: Viewable, O: Shape>(
 macro_rules! viewable {
     ($($kind:ty => $view:ident,)*) => {$(
         impl<'a, T, S: Shape> Sealed for $kind {}
+        #[diagnostic::do_not_recommend]
         impl<'a, T, S: Shape> Viewable for $kind {
             type Elem = T;
             type Shape = S;
@@ -126,8 +133,10 @@ macro_rules! viewable {
 }
 // Without the last two, a call through a reference would try to move the `ViewMut` out.
 viewable! {
+    &'a Tensor<T, S> => View,
     &'a TensorRef<T, S> => View,
     View<'a, T, S> => View,
+    &View<'a, T, S> => View,
     ViewMut<'a, T, S> => ViewMut,
     &'a ViewMut<'_, T, S> => View,
     &'a mut ViewMut<'_, T, S> => ViewMut,

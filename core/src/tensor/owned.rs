@@ -2,12 +2,13 @@
 
 use super::TensorRef;
 use super::raw::Raw;
-use crate::error::or_panic;
+use crate::error::{or_panic, reported_as};
 use crate::kernel::advise_fresh;
 use crate::layout::{Layout, check_bytes};
-use crate::shape::static_count;
+use crate::shape::{assert_same_count, static_count};
 use crate::{DynRank, Error, IntoExtents, IntoShape, SameShape, Shape};
 use alloc::vec::Vec;
+use bytemuck::Zeroable;
 use core::hint::assert_unchecked;
 use core::ops::{Deref, DerefMut};
 use core::ptr::NonNull;
@@ -28,9 +29,10 @@ use core::ptr::NonNull;
 /// # Ok::<(), rankwise::Error>(())
 /// ```
 pub struct Tensor<T, S: Shape> {
-    /// Row-major, over all of `data`.
+    /// A row-major layout that covers all of `data`.
     raw: Raw<T, S>,
-    /// Only owns the elements. All access goes through `raw`, whose pointer so stays valid.
+    /// This only owns the elements. All access goes through `raw`, so that no reference made from
+    /// the `Vec` can invalidate the pointer in `raw`.
     data: Vec<T>,
 }
 
@@ -145,7 +147,7 @@ impl<T, S: Shape> Tensor<T, S> {
     /// If a rank or an extent that only `O` knows differs.
     #[track_caller]
     pub fn into_shape<O: Shape + SameShape<S>>(self) -> Tensor<T, O> {
-        or_panic(self.try_into_shape())
+        or_panic(self.try_into_shape().map_err(reported_as("into_shape")))
     }
 
     /// Checks the extents against the shape `O`, and takes on that type with its names.
@@ -181,7 +183,8 @@ impl<T, S: Shape> Tensor<T, S> {
     /// If the number of elements differs. If both shapes are static, the program does not build.
     #[track_caller]
     pub fn into_reshaped<Z: IntoShape>(self, shape: Z) -> Tensor<T, Z::Shape> {
-        or_panic(self.try_into_reshaped(shape))
+        const { assert_same_count(S::COUNT, Z::Shape::COUNT) };
+        or_panic(self.reshaped(shape))
     }
 
     /// As [`into_reshaped`](Self::into_reshaped).
@@ -189,8 +192,14 @@ impl<T, S: Shape> Tensor<T, S> {
     /// # Errors
     /// Where that panics.
     pub fn try_into_reshaped<Z: IntoShape>(self, shape: Z) -> Result<Tensor<T, Z::Shape>, Error> {
-        const { crate::shape::assert_same_count(S::COUNT, Z::Shape::COUNT) };
-        Tensor::new("reshape", self.data, shape.into_shape("reshape")?)
+        const { assert_same_count(S::COUNT, Z::Shape::COUNT) };
+        self.reshaped(shape)
+    }
+
+    /// The work of `into_reshaped`, without its check of static counts. See [`assert_same_count`].
+    fn reshaped<Z: IntoShape>(self, shape: Z) -> Result<Tensor<T, Z::Shape>, Error> {
+        let op = "into_reshaped";
+        Tensor::new(op, self.data, shape.into_shape(op)?)
     }
 }
 
@@ -206,11 +215,37 @@ pub(super) fn allocate<T, S: Shape>(
     op: &'static str,
     shape: S,
 ) -> Result<(Vec<T>, Layout<S>), Error> {
+    let layout = owned_layout::<T, S>(op, shape)?;
+    Ok((with_room(op, layout.len())?, layout))
+}
+
+/// The layout of a new tensor, if its bytes fit one allocation.
+#[inline]
+fn owned_layout<T, S: Shape>(op: &'static str, shape: S) -> Result<Layout<S>, Error> {
     let layout = Layout::row_major(op, shape)?;
     if layout.len() > 0 {
         check_bytes(op, &layout.extents(), size_of::<T>())?;
     }
-    Ok((with_room(op, layout.len())?, layout))
+    Ok(layout)
+}
+
+/// A tensor of zeros, for an operation called `op`. It asks the allocator for zeroed memory, which
+/// can be fresh pages that nothing has touched.
+pub fn zeros<T: Zeroable, S: Shape>(op: &'static str, shape: S) -> Result<Tensor<T, S>, Error> {
+    let (len, size) = (owned_layout::<T, S>(op, shape)?.len(), size_of::<T>());
+    let mut data = Vec::new();
+    if len > 0 && size > 0 {
+        let bytes = core::alloc::Layout::array::<T>(len).expect("the bytes have been checked");
+        // SAFETY: the size is not zero.
+        let first = NonNull::new(unsafe { alloc::alloc::alloc_zeroed(bytes) });
+        let first = first.ok_or(Error::OutOfMemory { op, len, size })?;
+        // SAFETY: the global allocator gave this block for exactly `len` elements.
+        data = unsafe { Vec::from_raw_parts(first.cast().as_ptr(), 0, len) };
+        advise_fresh(data.spare_capacity_mut());
+    }
+    // SAFETY: the `Vec` has room for `len` elements, any bytes of them are zero, and `T` allows that.
+    unsafe { data.set_len(len) };
+    Tensor::new(op, data, shape)
 }
 
 /// An empty `Vec` that is about to be filled with `len` elements.

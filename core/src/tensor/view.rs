@@ -2,7 +2,7 @@
 
 use super::raw::Raw;
 use super::{Iter, TensorRef};
-use crate::error::or_panic;
+use crate::error::{or_panic, reported_as};
 use crate::layout::{Layout, check_bytes};
 use crate::{DynRank, Error, IntoExtents, PerAxis, SameShape, Shape};
 use core::{marker::PhantomData, ops::Deref, ptr::NonNull};
@@ -150,7 +150,7 @@ impl<'a, T, S: Shape> View<'a, T, S> {
     #[inline]
     #[track_caller]
     pub fn into_shape<O: Shape + SameShape<S>>(self) -> View<'a, T, O> {
-        or_panic(self.try_into_shape())
+        or_panic(self.try_into_shape().map_err(reported_as("into_shape")))
     }
 
     /// As [`Tensor::try_into_shape`](crate::Tensor::try_into_shape).

@@ -2,7 +2,7 @@
 
 use super::raw::Raw;
 use super::{TensorRef, View};
-use crate::error::or_panic;
+use crate::error::{or_panic, reported_as};
 use crate::layout::Layout;
 use crate::{DynRank, Error, IntoExtents, PerAxis, SameShape, Shape};
 use core::ops::{Deref, DerefMut};
@@ -158,7 +158,7 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
     #[inline]
     #[track_caller]
     pub fn into_shape<O: Shape + SameShape<S>>(self) -> ViewMut<'a, T, O> {
-        or_panic(self.try_into_shape())
+        or_panic(self.try_into_shape().map_err(reported_as("into_shape")))
     }
 
     /// As [`Tensor::try_into_shape`](crate::Tensor::try_into_shape).

@@ -1,8 +1,10 @@
 //! Reads through a mask over the leading axes.
 
 use super::Positions;
+use super::positions::without_repeats;
 use crate::__private::{Flags, copy_at, copy_at_into, same_extent, same_rank, spliced};
 use crate::{DynRank, Element, Error, Reshape, Shape, Split, Tensor, View, ViewMut};
+use alloc::vec::Vec;
 use core::{num::NonZero, ops::Range};
 
 /// A mask that fits the axes that it covers.
@@ -30,7 +32,7 @@ impl<'a> Mask<'a> {
             same_extent(op, axis, extents[axis], found)?;
         }
         let flags = view.as_slice().map(Flags::new);
-        let count = flags.map_or_else(|| view.iter().filter(|&&keep| keep).count(), Flags::count);
+        let count = flags.map_or_else(|| count_strided(view), Flags::count);
         Ok(Self { view, flags, count })
     }
 
@@ -62,6 +64,7 @@ impl<'a> Mask<'a> {
             word &= word - 1;
             Some(end - WORD + bit)
         })
+        .take(self.count)
     }
 
     /// The axes that it covers, and how many of their positions it selects.
@@ -76,6 +79,9 @@ impl<'a> Mask<'a> {
         source: View<T, DynRank>,
     ) -> Result<Tensor<T, O>, Error> {
         let shape = self.selected::<O>(op, &source.extents())?;
+        if shape.extents().contains(&0) {
+            return Tensor::from_vec(Vec::new(), shape);
+        }
         if let (Some(flags), Some(rows)) = (self.flags, source.as_slice()) {
             return flags.pack(op, rows, shape);
         }
@@ -110,7 +116,7 @@ impl<'a> Mask<'a> {
             (self.flags, source.as_slice(), target.as_mut_slice())
         {
             flags.pack_into(rows, target);
-        } else {
+        } else if !target.is_empty() {
             copy_at_into(
                 &source,
                 op,
@@ -127,4 +133,11 @@ impl<'a> Mask<'a> {
     pub fn padded_to(&self, rank: usize) -> View<'a, bool, DynRank> {
         (self.view.rank()..rank).fold(self.view, |mask, axis| mask.insert_axis(axis))
     }
+}
+
+/// The number of `true`s. An axis along which the mask is broadcast is read only once.
+fn count_strided(mask: View<bool, DynRank>) -> usize {
+    let distinct = without_repeats(mask);
+    let repeats = mask.len().checked_div(distinct.len()).unwrap_or(0);
+    distinct.iter().filter(|&&keep| keep).count() * repeats
 }

@@ -9,6 +9,10 @@ use crate::{DynRank, MaybeNamed, Shape};
 /// and the rest is checked at run time.
 ///
 /// Only code that is generic over the whole shape has to state it.
+#[diagnostic::on_unimplemented(
+    message = "the shape `{Self}` is generic: add the bound `{Self}: rankwise::MaskedBy<MaskShape>`, or call `into_dyn()` first",
+    label = "this needs to know the rank"
+)]
 pub trait MaskedBy<M>: Shape {
     /// A run-time axis that counts the `true`s, and then the axes that the mask does not cover.
     type Selected: Shape;

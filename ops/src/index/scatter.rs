@@ -5,13 +5,9 @@ use super::positions::positions;
 use super::{MaskedBy, Sealed};
 use crate::__private::{or_panic, spliced, stretch, update_as, update_at};
 use crate::{
-    AxisOf, Broadcast, DynRank, Element, Error, Integer, Number, Operand, Shape, SpliceAxis,
+    AxisOf, BroadcastsTo, DynRank, Element, Error, Integer, Number, Operand, Shape, SpliceAxis,
     TensorRef, View, zip,
 };
-
-/// [`Broadcast`] the other way round, so that an error points at the values and not at the axis.
-pub trait BroadcastsTo<To> {}
-impl<From, To: Broadcast<From>> BroadcastsTo<To> for From {}
 
 /// Writing by a tensor of indices or by a mask. In each method, `values` is a scalar or a tensor,
 /// and is broadcast to the shape that [`Gather`](crate::Gather) would read.
@@ -110,7 +106,8 @@ pub trait Scatter<T: Element, S: Shape>: Sealed {
     #[track_caller]
     fn assign_where<M: Shape, V: Operand<T>>(&mut self, mask: &TensorRef<bool, M>, values: V)
     where
-        S: MaskedBy<M, Selected: Broadcast<V::Shape>>,
+        S: MaskedBy<M>,
+        V::Shape: BroadcastsTo<S::Selected>,
     {
         or_panic(self.try_assign_where(mask, values));
     }
@@ -125,7 +122,8 @@ pub trait Scatter<T: Element, S: Shape>: Sealed {
         values: V,
     ) -> Result<(), Error>
     where
-        S: MaskedBy<M, Selected: Broadcast<V::Shape>>;
+        S: MaskedBy<M>,
+        V::Shape: BroadcastsTo<S::Selected>;
 }
 
 impl<T: Element, S: Shape> Scatter<T, S> for TensorRef<T, S> {
@@ -178,7 +176,8 @@ impl<T: Element, S: Shape> Scatter<T, S> for TensorRef<T, S> {
         values: V,
     ) -> Result<(), Error>
     where
-        S: MaskedBy<M, Selected: Broadcast<V::Shape>>,
+        S: MaskedBy<M>,
+        V::Shape: BroadcastsTo<S::Selected>,
     {
         let op = "assign_where";
         let mask = Mask::new(op, mask.view().into_dyn(), &self.extents(), 0)?;

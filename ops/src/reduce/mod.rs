@@ -3,7 +3,7 @@
 pub(crate) mod reducers;
 pub(crate) mod walk;
 
-use crate::__private::{or_panic, resolve_axis, shape_of};
+use crate::__private::{or_panic, reported_as, resolve_axis, shape_of};
 use crate::{AsView, DynRank, Element, Error, ReduceAxis, Scalar, Shape, Tensor, TensorRef, View};
 use reducers::{Extreme, Fold, Mean, Position, Sum};
 
@@ -219,7 +219,7 @@ pub trait Reduce: AsView<Elem: Element> {
     ) -> Result<Tensor<B, A::Reduced>, Error> {
         let view = self.as_view();
         let (axis, shape) = reduced("fold_axis", view, axis)?;
-        let mut folded = Tensor::try_full(shape, init)?;
+        let mut folded = Tensor::try_full(shape, init).map_err(reported_as("fold_axis"))?;
         walk::accumulate(
             view,
             axis..axis + 1,

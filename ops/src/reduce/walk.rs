@@ -30,7 +30,7 @@ pub(crate) fn along<T: Element, O: Shape, R: Reducer<T>>(
     mut reducer: R,
 ) -> Result<Tensor<R::Output, O>, Error> {
     let count = count::<T, R>(op, &view.extents(), axes.clone())?;
-    let mut result = Tensor::try_zeros(shape)?;
+    let mut result = crate::__private::zeros(op, shape)?;
     let mut states = [R::State::default(); BLOCK];
     each_block(view, &axes, result.as_mut_slice(), &mut |block, outputs| {
         let states = &mut states[..outputs.len()];

@@ -175,3 +175,22 @@ fn equality_looks_at_extents_and_elements_alone() {
     let nan = Tensor::from([f32::NAN]);
     assert_ne!(nan, nan.view());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn zeros_leave_their_pages_untouched() {
+    let resident_kilobytes = || -> usize {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        let line = status.lines().find(|line| line.starts_with("VmRSS:"));
+        line.unwrap()
+            .split_whitespace()
+            .nth(1)
+            .unwrap()
+            .parse()
+            .unwrap()
+    };
+    let before = resident_kilobytes();
+    let x = Tensor1::<u8>::zeros([1 << 30]);
+    assert!(resident_kilobytes() < before + (1 << 18));
+    assert_eq!((x[[0]], x[[(1 << 30) - 1]]), (0, 0));
+}

@@ -120,3 +120,70 @@ fn panics_point_at_the_callers_line() {
     panics_here!(concat(0, (&x, x.transpose())));
     panics_here!(Tensor::<u8, shape![2]>::zeros([3]));
 }
+
+/// The message of the panic in `f`.
+fn panic_of<T>(f: impl FnOnce() -> T) -> String {
+    let payload = catch_unwind(AssertUnwindSafe(f)).err().expect("it panics");
+    *payload.downcast().expect("the message is formatted")
+}
+
+#[test]
+fn an_error_names_the_operation_that_was_called() {
+    let huge = View::scalar(&1_u8).broadcast([1 << 60, 1]);
+    let (deep, small) = (
+        Tensor::<u8, DynRank>::zeros([1; 16]),
+        Tensor1::<u8>::zeros([2]),
+    );
+    for (name, message) in [
+        ("sum_axis", panic_of(|| huge.sum_axis(1))),
+        ("max_axis", panic_of(|| huge.max_axis(1))),
+        ("fold_axis", panic_of(|| huge.fold_axis(1, 0, |a, b| a + b))),
+        ("reduce", panic_of(|| reduce!(huge, "a b -> a", max))),
+        ("stack", panic_of(|| stack(0, [&deep, &deep]))),
+        ("cast", panic_of(|| huge.cast::<i8>())),
+        ("to_vec", panic_of(|| huge.to_vec())),
+        ("roll", panic_of(|| huge.roll(0, 1))),
+        ("add", panic_of(|| huge + 1)),
+        ("sub", panic_of(|| 1 - huge)),
+        ("not", panic_of(|| !huge)),
+        ("less", panic_of(|| huge.less(1))),
+        (
+            "into_shape",
+            panic_of(|| small.view().into_shape::<shape![3]>()),
+        ),
+        (
+            "into_reshaped",
+            panic_of(|| small.clone().into_reshaped([3])),
+        ),
+        (
+            "grad::slice",
+            panic_of(|| rankwise::grad::slice((1_usize << 60,), t![..2], &small)),
+        ),
+    ] {
+        assert!(
+            message.starts_with(&format!("{name}: ")),
+            "{name}: {message}"
+        );
+    }
+}
+
+#[test]
+fn a_matrix_product_panics_with_both_shapes() {
+    let (a, b) = (Tensor2::<f32>::zeros([3, 4]), Tensor2::<f32>::zeros([5, 6]));
+    let into = panic_of(|| a.matmul_into(&mut Tensor2::zeros([3, 6]), &b));
+    for message in [panic_of(|| a.matmul(&b)), into] {
+        assert!(message.contains("[3, 4] and [5, 6]"), "{message}");
+    }
+}
+
+#[test]
+fn a_broadcast_mask_is_not_walked() {
+    let x = View::scalar(&1_u8).broadcast([1 << 59, 2]);
+    let (some, none) = (Tensor::from([true, false]), Tensor::from([false]));
+    let (some, none) = (some.broadcast(x.shape()), none.broadcast(x.shape()));
+    assert!(matches!(x.try_select(&some), Err(Error::OutOfMemory { len, .. }) if len == 1 << 59));
+    assert!(x.try_select_into(&mut Tensor1::zeros([4]), &some).is_err());
+    assert!(x.select(&none).is_empty());
+    let (empty_rows, all) = (x.slice(t![.., ..0]), some.slice(t![.., 0]));
+    assert_eq!(empty_rows.select(&all).extents(), [1 << 59, 0]);
+}

@@ -1,4 +1,4 @@
-//! Generic code needs no `where` clause.
+//! Code that is generic over an extent, an axis or a whole shape, with no `where` clause.
 
 use crate::typed;
 use rankwise::AxisOf;

@@ -94,3 +94,19 @@ fn layouts_convert_by_their_names() {
     );
     assert!(Layout::Nchw.to(Layout::Ndhwc).is_err() && Layout::Nchw.shape(&[1, 2]).is_err());
 }
+
+#[test]
+fn a_static_shape_with_names_is_a_value() {
+    axis_names!(Head);
+    fn rows<const N: usize>() -> Tensor<u8, shape![Head: N, 2]> {
+        Tensor::zeros(shape![Head: N, 2])
+    }
+    assert_eq!(rows::<3>().extent(Head), 3);
+
+    let x = Tensor::<f32, _>::zeros(shape![Head: 12, 32]);
+    assert_eq!(x.shape(), <shape![Head: 12, 32]>::default());
+    let flat = x.reshape(shape![384]);
+    let split: View<f32, shape![Head: 12, 32]> = flat.split_axis(Axis::<0>, shape![Head: 12, 32]);
+    assert_eq!(split, flat.reshape(shape![Head: 12, 32]));
+    assert_eq!(flat.broadcast(shape![Head: 2, 384]).extent(Head), 2);
+}

@@ -42,6 +42,27 @@ macro_rules! casts {
             }
 
             #[test]
+            fn a_long_integer_is_rounded_once() {
+                for top in $fraction + 2..63 {
+                    // Halfway between a power of two and the next float, which is odd.
+                    let (power, gap) = (1_i64 << top, 1_i64 << (top - $fraction));
+                    let tie = power + gap / 2;
+                    let exact = |value: i64| <$type>::from_f32(value as f32);
+                    let expected = [exact(power), exact(power), exact(power + gap)];
+                    let near = Tensor::from([tie - 1, tie, tie + 1]);
+                    assert_eq!(near.cast::<$type>().as_slice(), expected);
+                    assert_eq!(near.cast::<u64>().cast::<$type>().as_slice(), expected);
+                    assert_eq!((-near).cast::<$type>().as_slice(), expected.map(|x| -x));
+                }
+            }
+
+            #[test]
+            fn a_scalar_may_come_first() {
+                let [one, two, four] = [1.0, 2.0, 4.0].map(<$type>::from_f32);
+                assert_eq!((four / &Tensor::from([one, two])).to_vec(), [four, two]);
+            }
+
+            #[test]
             fn narrowing_gives_the_nearest_and_ties_go_to_even() {
                 for low in (0..<$type>::MAX.to_bits()).step_by(37) {
                     let tie = (decode(low, $fraction) + decode(low + 1, $fraction)) / 2.0;

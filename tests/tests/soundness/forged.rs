@@ -1,10 +1,11 @@
 //! Safe code can name what the macros expand to, and lie with it. The lie is caught at run time.
 
 use rankwise::__private::{
-    Always, Dropped, Kept, WHOLE, start_pad, start_size, start_slice, typed, unnameable,
+    Always, Dropped, Kept, WHOLE, permutation, start_pad, start_size, start_slice, typed,
+    unnameable,
 };
 use rankwise::prelude::*;
-use rankwise::{Error, Item, Permutation, Span};
+use rankwise::{Error, Item, Span};
 use rankwise_tests::counting;
 
 #[test]
@@ -87,10 +88,7 @@ fn forged_widths_sizes_and_orders_are_checked_too() {
         .take(typed::<Always<Const<9>>, _>(Some(2)))
         .finish();
     assert!(x.try_center_crop(size).is_err());
-    assert!(
-        x.try_permute(Permutation::<_, shape![9]>::from_axes(&[0]))
-            .is_err()
-    );
+    assert!(x.try_permute(permutation::<_, shape![9]>(&[0])).is_err());
 
     for (before, after) in [(i128::MAX, i128::MAX), (i128::MAX, i128::MAX - 3)] {
         let widths = start_pad::<shape![4], _>()

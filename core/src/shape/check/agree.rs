@@ -1,17 +1,28 @@
 //! Whether two shapes are equal, or one broadcasts to the other, as far as the compiler can tell.
 
-use super::table::Known;
 use super::verdict::Gate;
 use crate::shape::{Const, DynRank, MaybeNamed, Shape};
 use core::marker::PhantomData;
-use typenum::{UInt, UTerm};
 
 /// The shape `From` may broadcast to this one, by NumPy's rule: last axes line up, and an extent
 /// of 1 stretches. Static extents and names must agree, and the rest is checked at run time.
 ///
-/// Only code that is generic over two different shapes has to state it.
+/// Only code that is generic over a whole shape has to state it. Any `S` takes a scalar, a
+/// [`DynRank`], an `S` and an `S::Erased` with no bound.
+#[diagnostic::on_unimplemented(
+    message = "the shape `{Self}` is generic, so it needs the bound `{Self}: rankwise::Broadcast<{From}>`",
+    label = "the compiler cannot tell that `{From}` broadcasts to `{Self}`",
+    note = "or call `into_dyn()` on the side that stretches, and the shapes are compared at run time"
+)]
 pub trait Broadcast<From> {}
-impl<S: Shape, F: Shape> Broadcast<F> for S where (S::Backwards, F::Backwards): Lists<Stretch> {}
+// The tuples have an impl for each rank. A generic shape matches none of them, so rustc suggests
+// this public bound, and not the private one behind it.
+impl<F: Shape> Broadcast<F> for DynRank where (DynRank, F::Backwards): Lists<Stretch> {}
+
+/// [`Broadcast`] the other way round. It holds whenever `To: Broadcast<Self>` does, so state that.
+// Methods ask for this one. It has a single impl, and so rustc lists no impls in their errors.
+pub trait BroadcastsTo<To> {}
+impl<From, To: Broadcast<From>> BroadcastsTo<To> for From {}
 
 /// The shape `Other` may equal this one. Ranks, static extents and names must agree, and the rest
 /// is checked at run time.
@@ -19,7 +30,7 @@ impl<S: Shape, F: Shape> Broadcast<F> for S where (S::Backwards, F::Backwards): 
 /// Only code that is generic over two different shapes has to state it.
 pub trait SameShape<Other> {}
 impl<S: Shape, O: Shape> SameShape<O> for S where
-    S::Rank: Agrees<O::Rank, Ranks, Open: Gate<(S::Backwards, O::Backwards), Then: Lists<Exact>>>
+    S::Rank: RankAgrees<O::Rank, Open: Gate<(S::Backwards, O::Backwards), Then: Lists<Exact>>>
 {
 }
 
@@ -27,7 +38,7 @@ impl<S: Shape, O: Shape> SameShape<O> for S where
 ///
 /// Only code that is generic over two different shapes has to state it.
 pub trait SameRank<Other> {}
-impl<S: Shape<Rank: Agrees<O::Rank, Ranks>>, O: Shape> SameRank<O> for S {}
+impl<S: Shape<Rank: RankAgrees<O::Rank>>, O: Shape> SameRank<O> for S {}
 
 /// Extents agree if they are equal or the other is 1.
 pub struct Stretch;
@@ -35,14 +46,11 @@ pub struct Stretch;
 pub struct Exact;
 /// The inner extents of a matrix product agree if they are equal.
 pub struct Inner;
-/// Ranks agree if they are equal.
-pub struct Ranks;
 
 /// A pair of backward lists, the second of which agrees with the first.
 #[diagnostic::on_unimplemented(
-    message = "the compiler cannot tell that two generic shapes agree",
-    label = "these shapes may differ",
-    note = "add the bound `Left: Broadcast<Right>` or `Left: SameShape<Right>`, or call `into_dyn()` on one"
+    message = "a shape here is generic: add the bound `Left: Broadcast<Right>` or `Left: SameShape<Right>`, or call `into_dyn()` on it",
+    label = "the compiler cannot tell that these shapes agree"
 )]
 pub trait Lists<Mode> {}
 #[diagnostic::do_not_recommend]
@@ -82,7 +90,7 @@ impl SurplusAxis for Const<1> {
 #[diagnostic::on_unimplemented(
     message = "the compiler cannot tell that the extents `{Other}` and `{Self}` agree",
     label = "these extents may differ",
-    note = "call `erase()` on one side, and they are compared at run time"
+    note = "give both the same type, or make one of them `_` with `into_shape()`, and they are compared at run time"
 )]
 pub trait Agrees<Other, Mode> {
     /// A `Gate`.
@@ -108,18 +116,35 @@ where
 {
     type Open = <() as EqualExtents<M, N>>::Open;
 }
-impl<const M: usize, const N: usize> Agrees<Const<M>, Ranks> for Const<N>
-where
-    (): EqualRanks<M, N>,
-{
-    type Open = <() as EqualRanks<M, N>>::Open;
-}
-
 impl<const M: usize, const N: usize> Agrees<Const<M>, Inner> for Const<N>
 where
     (): EqualInnerExtents<N, M>,
 {
     type Open = <() as EqualInnerExtents<N, M>>::Open;
+}
+
+/// The rank `Other` agrees with this one. A rank is a `Const`, or `usize` for a `DynRank`.
+#[diagnostic::on_unimplemented(
+    message = "a shape here is generic: add the bound `Left: SameShape<Right>` or `Left: SameRank<Right>`, or call `into_dyn()` on it",
+    label = "the compiler cannot tell that these ranks agree"
+)]
+pub trait RankAgrees<Other> {
+    /// A `Gate`.
+    type Open;
+}
+#[diagnostic::do_not_recommend]
+impl<Other> RankAgrees<Other> for usize {
+    type Open = ();
+}
+#[diagnostic::do_not_recommend]
+impl<const N: usize> RankAgrees<usize> for Const<N> {
+    type Open = ();
+}
+impl<const M: usize, const N: usize> RankAgrees<Const<M>> for Const<N>
+where
+    (): EqualRanks<M, N>,
+{
+    type Open = <() as EqualRanks<M, N>>::Open;
 }
 
 /// An axis whose extent may be 1.
@@ -131,12 +156,13 @@ pub trait AgreesWithItself:
     Sized
     + Agrees<Self, Stretch, Open = ()>
     + Agrees<Self, Exact, Open = ()>
-    + Agrees<Self, Ranks, Open = ()>
     + Agrees<Self, Inner, Open = ()>
     + Agrees<usize, Inner, Open = ()>
     + Agrees<usize, Stretch, Open = ()>
     + Agrees<usize, Exact, Open = ()>
-    + Agrees<usize, Ranks, Open = ()>
+    + Agrees<Const<1>, Stretch, Open = ()>
+    + RankAgrees<Self, Open = ()>
+    + RankAgrees<usize, Open = ()>
 {
 }
 impl AgreesWithItself for usize {}
@@ -146,29 +172,41 @@ impl<const N: usize> AgreesWithItself for Const<N> {}
 #[diagnostic::on_unimplemented(
     message = "cannot broadcast extent {FROM} to extent {TO}",
     label = "the shapes do not match",
-    note = "last axes line up, and a 1 stretches (after `erase()`, if to a generic extent or one above 4096); the left side of an operator stretches only by `broadcast`"
+    note = "last axes line up, and a 1 stretches; the left side of an operator stretches only by `broadcast`"
 )]
 pub trait Stretches<const FROM: usize, const TO: usize> {
     /// A `Gate`.
     type Open;
 }
 #[diagnostic::do_not_recommend]
-impl<const N: usize> Stretches<N, N> for () {
+impl<const FROM: usize, const TO: usize> Stretches<FROM, TO> for ()
+where
+    dyn StretchTarget<TO>: Accepts<FROM>,
+{
     type Open = ();
 }
-// `NotOne` keeps this impl apart from the one above, at the price of needing the table.
+// This impl never applies. Given two candidates, rustc tests their bounds before it picks one, so
+// `Open` stays unresolved after a mistake and no second error follows.
 #[diagnostic::do_not_recommend]
-impl<const N: usize> Stretches<1, N> for ()
+impl<const FROM: usize, const TO: usize> Stretches<FROM, TO> for ()
 where
-    Const<N>: Known<Number: NotOne>,
+    Const<FROM>: Never,
 {
     type Open = ();
 }
 
-/// A typenum number other than 1.
-pub trait NotOne {}
-impl NotOne for UTerm {}
-impl<High, Second, Lowest> NotOne for UInt<UInt<High, Second>, Lowest> {}
+/// An axis of extent `N`, which accepts the extents `N` and 1.
+///
+/// Two impls cannot say "equal, or 1" for a generic `N`, because they would overlap at 1. The
+/// supertraits of a trait object can, because the compiler supplies those impls itself.
+pub trait StretchTarget<const N: usize>: Accepts<N> + Accepts<1> {}
+
+/// The extent `M` stretches to this target. It must have no associated type, or the next trait
+/// solver finds the stretch from 1 to 1 ambiguous.
+pub trait Accepts<const M: usize> {}
+
+/// Nothing implements this.
+pub trait Never {}
 
 /// The two extents are equal.
 #[diagnostic::on_unimplemented(

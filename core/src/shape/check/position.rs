@@ -10,6 +10,11 @@ use super::verdict::{Holds, Value};
 use crate::shape::{Axis, Const, Dim, Integer, MaybeNamed, Shape};
 
 /// A value that picks an axis.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not pick an axis: pass one `Axis::<K>`, name or integer",
+    label = "expected one axis",
+    note = "`reduce!` reduces several axes at once"
+)]
 pub trait Selector: Copy {
     /// `usize` for any integer, `Numbered`, or the `Label` of a name.
     type Kind;

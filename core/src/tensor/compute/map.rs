@@ -76,7 +76,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         if let Some(result) = crate::interop::half::cast(self) {
             return or_panic(result);
         }
-        self.map(T::cast_to)
+        or_panic(map_as(zip((self,)), "cast", |(x,)| x.cast_to()))
     }
 }
 

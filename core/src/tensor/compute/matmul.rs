@@ -1,6 +1,5 @@
 //! The matrix product, through the `matrixmultiply` crate.
 
-use crate::error::or_panic;
 use crate::shape::check::agree::{Agrees, Inner, NameAgrees};
 use crate::shape::check::verdict::Gate;
 use crate::shape::{same_extent, same_extents, same_rank, shape_of};
@@ -83,7 +82,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         T: MatMulElement,
         S: MatMul<R>,
     {
-        or_panic(self.try_matmul(right))
+        or_panic_with_shapes(self.try_matmul(right), self, right)
     }
 
     /// As [`matmul`](Self::matmul).
@@ -130,7 +129,8 @@ impl<T, S: Shape> TensorRef<T, S> {
         T: MatMulElement,
         S: MatMul<R, Output: SameShape<D>>,
     {
-        or_panic(self.try_matmul_into(target, right));
+        let result = self.try_matmul_into(target, right);
+        or_panic_with_shapes(result, self, right);
     }
 
     /// As [`matmul_into`](Self::matmul_into).
@@ -155,6 +155,23 @@ impl<T, S: Shape> TensorRef<T, S> {
         // SAFETY: the extents are checked, and the borrows uphold the invariant for all three.
         unsafe { multiply(&target.raw, &self.raw, &right.raw) };
         Ok(())
+    }
+}
+
+/// The value, or a panic that gives both shapes. An axis and an extent alone would not say which
+/// side is meant.
+#[track_caller]
+fn or_panic_with_shapes<T, V>(
+    result: Result<V, Error>,
+    left: &TensorRef<T, impl Shape>,
+    right: &TensorRef<T, impl Shape>,
+) -> V {
+    match result {
+        Ok(value) => value,
+        Err(error) => {
+            let (left, right) = (left.extents(), right.extents());
+            panic!("{error}, in the product of {left:?} and {right:?}")
+        }
     }
 }
 

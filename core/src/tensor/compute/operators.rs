@@ -2,7 +2,7 @@
 
 use super::zip::{map_as, update_as};
 use crate::error::or_panic;
-use crate::tensor::{Tensor, TensorRef, View, ViewMut, zip};
+use crate::tensor::{AsView, Tensor, TensorRef, View, ViewMut, zip};
 use crate::{Broadcast, Element, Shape};
 use core::ops;
 
@@ -13,9 +13,9 @@ mod sealed {
 /// The right side of an operator or a comparison on a tensor of `T`: a `T`, a tensor or a view of
 /// `T`, or a reference to one. It is broadcast to the left side's shape.
 ///
-/// The operators are `+ - * / %`, `& | ^`, their assigning forms, and unary `-` and `!`. Each does
-/// to each element what Rust does, on overflow and division by zero too. An owned tensor on the left
-/// is reused for the result. They panic if the right side does not broadcast, and
+/// The operators are `+ - * / %`, `& | ^`, `<< >>`, their assigning forms, and unary `-` and `!`.
+/// Each does to each element what Rust does, on overflow and division by zero too. An owned tensor
+/// on the left is reused for the result. They panic if the right side does not broadcast, and
 /// [`Zip::try_map`](crate::Zip::try_map) does not.
 ///
 /// ```
@@ -40,7 +40,7 @@ pub trait Operand<T>: sealed::Sealed<T> {
 }
 
 impl<T: Element> sealed::Sealed<T> for T {}
-#[diagnostic::do_not_recommend]
+// The bound rules this impl out for a tensor, and so lets the right side decide an unknown `T`.
 impl<T: Element> Operand<T> for T {
     type Shape = ();
 
@@ -66,19 +66,82 @@ macro_rules! operands {
 }
 operands!(Tensor<T, S>, View<'_, T, S>, &Tensor<T, S>, &View<'_, T, S>, &ViewMut<'_, T, S>, &TensorRef<T, S>);
 
-impl<T: Element, S: Shape> TensorRef<T, S> {
-    #[inline]
+/// A new tensor of `f` of each element of `left` and the one of `right` that lines up with it.
+/// A panic names the operation `op`.
+#[inline]
+#[track_caller]
+pub fn combine<T: Element, U, S: Shape>(
+    op: &'static str,
+    left: &TensorRef<T, S>,
+    right: View<T, impl Shape>,
+    f: impl Fn(T, T) -> U,
+) -> Tensor<U, S> {
+    match right.get([0; 0].as_slice()) {
+        // A scalar stays in a register.
+        Some(&scalar) => mapped(op, left, move |x| f(x, scalar)),
+        None => or_panic(map_as(zip((left, right)), op, move |(x, y)| f(x, y))),
+    }
+}
+
+/// As `map`, but a panic names the operation `op`.
+#[inline]
+#[track_caller]
+fn mapped<T: Element, U, S: Shape>(
+    op: &'static str,
+    tensor: &TensorRef<T, S>,
+    f: impl Fn(T) -> U,
+) -> Tensor<U, S> {
+    or_panic(map_as(zip((tensor,)), op, move |(x,)| f(x)))
+}
+
+/// Holds for any `Self` if `T` is an [`Element`].
+///
+/// The operators put this bound on their right side, in place of `T: Element`. rustc looks for an
+/// operator before it knows that side, and if a bound fails by then, it says only that the operator
+/// is missing. This bound fails later, with the message of `Element`.
+#[diagnostic::on_unimplemented(
+    message = "`{T}` cannot be copied as plain bytes: this needs `{T}: rankwise::Element`",
+    label = "this operation needs an `Element`"
+)]
+pub trait CombinesWith<T> {
     #[track_caller]
-    fn combine_in_place<R: Operand<T>>(
-        &mut self,
+    fn combine<S: Shape, R: Shape>(
         op: &'static str,
-        right: &R,
+        left: &TensorRef<T, S>,
+        right: View<T, R>,
+        f: impl Fn(T, T) -> T,
+    ) -> Tensor<T, S>;
+
+    #[track_caller]
+    fn combine_in_place<S: Shape, R: Shape>(
+        op: &'static str,
+        left: &mut TensorRef<T, S>,
+        right: View<T, R>,
+        f: impl Fn(T, T) -> T,
+    );
+}
+
+impl<T: Element, Right> CombinesWith<T> for Right {
+    #[inline]
+    fn combine<S: Shape, R: Shape>(
+        op: &'static str,
+        left: &TensorRef<T, S>,
+        right: View<T, R>,
+        f: impl Fn(T, T) -> T,
+    ) -> Tensor<T, S> {
+        combine(op, left, right, f)
+    }
+
+    #[inline]
+    fn combine_in_place<S: Shape, R: Shape>(
+        op: &'static str,
+        left: &mut TensorRef<T, S>,
+        right: View<T, R>,
         f: impl Fn(T, T) -> T,
     ) {
-        let right = right.operand();
         match right.get([0; 0].as_slice()) {
-            Some(&scalar) => self.map_in_place(move |x| f(x, scalar)),
-            None => or_panic(update_as(zip((right,)), op, self, move |x, (y,)| {
+            Some(&scalar) => left.map_in_place(move |x| f(x, scalar)),
+            None => or_panic(update_as(zip((right,)), op, left, move |x, (y,)| {
                 *x = f(*x, y)
             })),
         }
@@ -90,31 +153,31 @@ macro_rules! binary {
         binary!(@borrowed $op $method: View<'_, T, S>, &Tensor<T, S>, &View<'_, T, S>, &ViewMut<'_, T, S>, &TensorRef<T, S>);
         binary!(@assign $op $method $op_assign $method_assign: TensorRef<T, S>, Tensor<T, S>, ViewMut<'_, T, S>);
 
-        impl<T: Element + ops::$op<Output = T>, S: Shape + Broadcast<R::Shape>, R: Operand<T>> ops::$op<R> for Tensor<T, S> {
+        impl<T: ops::$op<Output = T>, S: Shape + Broadcast<R::Shape>, R: Operand<T> + CombinesWith<T>> ops::$op<R> for Tensor<T, S> {
             type Output = Self;
 
             #[track_caller]
             fn $method(mut self, right: R) -> Self {
-                self.combine_in_place(stringify!($method), &right, T::$method);
+                R::combine_in_place(stringify!($method), &mut self, right.operand(), T::$method);
                 self
             }
         }
     )*};
     (@borrowed $op:ident $method:ident: $($left:ty),*) => {$(
-        impl<T: Element + ops::$op<Output = T>, S: Shape + Broadcast<R::Shape>, R: Operand<T>> ops::$op<R> for $left {
+        impl<T: ops::$op<Output = T>, S: Shape + Broadcast<R::Shape>, R: Operand<T> + CombinesWith<T>> ops::$op<R> for $left {
             type Output = Tensor<T, S>;
 
             #[track_caller]
             fn $method(self, right: R) -> Tensor<T, S> {
-                combine(&self, stringify!($method), &right, T::$method)
+                R::combine(stringify!($method), &self, right.operand(), T::$method)
             }
         }
     )*};
     (@assign $op:ident $method:ident $op_assign:ident $method_assign:ident: $($left:ty),*) => {$(
-        impl<T: Element + ops::$op<Output = T>, S: Shape + Broadcast<R::Shape>, R: Operand<T>> ops::$op_assign<R> for $left {
+        impl<T: ops::$op<Output = T>, S: Shape + Broadcast<R::Shape>, R: Operand<T> + CombinesWith<T>> ops::$op_assign<R> for $left {
             #[track_caller]
             fn $method_assign(&mut self, right: R) {
-                self.combine_in_place(stringify!($method_assign), &right, T::$method);
+                R::combine_in_place(stringify!($method_assign), self, right.operand(), T::$method);
             }
         }
     )*};
@@ -128,6 +191,8 @@ binary! {
     BitAnd bitand BitAndAssign bitand_assign,
     BitOr bitor BitOrAssign bitor_assign,
     BitXor bitxor BitXorAssign bitxor_assign,
+    Shl shl ShlAssign shl_assign,
+    Shr shr ShrAssign shr_assign,
 }
 
 macro_rules! unary {
@@ -146,7 +211,7 @@ macro_rules! unary {
 
             #[track_caller]
             fn $method(self) -> Tensor<T, S> {
-                self.map(T::$method)
+                mapped(stringify!($method), &self, T::$method)
             }
         })*
     };
@@ -154,66 +219,57 @@ macro_rules! unary {
 unary!(Neg neg: View<'_, T, S>, &Tensor<T, S>, &View<'_, T, S>, &ViewMut<'_, T, S>, &TensorRef<T, S>);
 unary!(Not not: View<'_, T, S>, &Tensor<T, S>, &View<'_, T, S>, &ViewMut<'_, T, S>, &TensorRef<T, S>);
 
-#[track_caller]
-fn scalar_with<T: Element, S: Shape>(
-    left: T,
-    right: &TensorRef<T, S>,
-    f: impl Fn(T, T) -> T,
-) -> Tensor<T, S> {
-    right.map(move |x| f(left, x))
+/// A tensor or a view on the right of a scalar. There are hundreds of those impls, so their bodies
+/// are a single call to this, which keeps them quick to compile.
+trait AfterScalar<T, S: Shape> {
+    #[track_caller]
+    fn after(self, op: &'static str, left: T, f: impl Fn(T, T) -> T) -> Tensor<T, S>;
 }
 
-fn scalar_with_owned<T: Element, S: Shape>(
-    left: T,
-    mut right: Tensor<T, S>,
-    f: impl Fn(T, T) -> T,
-) -> Tensor<T, S> {
-    right.map_in_place(move |x| f(left, x));
-    right
+impl<T: Element, S: Shape> AfterScalar<T, S> for Tensor<T, S> {
+    fn after(mut self, _: &'static str, left: T, f: impl Fn(T, T) -> T) -> Self {
+        self.map_in_place(move |x| f(left, x));
+        self
+    }
+}
+
+impl<T: Element, S: Shape> AfterScalar<T, S> for View<'_, T, S> {
+    fn after(self, op: &'static str, left: T, f: impl Fn(T, T) -> T) -> Tensor<T, S> {
+        mapped(op, &self, move |x| f(left, x))
+    }
+}
+
+impl<T: Element, S: Shape, R: AsView<Elem = T, Shape = S> + ?Sized> AfterScalar<T, S> for &R {
+    fn after(self, op: &'static str, left: T, f: impl Fn(T, T) -> T) -> Tensor<T, S> {
+        self.as_view().after(op, left, f)
+    }
 }
 
 // The orphan rule allows a scalar on the left only type by type.
 macro_rules! scalar_first {
-    ($($scalar:ty)*) => {$(
-        scalar_first!(@each $scalar: Add add, Sub sub, Mul mul, Div div);
+    ($ops:tt for $($scalar:ty),*) => {$(
+        scalar_first!(@each $scalar, $ops);
     )*};
-    (@each $scalar:ty: $($op:ident $method:ident),*) => {$(
-        scalar_first!(@borrowed $scalar, $op $method: View<'_, $scalar, S>, &Tensor<$scalar, S>);
-
-        impl<S: Shape> ops::$op<Tensor<$scalar, S>> for $scalar {
-            type Output = Tensor<$scalar, S>;
-
-            fn $method(self, right: Tensor<$scalar, S>) -> Self::Output {
-                scalar_with_owned(self, right, ops::$op::$method)
-            }
-        }
+    (@each $scalar:ty, [$($op:ident $method:ident),*]) => {$(
+        scalar_first!(@kinds $scalar, $op $method:
+            Tensor<$scalar, S>, View<'_, $scalar, S>, &Tensor<$scalar, S>,
+            &View<'_, $scalar, S>, &ViewMut<'_, $scalar, S>, &TensorRef<$scalar, S>);
     )*};
-    (@borrowed $scalar:ty, $op:ident $method:ident: $($right:ty),*) => {$(
+    (@kinds $scalar:ty, $op:ident $method:ident: $($right:ty),*) => {$(
         impl<S: Shape> ops::$op<$right> for $scalar {
             type Output = Tensor<$scalar, S>;
 
             #[track_caller]
-            fn $method(self, right: $right) -> Self::Output {
-                scalar_with(self, &right, ops::$op::$method)
+            fn $method(self, right: $right) -> Tensor<$scalar, S> {
+                <$right as AfterScalar<$scalar, S>>::after(right, stringify!($method), self, <$scalar as ops::$op>::$method)
             }
         }
     )*};
 }
-scalar_first!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize f32 f64);
-
-/// A new tensor of `f` of each element and the one of `right`, for an operation called `op`.
-#[inline]
-#[track_caller]
-pub fn combine<T: Element, S: Shape, U, R: Operand<T>>(
-    left: &TensorRef<T, S>,
-    op: &'static str,
-    right: &R,
-    f: impl Fn(T, T) -> U,
-) -> Tensor<U, S> {
-    let right = right.operand();
-    match right.get([0; 0].as_slice()) {
-        // A scalar stays in a register.
-        Some(&scalar) => left.map(move |x| f(x, scalar)),
-        None => or_panic(map_as(zip((left, right)), op, move |(x, y)| f(x, y))),
-    }
-}
+scalar_first!([Add add, Sub sub, Mul mul, Div div, Rem rem]
+    for u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f32, f64);
+scalar_first!([BitAnd bitand, BitOr bitor, BitXor bitxor]
+    for u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, bool);
+scalar_first!([Shl shl, Shr shr] for u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+#[cfg(feature = "half")]
+scalar_first!([Add add, Sub sub, Mul mul, Div div, Rem rem] for half::f16, half::bf16);

@@ -97,7 +97,6 @@ macro_rules! inputs {
             }
         }
 
-        #[diagnostic::do_not_recommend]
         impl<$($input: AsView<Elem: Element>),*> ZipInputs for ($($input,)*) {
             type Item = ($($input::Elem,)*);
             type Shape = A::Shape;

@@ -1,10 +1,10 @@
 //! Copies, into a new tensor or an existing one.
 
 use super::engine::{Engine, Serial};
-use crate::error::or_panic;
+use crate::error::{or_panic, reported_as};
 use crate::tensor::raw::Raw;
 use crate::tensor::{Tensor, TensorRef, View};
-use crate::{Broadcast, Element, Error, Shape};
+use crate::{BroadcastsTo, Element, Error, Shape};
 use alloc::vec::Vec;
 
 impl<T: Element, S: Shape> TensorRef<T, S> {
@@ -46,7 +46,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// As [`to_tensor`](Self::to_tensor).
     #[track_caller]
     pub fn to_vec(&self) -> Vec<T> {
-        self.to_tensor().into_vec()
+        or_panic(self.try_to_tensor().map_err(reported_as("to_vec"))).into_vec()
     }
 
     /// Overwrites the elements with those of `source`, which is broadcast to this shape.
@@ -65,7 +65,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     #[track_caller]
     pub fn assign<F: Shape>(&mut self, source: &TensorRef<T, F>)
     where
-        S: Broadcast<F>,
+        F: BroadcastsTo<S>,
     {
         or_panic(self.try_assign(source));
     }
@@ -77,7 +77,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     #[inline(always)]
     pub fn try_assign<F: Shape>(&mut self, source: &TensorRef<T, F>) -> Result<(), Error>
     where
-        S: Broadcast<F>,
+        F: BroadcastsTo<S>,
     {
         self.assign_on::<Serial, F>("assign", source)
     }

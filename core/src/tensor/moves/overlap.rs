@@ -6,7 +6,7 @@ use crate::kernel::{Place, copy_overlapping};
 use crate::layout::Layout;
 use crate::tensor::TensorRef;
 use crate::tensor::raw::Raw;
-use crate::{Broadcast, Element, Error, Shape, Slice};
+use crate::{BroadcastsTo, Element, Error, Shape, Slice};
 
 const OP: &str = "copy_within";
 
@@ -25,7 +25,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// # Panics
     /// As [`slice`](Self::slice) and [`assign`](Self::assign).
     #[track_caller]
-    pub fn copy_within<F: Shape, O: Shape + Broadcast<F>>(
+    pub fn copy_within<F: Shape + BroadcastsTo<O>, O: Shape>(
         &mut self,
         from: Slice<S, F>,
         to: Slice<S, O>,
@@ -37,7 +37,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     ///
     /// # Errors
     /// Where that panics.
-    pub fn try_copy_within<F: Shape, O: Shape + Broadcast<F>>(
+    pub fn try_copy_within<F: Shape + BroadcastsTo<O>, O: Shape>(
         &mut self,
         from: Slice<S, F>,
         to: Slice<S, O>,

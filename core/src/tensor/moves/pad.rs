@@ -170,7 +170,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
             self,
             op,
             origin.values(),
-            size.resolve(op, self.shape())?,
+            crate::layout::resolve_size(op, &size, self.shape())?,
             mode,
         )
     }

@@ -9,7 +9,7 @@ use super::compute::zip::writing;
 use super::{Tensor, TensorRef, Zip, ZipInputs, ZipsInto};
 use crate::error::or_panic;
 use crate::kernel::zip::Access;
-use crate::{Broadcast, Element, Error, Pad, PadMode, SameShape, Shape};
+use crate::{BroadcastsTo, Element, Error, Pad, PadMode, SameShape, Shape};
 use engine::{Pool, Shared};
 
 /// A tensor or a [`Zip`] whose next operation runs on rayon's current pool.
@@ -113,7 +113,7 @@ impl<T: Element + Send + Sync, S: Shape> Par<&TensorRef<T, S>> {
 
 impl<T: Element + Send + Sync, S: Shape> Par<&mut TensorRef<T, S>> {
     twins! {
-        TensorRef::assign, try_assign [F: Shape] (self, source: &TensorRef<T, F>) -> () where [S: Broadcast<F>] {
+        TensorRef::assign, try_assign [F: Shape] (self, source: &TensorRef<T, F>) -> () where [F: BroadcastsTo<S>] {
             self.0.assign_on::<Pool, F>("assign", source)
         }
     }

@@ -2,13 +2,13 @@
 
 use crate::error::or_panic;
 use crate::tensor::Tensor;
-use crate::tensor::owned::allocate;
+use crate::tensor::owned::{allocate, zeros};
 use crate::{Element, Error, Float, IntoExtents, Number, Shape};
 use alloc::format;
 use bytemuck::Zeroable;
 
 impl<T, S: Shape> Tensor<T, S> {
-    /// A tensor of zeros.
+    /// A tensor of zeros. As with `vec![0; n]`, a large one takes memory only where it is written.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -34,7 +34,7 @@ impl<T, S: Shape> Tensor<T, S> {
     where
         T: Element + Zeroable,
     {
-        Self::filled("zeros", extents, T::zeroed())
+        zeros("zeros", extents.into_shape("zeros")?)
     }
 
     /// A tensor with `value` at every position.
@@ -63,14 +63,7 @@ impl<T, S: Shape> Tensor<T, S> {
     where
         T: Clone,
     {
-        Self::filled("full", extents, value)
-    }
-
-    #[inline]
-    fn filled(op: &'static str, extents: impl IntoExtents<S>, value: T) -> Result<Self, Error>
-    where
-        T: Clone,
-    {
+        let op = "full";
         let (mut data, layout) = allocate(op, extents.into_shape(op)?)?;
         data.resize(layout.len(), value);
         Self::new(op, data, layout.shape())

@@ -1,5 +1,6 @@
 //! Prints tensors as NumPy does: columns lined up, long rows wrapped, and large tensors elided.
 
+use super::cells::{Cells, Style};
 use crate::Shape;
 use crate::tensor::{Tensor, TensorRef, View, ViewMut};
 use alloc::{format, string::String, vec::Vec};
@@ -9,119 +10,133 @@ use core::fmt::{self, Debug, Display, Formatter};
 const MOST_ELEMENTS: usize = 1000;
 /// How many positions are shown at each end.
 const EDGE: usize = 3;
+/// If the ends of all the axes come to more elements than this, the outer axes show less.
+const MOST_AT_EDGES: usize = 10_000;
 const LINE_WIDTH: usize = 75;
 
-/// The positions shown along one axis. `None` is the gap.
-fn shown(extent: usize, elide: bool) -> impl Iterator<Item = Option<usize>> {
-    let (head, tail) = if elide && extent > 2 * EDGE {
-        (EDGE, extent - EDGE)
-    } else {
-        (extent, extent)
-    };
-    let gap = (head < tail).then_some(None);
-    (0..head)
-        .map(Some)
-        .chain(gap)
-        .chain((tail..extent).map(Some))
+/// The part of an axis that is printed: the first `head` positions, and the last `tail`.
+#[derive(Clone, Copy)]
+struct Shown {
+    extent: usize,
+    head: usize,
+    tail: usize,
 }
 
-/// The text of each element that is shown, in row-major order.
-fn collect(
-    extents: &[usize],
-    elide: bool,
-    index: &mut Vec<usize>,
-    cell: &dyn Fn(&[usize]) -> String,
-    cells: &mut Vec<String>,
-) {
-    let Some(&extent) = extents.get(index.len()) else {
-        return cells.push(cell(index));
+impl Shown {
+    fn new(extent: usize, head: usize, tail: usize) -> Self {
+        let head = head.min(extent);
+        let tail = tail.min(extent - head);
+        Self { extent, head, tail }
+    }
+
+    /// The positions in order. `None` is the gap.
+    fn positions(self) -> impl Iterator<Item = Option<usize>> {
+        let resume = self.extent - self.tail;
+        let gap = (self.head < resume).then_some(None);
+        let tail = (resume..self.extent).map(Some);
+        (0..self.head).map(Some).chain(gap).chain(tail)
+    }
+}
+
+/// What to print of each axis. Unless `in_full`, that is a bounded number of elements at any rank.
+fn choose_shown(extents: &[usize], in_full: bool) -> Vec<Shown> {
+    let count = |axes: &[Shown]| -> usize { axes.iter().map(|a| a.head + a.tail).product() };
+    let elide = !in_full && extents.iter().product::<usize>() > MOST_ELEMENTS;
+    let edge = if elide { EDGE } else { usize::MAX };
+    let mut axes: Vec<_> = extents.iter().map(|&n| Shown::new(n, edge, edge)).collect();
+    if elide && count(&axes) > MOST_AT_EDGES {
+        // From the outside in, axes keep only their first and last positions, and then their first.
+        for tail in [1, 0] {
+            for axis in 0..axes.len() - 2 {
+                if count(&axes) > MOST_ELEMENTS {
+                    axes[axis] = Shown::new(extents[axis], 1, tail);
+                }
+            }
+        }
+    }
+    axes
+}
+
+/// Calls `visit` with the index of each element that is shown.
+fn each_index(axes: &[Shown], index: &mut Vec<usize>, visit: &mut dyn FnMut(&[usize])) {
+    let Some(axis) = axes.get(index.len()) else {
+        return visit(index);
     };
-    for position in shown(extent, elide).flatten() {
+    for position in axis.positions().flatten() {
         index.push(position);
-        collect(extents, elide, index, cell, cells);
+        each_index(axes, index, visit);
         index.pop();
     }
 }
 
-/// Pads the cells to one width, with the decimal points of numbers in one column, and the rest at the
-/// right.
-fn align(cells: &mut [String]) {
-    let fraction = |cell: &str| {
-        let digits = cell.trim_start_matches(['-', '+']);
-        let point = cell.find('.').unwrap_or(cell.len());
-        let is_number = digits.starts_with(|c: char| c.is_ascii_digit());
-        is_number.then(|| cell[point..].chars().count())
-    };
-    let longest = cells.iter().filter_map(|cell| fraction(cell)).max();
-    for cell in cells.iter_mut() {
-        let missing = longest
-            .zip(fraction(cell))
-            .map_or(0, |(all, own)| all - own);
-        cell.extend(core::iter::repeat_n(' ', missing));
-    }
-    let width = cells
-        .iter()
-        .map(|cell| cell.chars().count())
-        .max()
-        .unwrap_or(0);
-    for cell in cells {
-        cell.insert_str(0, &" ".repeat(width - cell.chars().count()));
-    }
-}
-
+/// Writes the part of the tensor whose indices start with `index`.
 fn write_block(
     f: &mut Formatter,
-    extents: &[usize],
-    depth: usize,
-    elide: bool,
-    cells: &mut dyn Iterator<Item = String>,
+    axes: &[Shown],
+    index: &mut Vec<usize>,
+    cell: &dyn Fn(&[usize]) -> String,
 ) -> fmt::Result {
-    let (inner, indent) = (extents.len() - depth - 1, depth + 1);
+    let (inner, indent) = (axes.len() - index.len() - 1, index.len() + 1);
     let mut column = indent;
     f.write_str("[")?;
-    for (i, position) in shown(extents[depth], elide).enumerate() {
+    for (i, position) in axes[index.len()].positions().enumerate() {
+        index.extend(position);
         if inner > 0 {
             if i > 0 {
                 write!(f, "{:\n<inner$}{:indent$}", "", "")?;
             }
             match position {
-                Some(_) => write_block(f, extents, depth + 1, elide, cells)?,
+                Some(_) => write_block(f, axes, index, cell)?,
                 None => f.write_str("...")?,
             }
-            continue;
+        } else {
+            let text = position.map_or_else(|| "...".into(), |_| cell(index));
+            let width = text.chars().count();
+            // The closing brackets need room too.
+            if i > 0 && column + 1 + width + axes.len() > LINE_WIDTH {
+                write!(f, "\n{:indent$}", "")?;
+                column = indent;
+            } else if i > 0 {
+                f.write_str(" ")?;
+                column += 1;
+            }
+            f.write_str(&text)?;
+            column += width;
         }
-        let cell = position
-            .and_then(|_| cells.next())
-            .unwrap_or_else(|| "...".into());
-        let width = cell.chars().count();
-        // The closing brackets need room too.
-        if i > 0 && column + 1 + width + extents.len() > LINE_WIDTH {
-            write!(f, "\n{:indent$}", "")?;
-            column = indent;
-        } else if i > 0 {
-            f.write_str(" ")?;
-            column += 1;
-        }
-        f.write_str(&cell)?;
-        column += width;
+        index.truncate(indent - 1);
     }
     f.write_str("]")
 }
 
-fn print(f: &mut Formatter, extents: &[usize], cell: &dyn Fn(&[usize]) -> String) -> fmt::Result {
+/// `text` gives the element at an index, with a precision if there is one.
+fn print(
+    f: &mut Formatter,
+    (extents, strides): (&[usize], &[isize]),
+    style: Style,
+    text: &dyn Fn(&[usize], Option<usize>) -> String,
+) -> fmt::Result {
     if extents.contains(&0) {
         return f.write_str("[]");
-    } else if extents.is_empty() {
-        return f.write_str(&cell(&[]));
     }
-    let elide = !f.alternate() && extents.iter().product::<usize>() > MOST_ELEMENTS;
-    let mut cells = Vec::new();
-    collect(extents, elide, &mut Vec::new(), cell, &mut cells);
-    align(&mut cells);
-    write_block(f, extents, 0, elide, &mut cells.into_iter())
+    let axes = choose_shown(extents, style.in_full);
+    // The columns are measured before anything is written, so no text has to be stored. A broadcast
+    // axis repeats one element, so one position of it is enough for that.
+    let mut distinct = axes.clone();
+    for (axis, _) in distinct.iter_mut().zip(strides).filter(|(_, s)| **s == 0) {
+        *axis = Shown::new(1, 1, 0);
+    }
+    let cells = Cells::measure(style, text, &|visit| {
+        each_index(&distinct, &mut Vec::new(), visit);
+    });
+    if axes.is_empty() {
+        return f.write_str(&cells.cell(&[]));
+    }
+    write_block(f, &axes, &mut Vec::new(), &|index| cells.cell(index))
 }
 
-/// As NumPy prints an array. A precision applies to each element, and `{:#}` elides nothing.
+/// As NumPy prints an array, and `{:#}` elides nothing. A width, a precision and `+` apply to each
+/// element. Without a precision, floats have exponents if they are very large, very small, or far
+/// apart in size.
 ///
 /// ```
 /// use rankwise::prelude::*;
@@ -129,29 +144,27 @@ fn print(f: &mut Formatter, extents: &[usize], cell: &dyn Fn(&[usize]) -> String
 /// let x = Tensor::from([[1.0, -2.5], [30.0, 4.0]]);
 /// assert_eq!(format!("{x:.1}"), "[[ 1.0 -2.5]\n [30.0  4.0]]");
 /// assert_eq!(Tensor::arange(0, 2000, 1).to_string(), "[   0    1    2 ... 1997 1998 1999]");
+/// assert_eq!(Tensor::from([1.8e-35, 1.0]).to_string(), "[1.8e-35 1.0e+00]");
 /// ```
 impl<T: Display, S: Shape> Display for TensorRef<T, S> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let precision = f.precision();
-        print(f, &self.extents(), &|index| match precision {
+        let (layout, style) = ((&*self.extents(), self.strides()), Style::display(f));
+        print(f, layout, style, &|index, precision| match precision {
             Some(precision) => format!("{:.precision$}", self[index]),
             None => format!("{}", self[index]),
         })
     }
 }
 
-/// The elements as `Display` lays them out, and then the extents.
+/// The elements as `Display` lays them out, and then the extents. `{:#?}` elides them too.
 impl<T: Debug, S: Shape> Debug for TensorRef<T, S> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let precision = f.precision();
-        let elements = fmt::from_fn(|f| {
-            print(f, &self.extents(), &|index| match precision {
-                Some(precision) => format!("{:.precision$?}", self[index]),
-                None => format!("{:?}", self[index]),
-            })
-        });
-        // Fresh options, so that `{:#?}` on a struct of large tensors still elides them.
-        write!(f, "{elements}, extents = {:?}", self.extents())
+        let (layout, style) = ((&*self.extents(), self.strides()), Style::debug(f));
+        print(f, layout, style, &|index, precision| match precision {
+            Some(precision) => format!("{:.precision$?}", self[index]),
+            None => format!("{:?}", self[index]),
+        })?;
+        write!(f, ", extents = {:?}", self.extents())
     }
 }
 

@@ -1,29 +1,28 @@
 //! Several mutable slices of one tensor at once.
 
 use crate::error::or_panic;
-use crate::layout::Region;
+use crate::layout::RegionSet;
 use crate::tensor::raw::Raw;
 use crate::tensor::{TensorRef, ViewMut};
 use crate::{Error, Shape, Slice};
-use alloc::vec::Vec;
 use core::marker::PhantomData;
-
-/// This many slices are remembered without allocating.
-const INLINE: usize = 8;
 
 /// Hands out mutable slices of one tensor that share no element. See
 /// [`disjoint_slices`](TensorRef::disjoint_slices).
 #[derive(Debug)]
 pub struct DisjointSlices<'a, T, S: Shape> {
     whole: Raw<T, S>,
-    taken: [Option<Region<S>>; INLINE],
-    more_taken: Vec<Region<S>>,
+    taken: RegionSet<S>,
     borrow: PhantomData<&'a mut T>,
 }
 
 impl<T, S: Shape> TensorRef<T, S> {
     /// Lends out several mutable slices at once. They may interleave, as long as no element is in
     /// two. Nothing is allocated for the first eight.
+    ///
+    /// The time is close to linear in the number of slices for rows, columns, tiles, and slices that
+    /// interleave with one step. If many interleave with different steps, each pair is compared.
+    /// [`axis_iter`](crate::Split::axis_iter) and [`tiles`](crate::Split::tiles) compare nothing.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -38,8 +37,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     pub fn disjoint_slices(&mut self) -> DisjointSlices<'_, T, S> {
         DisjointSlices {
             whole: self.raw,
-            taken: [None; INLINE],
-            more_taken: Vec::new(),
+            taken: RegionSet::new(),
             borrow: PhantomData,
         }
     }
@@ -75,18 +73,9 @@ impl<'a, T, S: Shape> DisjointSlices<'a, T, S> {
         let op = "disjoint_slices";
         let raw = self.whole.slice::<O, Error>(op, &slice)?;
         let region = self.whole.layout.region(op, &slice)?;
-        let earlier = || self.taken.iter().flatten().chain(&self.more_taken);
-        if let Some(first) = earlier().position(|taken| taken.meets(&region)) {
-            return Err(Error::Overlap {
-                op,
-                first,
-                second: earlier().count(),
-            });
-        }
-        match self.taken.iter_mut().find(|slot| slot.is_none()) {
-            Some(slot) => *slot = Some(region),
-            None => self.more_taken.push(region),
-        }
+        let second = self.taken.next_number();
+        let taken = self.taken.insert(region, self.whole.layout.rank());
+        taken.map_err(|first| Error::Overlap { op, first, second })?;
         // SAFETY: the whole is mutably borrowed for `'a`. No other slice has one of these indices,
         // so by rule 3 none has one of these elements.
         Ok(unsafe { ViewMut::new(raw) })

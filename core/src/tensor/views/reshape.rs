@@ -6,8 +6,8 @@ use crate::shape::{assert_same_count, same_extent};
 use crate::tensor::any_view::{Viewable, part};
 use crate::tensor::raw::Raw;
 use crate::{
-    AxisOf, Broadcast, Const, Dim, Error, IntoShape, MaybeNamed, MergeAxes, NewAxisOf, Permutation,
-    Shape, Span, SpliceAxis,
+    AxisOf, BroadcastsTo, Const, Dim, Error, IntoShape, MaybeNamed, MergeAxes, NewAxisOf,
+    Permutation, Shape, Span, SpliceAxis,
 };
 
 /// Reordering, adding, removing and regrouping axes. Each result is a view: [`Viewable`] says of
@@ -177,7 +177,8 @@ pub trait Reshape: Viewable {
         axis: A,
         into: Z,
     ) -> Self::View<A::Spliced> {
-        or_panic(self.try_split_axis(axis, into))
+        const { assert_same_count(<A::Picked as MaybeNamed>::Dim::STATIC, Z::Shape::COUNT) };
+        or_panic(split(self, axis, into))
     }
 
     /// As [`split_axis`](Self::split_axis).
@@ -191,16 +192,7 @@ pub trait Reshape: Viewable {
         into: Z,
     ) -> Result<Self::View<A::Spliced>, Error> {
         const { assert_same_count(<A::Picked as MaybeNamed>::Dim::STATIC, Z::Shape::COUNT) };
-        let op = "split_axis";
-        let parts = into.into_shape(op)?.extents();
-        part(self, |layout| {
-            let axis = axis.position(op, layout.rank())?;
-            let product = parts
-                .iter()
-                .fold(1_usize, |product, &extent| product.saturating_mul(extent));
-            same_extent(op, axis, product, layout.extents()[axis])?;
-            layout.splice(op, axis..axis + 1, &parts)
-        })
+        split(self, axis, into)
     }
 
     /// An axis and the next one as a single axis, with no name.
@@ -257,7 +249,8 @@ pub trait Reshape: Viewable {
     #[inline]
     #[track_caller]
     fn reshape<Z: IntoShape>(self, shape: Z) -> Self::View<Z::Shape> {
-        or_panic(self.try_reshape(shape))
+        const { assert_same_count(Self::Shape::COUNT, Z::Shape::COUNT) };
+        or_panic(reshaped(self, shape))
     }
 
     /// As [`reshape`](Self::reshape).
@@ -267,8 +260,7 @@ pub trait Reshape: Viewable {
     #[inline]
     fn try_reshape<Z: IntoShape>(self, shape: Z) -> Result<Self::View<Z::Shape>, Error> {
         const { assert_same_count(Self::Shape::COUNT, Z::Shape::COUNT) };
-        let shape = shape.into_shape("reshape")?;
-        part(self, |layout| layout.reshape("reshape", shape))
+        reshaped(self, shape)
     }
 
     /// Stretched to a larger shape by NumPy's rule. The view is shared, since elements repeat.
@@ -283,10 +275,10 @@ pub trait Reshape: Viewable {
     /// If an extent is neither 1 nor the new one, or the rank would fall.
     #[inline]
     #[track_caller]
-    fn broadcast<Z: IntoShape<Shape: Broadcast<Self::Shape>>>(
-        self,
-        shape: Z,
-    ) -> Self::Shared<Z::Shape> {
+    fn broadcast<Z: IntoShape>(self, shape: Z) -> Self::Shared<Z::Shape>
+    where
+        Self::Shape: BroadcastsTo<Z::Shape>,
+    {
         or_panic(self.try_broadcast(shape))
     }
 
@@ -295,10 +287,10 @@ pub trait Reshape: Viewable {
     /// # Errors
     /// Where that panics.
     #[inline]
-    fn try_broadcast<Z: IntoShape<Shape: Broadcast<Self::Shape>>>(
-        self,
-        shape: Z,
-    ) -> Result<Self::Shared<Z::Shape>, Error> {
+    fn try_broadcast<Z: IntoShape>(self, shape: Z) -> Result<Self::Shared<Z::Shape>, Error>
+    where
+        Self::Shape: BroadcastsTo<Z::Shape>,
+    {
         let Raw { ptr, layout } = *self.raw();
         let layout = layout.broadcast("broadcast", shape.into_shape("broadcast")?)?;
         // SAFETY: `self` is consumed, and broadcasting keeps rules 1 and 2.
@@ -307,3 +299,29 @@ pub trait Reshape: Viewable {
 }
 
 impl<V: Viewable> Reshape for V {}
+
+/// The work of `split_axis`, without its check of static counts. See [`assert_same_count`].
+#[inline]
+fn split<V: Viewable, A: SpliceAxis<V::Shape, Z::Shape>, Z: IntoShape>(
+    whole: V,
+    axis: A,
+    into: Z,
+) -> Result<V::View<A::Spliced>, Error> {
+    let op = "split_axis";
+    let parts = into.into_shape(op)?.extents();
+    part(whole, |layout| {
+        let axis = axis.position(op, layout.rank())?;
+        let product = parts
+            .iter()
+            .fold(1_usize, |product, &extent| product.saturating_mul(extent));
+        same_extent(op, axis, product, layout.extents()[axis])?;
+        layout.splice(op, axis..axis + 1, &parts)
+    })
+}
+
+/// The work of `reshape`, without its check of static counts. See [`assert_same_count`].
+#[inline]
+fn reshaped<V: Viewable, Z: IntoShape>(whole: V, shape: Z) -> Result<V::View<Z::Shape>, Error> {
+    let shape = shape.into_shape("reshape")?;
+    part(whole, |layout| layout.reshape("reshape", shape))
+}

@@ -1,0 +1,10 @@
+use rankwise::prelude::*;
+
+#[derive(Clone, Copy)]
+struct Sample(u8, u32);
+
+fn main() {
+    let x = Tensor::full(shape![2], Sample(1, 2));
+    let y = x.pad(pad![1], PadMode::Edge);
+    assert_eq!(y.len(), 4);
+}
