@@ -1,10 +1,13 @@
 //! Every workload under criterion, beside ndarray and a plain copy, for work on a single kernel.
 
+#[path = "../src/bin/scoreboard/workloads/mod.rs"]
+mod workloads;
+
 use std::time::Duration;
 
 use criterion::Criterion;
 use rankwise_benches::workload::Contestant::{Limit, Ndarray, Rankwise};
-use rankwise_benches::workloads::{APART, IN_MEAN};
+use workloads::{APART, IN_MEAN};
 
 fn main() {
     let mut criterion = Criterion::default()

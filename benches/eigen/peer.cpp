@@ -1,5 +1,5 @@
 // The workloads in Eigen Tensor. Where there are two fair ways to write one, both are listed, and
-// the scoreboard counts the faster. The shapes are those of src/workloads/.
+// the scoreboard counts the faster. The shapes are those of src/bin/scoreboard/workloads/.
 
 #include <cstdint>
 #include <cstring>

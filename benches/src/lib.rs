@@ -1,9 +1,11 @@
-//! The workloads on which rankwise is measured, and the means to time them fairly.
+//! The means to time rankwise fairly, which the programs in `src/bin/` share.
 //!
-//! The programs in `src/bin/` and the criterion benchmarks share these definitions.
+//! Each program keeps its own jobs, so that building one does not compile those of the others.
 
-pub mod chart;
 pub mod limit;
+pub mod one_pass;
+pub mod outcome;
+pub mod program;
+pub mod table;
 pub mod timing;
 pub mod workload;
-pub mod workloads;

@@ -8,16 +8,32 @@ const WARMING_CALLS: f64 = 16.0;
 /// The seconds that one call of each of `count` contestants takes: the least over `passes` passes,
 /// in each of which they take turns. A turn warms the caches, then lasts about `turn`.
 pub fn race(count: usize, passes: usize, turn: Duration, mut call: impl FnMut(usize)) -> Vec<f64> {
+    race_self_timed(count, passes, turn, |contestant, calls| {
+        seconds_of(|| (0..calls).for_each(|_| call(contestant)))
+    })
+}
+
+/// The seconds that `job` takes.
+pub fn seconds_of(job: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    job();
+    start.elapsed().as_secs_f64()
+}
+
+/// As [`race`], where `run` makes a number of calls of one contestant, and says how many seconds they
+/// took together. So a contestant can be in another process.
+pub fn race_self_timed(
+    count: usize,
+    passes: usize,
+    turn: Duration,
+    mut run: impl FnMut(usize, u32) -> f64,
+) -> Vec<f64> {
     let mut best = vec![f64::INFINITY; count];
     let mut order = Vec::from_iter(0..count);
     for _ in 0..passes {
         for &contestant in &order {
             let best = &mut best[contestant];
-            let mut time = |calls: u32| {
-                let start = Instant::now();
-                (0..calls).for_each(|_| call(contestant));
-                start.elapsed().as_secs_f64() / f64::from(calls)
-            };
+            let mut time = |calls: u32| run(contestant, calls) / f64::from(calls);
             *best = best.min(time(1));
             // A call that outlasts many turns has no use for warm caches.
             if *best < 10.0 * turn.as_secs_f64() {

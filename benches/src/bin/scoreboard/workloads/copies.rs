@@ -7,8 +7,8 @@ use rten_tensor::SliceRange;
 use rten_tensor::prelude::*;
 
 use super::views::*;
-use crate::workload::Contestant::*;
-use crate::workload::{Builder, Workload};
+use rankwise_benches::workload::Contestant::*;
+use rankwise_benches::workload::{Builder, Workload};
 
 /// Copies each library's view of `x` into a dense output. rten-tensor has no views with negative
 /// steps, so there it is left out, and enters by `slice_copy`.

@@ -8,8 +8,8 @@ use ndarray::s;
 use rankwise::t;
 
 use super::views::*;
-use crate::workload::Contestant::*;
-use crate::workload::{Builder, Workload, batch};
+use rankwise_benches::workload::Contestant::*;
+use rankwise_benches::workload::{Builder, Workload, batch};
 
 pub fn cache_write(name: &'static str) -> Workload {
     const TOKEN: [usize; 4] = [1, 32, 1, 128];

@@ -10,7 +10,7 @@ mod pads;
 mod selections;
 mod small;
 
-use crate::workload::Workload;
+use rankwise_benches::workload::Workload;
 
 /// A workload's name, and the function that sets it up under that name.
 pub type Recipe = (&'static str, fn(&'static str) -> Workload);

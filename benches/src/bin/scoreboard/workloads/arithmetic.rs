@@ -7,8 +7,8 @@ use ndarray::{Zip, s};
 use rankwise::{PadMode, Quantization, Quantized, Reshape, armnn, axes, pad, t, zip};
 
 use super::views::*;
-use crate::workload::Contestant::*;
-use crate::workload::{Builder, Workload};
+use rankwise_benches::workload::Contestant::*;
+use rankwise_benches::workload::{Builder, Workload};
 
 const CHANNELS: usize = 256;
 

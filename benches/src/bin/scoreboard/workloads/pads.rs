@@ -5,8 +5,8 @@ use ndarray::s;
 use rankwise::{PadMode, pad};
 
 use super::views::*;
-use crate::workload::Contestant::*;
-use crate::workload::{Builder, Workload};
+use rankwise_benches::workload::Contestant::*;
+use rankwise_benches::workload::{Builder, Workload};
 
 pub fn zero(name: &'static str) -> Workload {
     enter_rankwise!(zero_by_peers::<64, 56>(name), [1, 64, 56, 56] => [1, 64, 58, 58], |x, out| {

@@ -7,8 +7,8 @@ use ndarray::Zip;
 use rankwise::{Axis, Gather, ViewMut1};
 
 use super::views::*;
-use crate::workload::Contestant::*;
-use crate::workload::{Builder, Workload, random_bits};
+use rankwise_benches::workload::Contestant::*;
+use rankwise_benches::workload::{Builder, Workload, random_bits};
 
 pub fn gather_rows(name: &'static str) -> Workload {
     const TABLE: [usize; 2] = [30_000, 384];

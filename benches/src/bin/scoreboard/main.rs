@@ -1,12 +1,18 @@
 //! Runs every workload for rankwise, its peers and the limit, and prints the ratios.
 
+mod chart;
+mod workloads;
+
 use std::process::ExitCode;
 use std::time::Duration;
 
-use rankwise_benches::chart::{self, Line};
+use rankwise_benches::program::{exit_code, is_chosen, require_release};
+use rankwise_benches::table::{format_ratio, print_heading, print_line};
 use rankwise_benches::timing::{format_time, geometric_mean, race};
 use rankwise_benches::workload::Contestant::{self, *};
-use rankwise_benches::workloads::{APART, IN_MEAN, Recipe};
+
+use chart::Line;
+use workloads::{APART, IN_MEAN, Recipe};
 
 const USAGE: &str = "usage: scoreboard [--chart] [WORKLOAD...]
   --chart    redraw the book's chart, from all the workloads
@@ -56,7 +62,7 @@ const AGAINST_OURSELVES: [Column; 4] = [
 fn measure(recipes: &[Recipe], filters: &[String]) -> Result<Vec<Row>, String> {
     let (mut workloads, mut rows) = (Vec::new(), Vec::new());
     for &(name, make) in recipes {
-        if filters.is_empty() || filters.iter().any(|filter| name.contains(filter)) {
+        if is_chosen(name, filters) {
             eprintln!("checking {name}");
             let mut workload = make(name);
             workload.check()?;
@@ -85,37 +91,14 @@ fn measure(recipes: &[Recipe], filters: &[String]) -> Result<Vec<Row>, String> {
     Ok(rows)
 }
 
-fn print_line(first: &str, cells: impl IntoIterator<Item = String>) {
-    let cells: String = cells
-        .into_iter()
-        .map(|cell| format!(" {cell:>11} |"))
-        .collect();
-    println!("| {first:<22} |{cells}");
-}
-
-fn print_heading(headings: &[&str]) {
-    println!();
-    print_line(
-        "Workload",
-        headings.iter().map(|heading| heading.to_string()),
-    );
-    println!(
-        "|{}|{}",
-        "-".repeat(24),
-        "------------:|".repeat(headings.len())
-    );
-}
-
 fn print_ratios(rows: &[Row], columns: &[Column]) {
-    let cell = |ratio: Option<f64>| match ratio {
-        Some(ratio) => format!("{ratio:.*}", if ratio < 10.0 { 2 } else { 1 }),
-        None => String::new(),
-    };
     let headings = columns.iter().map(|column| column.0);
-    print_heading(&["Limit"].into_iter().chain(headings).collect::<Vec<_>>());
+    print_heading("Workload", ["Limit"].into_iter().chain(headings));
     for row in rows {
         let limit = row.fastest(&[Limit]).map(format_time).unwrap_or_default();
-        let ratios = columns.iter().map(|&(_, of, to)| cell(row.ratio(of, to)));
+        let ratios = columns
+            .iter()
+            .map(|&(_, of, to)| format_ratio(row.ratio(of, to)));
         print_line(
             &format!("`{}`", row.name),
             [limit].into_iter().chain(ratios),
@@ -123,7 +106,7 @@ fn print_ratios(rows: &[Row], columns: &[Column]) {
     }
     let means = columns.iter().map(|&(_, of, to)| {
         let ratios: Vec<f64> = rows.iter().filter_map(|row| row.ratio(of, to)).collect();
-        cell((!ratios.is_empty()).then(|| geometric_mean(ratios)))
+        format_ratio((!ratios.is_empty()).then(|| geometric_mean(ratios)))
     });
     print_line(
         "**Geometric mean**",
@@ -133,7 +116,7 @@ fn print_ratios(rows: &[Row], columns: &[Column]) {
 
 fn print_times(rows: &[Row]) {
     let columns = [Rankwise, Ndarray, Mdarray, Rten, Eigen, PlainLoop];
-    print_heading(&columns.map(Contestant::name));
+    print_heading("Workload", columns.map(Contestant::name));
     for row in rows {
         let times = columns.map(|who| row.fastest(&[who]).map(format_time).unwrap_or_default());
         print_line(&format!("`{}`", row.name), times);
@@ -171,9 +154,7 @@ fn run() -> Result<(), String> {
     if options.iter().any(|option| option != "--chart") || (redraw && !filters.is_empty()) {
         return Err(USAGE.into());
     }
-    if cfg!(debug_assertions) {
-        return Err("a debug build says nothing about speed: add --release".into());
-    }
+    require_release()?;
     let (in_mean, apart) = (measure(IN_MEAN, &filters)?, measure(APART, &filters)?);
     if in_mean.is_empty() && apart.is_empty() {
         return Err(format!("no workload's name contains any of {filters:?}"));
@@ -196,11 +177,5 @@ fn run() -> Result<(), String> {
 }
 
 fn main() -> ExitCode {
-    run().map_or_else(
-        |message| {
-            eprintln!("{message}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    exit_code(run())
 }
