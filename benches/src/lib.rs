@@ -6,6 +6,7 @@ pub mod limit;
 pub mod one_pass;
 pub mod outcome;
 pub mod program;
+pub mod rounds;
 pub mod table;
 pub mod timing;
 pub mod workload;
