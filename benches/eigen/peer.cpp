@@ -1,5 +1,5 @@
-// The workloads in Eigen Tensor. Where there are two fair ways to write one, both are listed, and
-// the scoreboard counts the faster. The shapes are those of src/bin/scoreboard/workloads/.
+// The workloads in Eigen Tensor. Where there are several fair ways to write one, all are listed, and
+// the scoreboard counts the fastest. The shapes are those of src/bin/scoreboard/workloads/.
 
 #include <cstdint>
 #include <cstring>
@@ -35,6 +35,37 @@ template <int N> void fill_and_assign(const void* x, void* out, int channels) {
   y.slice(ix(0, 0, 1, 1), ix(1, channels, N, N)) = map<float>(x, 1, channels, N, N);
 }
 
+// Zeroes the `width` outermost rows and columns of each square plane.
+void zero_borders(void* out, int planes, int side, int width) {
+  auto y = map<float>(out, planes, side, side);
+  for (int start : {0, side - width}) {
+    y.slice(ix(0, start, 0), ix(planes, width, side)).setZero();
+    y.slice(ix(0, width, start), ix(planes, side - 2 * width, width)).setZero();
+  }
+}
+
+template <int N> void borders_and_assign(const void* x, void* out, int channels) {
+  zero_borders(out, channels, N + 2, 1);
+  map<float>(out, channels, N + 2, N + 2).slice(ix(0, 1, 1), ix(channels, N, N)) = map<float>(x, channels, N, N);
+}
+
+// The inside of `preprocess`. Its `side` holds the means and then the deviations.
+void normalize_planes(const void* x, void* out, const void* side) {
+  auto mean = static_cast<const float*>(side), deviation = mean + 3;
+  auto frame = map<u8>(x, 1080, 1920, 3);
+  for (int c = 0; c < 3; ++c) {
+    auto plane = frame.chip<2>(2 - c).slice(ix(220, 640), ix(640, 640));
+    map<float>(static_cast<float*>(out) + c * 672 * 672, 672, 672).slice(ix(16, 16), ix(640, 640)) =
+        (plane.cast<float>() - mean[c]) / deviation[c];
+  }
+}
+
+// Copies the channel `source(c)` of a frame with so many `channels` to each channel `c` of an RGB one.
+template <class Source> void by_channel(const void* x, void* out, int channels, Source source) {
+  auto y = map<u8>(out, 1080 * 1920, 3), frame = map<u8>(x, 1080 * 1920, channels);
+  for (int c = 0; c < 3; ++c) y.chip<1>(c) = frame.chip<1>(source(c));
+}
+
 using Run = void (*)(const void* x, void* out, const void* side);
 #define RUN [](const void* x, void* out, const void* side)
 
@@ -50,7 +81,13 @@ const struct {
      }},
     {"pick-channel", RUN { map<u8>(out, 1080, 1920) = map<u8>(x, 1080, 1920, 3).chip<2>(1); }},
     {"rgb-to-bgr", RUN { map<u8>(out, 1080, 1920, 3) = map<u8>(x, 1080, 1920, 3).reverse(flip(2)); }},
+    {"rgb-to-bgr", RUN { by_channel(x, out, 3, [](int c) { return 2 - c; }); }},
     {"mirror", RUN { map<u8>(out, 1080, 1920, 3) = map<u8>(x, 1080, 1920, 3).reverse(flip(1)); }},
+    {"mirror", RUN {
+       auto y = map<u8>(out, 1080, 1920, 3), frame = map<u8>(x, 1080, 1920, 3);
+       for (int c = 0; c < 3; ++c) y.chip<2>(c) = frame.chip<2>(c).reverse(Eigen::array<bool, 2>{false, true});
+     }},
+    {"drop-alpha", RUN { by_channel(x, out, 4, [](int c) { return c; }); }},
     {"drop-alpha", RUN {
        map<u8>(out, 1080, 1920, 3) = map<u8>(x, 1080, 1920, 4).slice(ix(0, 0, 0), ix(1080, 1920, 3));
      }},
@@ -61,8 +98,10 @@ const struct {
      }},
     {"pad-zero", RUN { pad_zero<56>(x, out, 64); }},
     {"pad-zero", RUN { fill_and_assign<56>(x, out, 64); }},
+    {"pad-zero", RUN { borders_and_assign<56>(x, out, 64); }},
     {"pad-short-rows", RUN { pad_zero<7>(x, out, 512); }},
     {"pad-short-rows", RUN { fill_and_assign<7>(x, out, 512); }},
+    {"pad-short-rows", RUN { borders_and_assign<7>(x, out, 512); }},
     {"pad-reflect", RUN {
        auto y = map<float>(out, 3, 230, 230);
        y.slice(ix(0, 3, 3), ix(3, 224, 224)) = map<float>(x, 3, 224, 224);
@@ -122,15 +161,12 @@ const struct {
        Map<float, 0>(static_cast<float*>(out) + 1) = values.maximum();
      }},
     {"preprocess", RUN {
-       auto mean = static_cast<const float*>(side), deviation = mean + 3;
-       auto y = map<float>(out, 3, 672, 672);
-       auto frame = map<u8>(x, 1080, 1920, 3);
-       y.setZero();
-       for (int c = 0; c < 3; ++c) {
-         auto plane = frame.chip<2>(2 - c).slice(ix(220, 640), ix(640, 640));
-         map<float>(y.data() + c * 672 * 672, 672, 672).slice(ix(16, 16), ix(640, 640)) =
-             (plane.cast<float>() - mean[c]) / deviation[c];
-       }
+       map<float>(out, 3, 672, 672).setZero();
+       normalize_planes(x, out, side);
+     }},
+    {"preprocess", RUN {
+       zero_borders(out, 3, 672, 16);
+       normalize_planes(x, out, side);
      }},
     {"crop-large", RUN {
        map<float>(out, 64, 992, 992) = map<float>(x, 64, 1024, 1024).slice(ix(0, 16, 16), ix(64, 992, 992));

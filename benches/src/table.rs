@@ -10,7 +10,7 @@ pub fn print_heading(first: &str, headings: impl IntoIterator<Item: Display>) {
     println!(
         "|{}|{}",
         "-".repeat(24),
-        "------------:|".repeat(headings.len())
+        "-------------:|".repeat(headings.len())
     );
 }
 
@@ -18,7 +18,7 @@ pub fn print_heading(first: &str, headings: impl IntoIterator<Item: Display>) {
 pub fn print_line(first: &str, cells: impl IntoIterator<Item: Display>) {
     let cells: String = cells
         .into_iter()
-        .map(|cell| format!(" {cell:>11} |"))
+        .map(|cell| format!(" {cell:>12} |"))
         .collect();
     println!("| {first:<22} |{cells}");
 }

@@ -38,13 +38,22 @@ pub enum Contestant {
     Mdarray,
     /// The rten-tensor crate.
     Rten,
+    /// The strided-perm crate, which only copies.
+    StridedPerm,
     /// Eigen Tensor.
     Eigen,
 }
 
 impl Contestant {
-    /// The other libraries.
-    pub const PEERS: [Self; 4] = [Self::Ndarray, Self::Mdarray, Self::Rten, Self::Eigen];
+    /// The other libraries, and the loop that their users would write where they lack an operation.
+    pub const PEERS: [Self; 6] = [
+        Self::Ndarray,
+        Self::Mdarray,
+        Self::Rten,
+        Self::StridedPerm,
+        Self::Eigen,
+        Self::PlainLoop,
+    ];
 
     /// Its heading in a table.
     pub fn name(self) -> &'static str {
@@ -58,6 +67,7 @@ impl Contestant {
             Self::Ndarray => "ndarray",
             Self::Mdarray => "mdarray",
             Self::Rten => "rten-tensor",
+            Self::StridedPerm => "strided-perm",
             Self::Eigen => "Eigen",
         }
     }

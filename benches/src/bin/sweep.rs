@@ -10,6 +10,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use ndarray::{ArrayBase, ArrayView, ArrayViewMut, Dimension, Ix2, Ix3, Ix4, RawData, Slice};
 use rankwise::{Broadcast, Rank, Shape, View, ViewMut};
 use rankwise_benches::limit::{SLACK, plain_copies};
+use rankwise_benches::rounds::time_in_rounds;
 use rankwise_benches::timing::{format_time, geometric_mean, race};
 use rankwise_benches::workload::{Sample, random_bits};
 
@@ -172,7 +173,8 @@ impl Case {
         dense.permuted_axes(order)
     }
 
-    fn time(&self, pool: &mut Pool, passes: usize) -> Times {
+    /// The seconds of rankwise, of ndarray and of the limit.
+    fn time(&self, pool: &mut Pool, passes: usize) -> [f64; 3] {
         match self.size {
             1 => self.time_as::<u8>(pool, passes),
             2 => self.time_as::<u16>(pool, passes),
@@ -181,7 +183,7 @@ impl Case {
         }
     }
 
-    fn time_as<T: Sample>(&self, pool: &mut Pool, passes: usize) -> Times {
+    fn time_as<T: Sample>(&self, pool: &mut Pool, passes: usize) -> [f64; 3] {
         match self.extents.len() {
             2 => self.time_at::<T, Ix2, Rank<2>>(pool, passes),
             3 => self.time_at::<T, Ix3, Rank<3>>(pool, passes),
@@ -194,7 +196,7 @@ impl Case {
         &self,
         pool: &mut Pool,
         passes: usize,
-    ) -> Times {
+    ) -> [f64; 3] {
         let skipped = usize::from(self.unaligned);
         let len = self.extents.iter().product();
         let input: &[T] = &cast_slice(&pool.input)[skipped..][..len];
@@ -260,12 +262,8 @@ impl Case {
         let times = race(2 + copies.len(), passes, turn, |contestant| {
             assign(contestant, calls, output)
         });
-        let each = |seconds: f64| seconds / calls as f64;
-        Times {
-            rankwise: each(times[0]),
-            ndarray: each(times[1]),
-            limit: each(times[2..].iter().copied().fold(f64::INFINITY, f64::min)),
-        }
+        let limit = times[2..].iter().copied().fold(f64::INFINITY, f64::min);
+        [times[0], times[1], limit].map(|seconds| seconds / calls as f64)
     }
 }
 
@@ -319,26 +317,13 @@ fn main() -> ExitCode {
     };
 
     let total = cases.len();
-    let mut results = Vec::new();
-    for case in cases {
-        if results.len() % 500 == 0 {
-            eprintln!("timing case {} of {total}", results.len() + 1);
-        }
-        let times = case.time(&mut pool, 3);
-        results.push((case, times));
-    }
-    // Among thousands of short timings some are disturbed, so close calls are timed again, later.
-    for _ in 0..3 {
-        for (case, times) in results
-            .iter_mut()
-            .filter(|(_, times)| times.over_ndarray() > 1.0)
-        {
-            let again = case.time(&mut pool, 15);
-            times.rankwise = times.rankwise.min(again.rankwise);
-            times.ndarray = times.ndarray.min(again.ndarray);
-            times.limit = times.limit.min(again.limit);
-        }
-    }
+    let times = time_in_rounds(&cases, 2, 6, |case, passes| case.time(&mut pool, passes));
+    let times = times.into_iter().map(|[rankwise, ndarray, limit]| Times {
+        rankwise,
+        ndarray,
+        limit,
+    });
+    let mut results = Vec::from_iter(cases.into_iter().zip(times));
     print_worst("ndarray", &mut results, Times::over_ndarray);
     print_worst("the limit", &mut results, Times::over_limit);
     let slow = results

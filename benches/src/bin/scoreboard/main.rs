@@ -43,12 +43,14 @@ impl Row {
 /// A column of ratios: its heading, the times that it shows the least of, and their unit.
 type Column = (&'static str, &'static [Contestant], Contestant);
 
-const AGAINST_PEERS: [Column; 6] = [
+const AGAINST_PEERS: [Column; 8] = [
     ("rankwise", &[Rankwise], Limit),
     ("ndarray", &[Ndarray], Limit),
     ("mdarray", &[Mdarray], Limit),
     ("rten-tensor", &[Rten], Limit),
+    ("strided-perm", &[StridedPerm], Limit),
     ("Eigen", &[Eigen], Limit),
+    ("plain loop", &[PlainLoop], Limit),
     ("Lead", &Contestant::PEERS, Rankwise),
 ];
 
@@ -158,6 +160,9 @@ fn run() -> Result<(), String> {
     let (in_mean, apart) = (measure(IN_MEAN, &filters)?, measure(APART, &filters)?);
     if in_mean.is_empty() && apart.is_empty() {
         return Err(format!("no workload's name contains any of {filters:?}"));
+    }
+    if cfg!(target_feature = "avx2") {
+        println!("This build lets the compiler use AVX2 everywhere, in the Rust peers too.");
     }
     if !in_mean.is_empty() {
         println!(

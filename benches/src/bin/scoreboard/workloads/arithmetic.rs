@@ -1,6 +1,7 @@
 //! Jobs that compute as they move.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use mdarray::expr::Expression;
 use ndarray::{Zip, s};
@@ -131,6 +132,12 @@ pub fn min_max(name: &'static str) -> Workload {
 pub fn preprocess(name: &'static str) -> Workload {
     const FROM: [usize; 3] = [1080, 1920, 3];
     const TO: [usize; 3] = [3, 672, 672];
+    const BORDERS: [(Range<usize>, Range<usize>); 4] = [
+        (0..16, 0..672),
+        (656..672, 0..672),
+        (16..656, 0..16),
+        (16..656, 656..672),
+    ];
     const MEAN: [f32; 3] = [103.53, 116.28, 123.675];
     const DEVIATION: [f32; 3] = [57.375, 57.12, 58.395];
     let normalize = |x: u8, mean: f32, deviation: f32| (f32::from(x) - mean) / deviation;
@@ -159,7 +166,9 @@ pub fn preprocess(name: &'static str) -> Workload {
         .enter_two_threads(move |x, out| by_rankwise(x, out, true))
         .enter(Ndarray, move |x, out| {
             let (x, mut out) = (nd(x, FROM), nd_mut(out, TO));
-            out.fill(0.0);
+            for (rows, columns) in BORDERS {
+                out.slice_mut(s![.., rows, columns]).fill(0.0);
+            }
             for (c, (mean, deviation)) in MEAN.into_iter().zip(DEVIATION).enumerate() {
                 let plane = x.slice(s![220..860, 640..1280, 2 - c]);
                 let mut inside = out.slice_mut(s![c, 16..656, 16..656]);
@@ -168,7 +177,9 @@ pub fn preprocess(name: &'static str) -> Workload {
         })
         .enter(Mdarray, move |x, out| {
             let (x, mut out) = (md(x, FROM), md_mut(out, TO));
-            out.fill(0.0);
+            for (rows, columns) in BORDERS {
+                out.view_mut(.., rows, columns).fill(0.0);
+            }
             for (c, (mean, deviation)) in MEAN.into_iter().zip(DEVIATION).enumerate() {
                 let pairs =
                     out.view_mut(c, 16..656, 16..656)
@@ -178,7 +189,9 @@ pub fn preprocess(name: &'static str) -> Workload {
         })
         .enter(Rten, move |x, out| {
             let (x, mut out) = (rt(x, FROM), rt_mut(out, TO));
-            out.fill(0.0);
+            for (rows, columns) in BORDERS {
+                out.slice_mut((.., rows, columns)).fill(0.0);
+            }
             for (c, (mean, deviation)) in MEAN.into_iter().zip(DEVIATION).enumerate() {
                 let plane = x.slice((220..860, 640..1280, 2 - c));
                 let mut inside = out.slice_mut((c, 16..656, 16..656));

@@ -5,13 +5,14 @@ use ndarray::s;
 use rankwise::{Reshape, axes, t};
 use rten_tensor::SliceRange;
 use rten_tensor::prelude::*;
+use strided_view::row_major_strides;
 
 use super::views::*;
 use rankwise_benches::workload::Contestant::*;
 use rankwise_benches::workload::{Builder, Workload};
 
 /// Copies each library's view of `x` into a dense output. rten-tensor has no views with negative
-/// steps, so there it is left out, and enters by `slice_copy`.
+/// steps, so there it is left out, and enters in other ways.
 macro_rules! copy_of {
     (
         $name:expr, $element:ty, $from:tt => $to:tt, |$x:ident|
@@ -21,6 +22,10 @@ macro_rules! copy_of {
             .enter(Ndarray, |x, out| {
                 let $x = nd(x, $from);
                 nd_mut(out, $to).assign(&$ndarray);
+            })
+            .enter(StridedPerm, |x, out| {
+                let $x = nd(x, $from);
+                sp_assign(out, &row_major_strides(&$to), 0, &sp(x, &$ndarray));
             })
             .enter(Mdarray, |x, out| {
                 let $x = md(x, $from);
@@ -34,8 +39,42 @@ macro_rules! copy_of {
     };
 }
 
+/// Enters each peer again, with one copy for each of the three channels `c` of an RGB frame. That
+/// gives it a long inner loop, and is several times faster than one copy with an inner axis of 3.
+macro_rules! by_channel {
+    (
+        $builder:expr, $from:tt, |$x:ident, $c:ident|
+        ndarray: $ndarray:expr, mdarray: $mdarray:expr, $(rten: $rten:expr,)?
+    ) => {
+        $builder
+            .enter(Ndarray, |x, out| {
+                let ($x, mut out) = (nd(x, $from), nd_mut(out, FRAME));
+                (0..3usize).for_each(|$c| out.slice_mut(s![.., .., $c]).assign(&$ndarray));
+            })
+            .enter(StridedPerm, |x, out| {
+                let $x = nd(x, $from);
+                (0..3usize).for_each(|$c| sp_assign(out, &[1920 * 3, 3], $c, &sp(x, &$ndarray)));
+            })
+            .enter(Mdarray, |x, out| {
+                let ($x, mut out) = (md(x, $from), md_mut(out, FRAME));
+                (0..3usize).for_each(|$c| out.view_mut(.., .., $c).assign(&$mdarray));
+            })
+            $(.enter(Rten, |x, out| {
+                let ($x, mut out) = (rt(x, $from), rt_mut(out, FRAME));
+                for $c in 0..3usize {
+                    let (mut to, from) = (out.slice_mut((.., .., $c)), $rten);
+                    for (to, from) in to.lanes_mut(1).zip(from.lanes(1)) {
+                        to.zip(from).for_each(|(to, from)| *to = *from);
+                    }
+                }
+            }))?
+    };
+}
+
+const FRAME: [usize; 3] = [1080, 1920, 3];
+
 fn every(step: isize) -> SliceRange {
-    SliceRange::new(if step < 0 { -1 } else { 0 }, None, step)
+    SliceRange::new(0, None, step)
 }
 
 pub fn crop_planes(name: &'static str) -> Workload {
@@ -55,6 +94,15 @@ pub fn crop_image(name: &'static str) -> Workload {
         mdarray: x.view(428..652, 848..1072, ..),
         rten: x.slice((428..652, 848..1072, ..)),
     }
+    // These two do not see that a row of pixels is contiguous, unless it is one axis.
+    .enter(Ndarray, |x, out| {
+        nd_mut(out, [224, 224 * 3])
+            .assign(&nd(x, [1080, 1920 * 3]).slice(s![428..652, 848 * 3..1072 * 3]));
+    })
+    .enter(Mdarray, |x, out| {
+        md_mut(out, [224, 224 * 3])
+            .assign(&md(x, [1080, 1920 * 3]).view(428..652, 848 * 3..1072 * 3));
+    })
     .against_copy()
 }
 
@@ -69,39 +117,52 @@ pub fn pick_channel(name: &'static str) -> Workload {
 }
 
 pub fn rgb_to_bgr(name: &'static str) -> Workload {
-    copy_of! { name, u8, [1080, 1920, 3] => [1080, 1920, 3], |x|
+    let whole = copy_of! { name, u8, [1080, 1920, 3] => [1080, 1920, 3], |x|
         rankwise: x.slice(t![..., ::-1]),
         ndarray: x.slice(s![.., .., ..;-1]),
         mdarray: x.view(.., .., step(.., -1)),
+    };
+    by_channel! { whole, FRAME, |x, c|
+        ndarray: x.slice(s![.., .., 2 - c]),
+        mdarray: x.view(.., .., 2 - c),
+        rten: x.slice((.., .., 2 - c)),
     }
-    .enter_allocating(Rten, |x| {
-        rt(x, [1080, 1920, 3])
-            .slice_copy((.., .., every(-1)))
-            .into_data()
-    })
     .against_copy()
 }
 
 pub fn mirror(name: &'static str) -> Workload {
-    copy_of! { name, u8, [1080, 1920, 3] => [1080, 1920, 3], |x|
+    let whole = copy_of! { name, u8, [1080, 1920, 3] => [1080, 1920, 3], |x|
         rankwise: x.slice(t![:, ::-1]),
         ndarray: x.slice(s![.., ..;-1, ..]),
         mdarray: x.view(.., step(.., -1), ..),
+    };
+    by_channel! { whole, FRAME, |x, c|
+        ndarray: x.slice(s![.., ..;-1, c]),
+        mdarray: x.view(.., step(.., -1), c),
     }
-    .enter_allocating(Rten, |x| {
-        rt(x, [1080, 1920, 3])
-            .slice_copy((.., every(-1), ..))
-            .into_data()
+    .enter(Rten, |x, out| {
+        let (x, mut out) = (rt(x, FRAME), rt_mut(out, FRAME));
+        for c in 0..3usize {
+            let (mut to, from) = (out.slice_mut((.., .., c)), x.slice((.., .., c)));
+            for (to, from) in to.lanes_mut(1).zip(from.lanes(1)) {
+                to.zip(from.rev()).for_each(|(to, from)| *to = *from);
+            }
+        }
     })
     .against_copy()
 }
 
 pub fn drop_alpha(name: &'static str) -> Workload {
-    copy_of! { name, u8, [1080, 1920, 4] => [1080, 1920, 3], |x|
+    let whole = copy_of! { name, u8, [1080, 1920, 4] => [1080, 1920, 3], |x|
         rankwise: x.slice(t![..., :3]),
         ndarray: x.slice(s![.., .., ..3]),
         mdarray: x.view(.., .., ..3),
         rten: x.slice((.., .., ..3)),
+    };
+    by_channel! { whole, [1080, 1920, 4], |x, c|
+        ndarray: x.slice(s![.., .., c]),
+        mdarray: x.view(.., .., c),
+        rten: x.slice((.., .., c)),
     }
     .against_copy()
 }

@@ -22,26 +22,51 @@ pub fn short_rows(name: &'static str) -> Workload {
     .against_copy()
 }
 
+/// Each peer enters twice: it zeroes only the borders, or everything, which may be faster for short rows.
 fn zero_by_peers<const C: usize, const N: usize>(name: &'static str) -> Builder<f32, f32> {
     let (from, to) = ([1, C, N, N], [1, C, N + 2, N + 2]);
-    Builder::new(name, &from, &to)
-        .enter(Ndarray, move |x, out| {
-            let mut out = nd_mut(out, to);
-            out.fill(0.0);
-            out.slice_mut(s![.., .., 1..=N, 1..=N]).assign(&nd(x, from));
-        })
-        .enter(Mdarray, move |x, out| {
-            let mut out = md_mut(out, to);
-            out.fill(0.0);
-            out.view_mut(.., .., 1..=N, 1..=N).assign(&md(x, from));
-        })
-        .enter(Rten, move |x, out| {
-            let mut out = rt_mut(out, to);
-            out.fill(0.0);
-            out.slice_mut((.., .., 1..N + 1, 1..N + 1))
-                .copy_from(&rt(x, from));
-        })
-        .enter_eigen::<u8>(&[])
+    let mut builder = Builder::new(name, &from, &to);
+    for only_borders in [true, false] {
+        builder = builder
+            .enter(Ndarray, move |x, out| {
+                let mut out = nd_mut(out, to);
+                if only_borders {
+                    for edge in [0, N + 1] {
+                        out.slice_mut(s![0, .., edge, ..]).fill(0.0);
+                        out.slice_mut(s![0, .., 1..=N, edge]).fill(0.0);
+                    }
+                } else {
+                    out.fill(0.0);
+                }
+                out.slice_mut(s![.., .., 1..=N, 1..=N]).assign(&nd(x, from));
+            })
+            .enter(Mdarray, move |x, out| {
+                let mut out = md_mut(out, to);
+                if only_borders {
+                    for edge in [0, N + 1] {
+                        out.view_mut(0, .., edge, ..).fill(0.0);
+                        out.view_mut(0, .., 1..=N, edge).fill(0.0);
+                    }
+                } else {
+                    out.fill(0.0);
+                }
+                out.view_mut(.., .., 1..=N, 1..=N).assign(&md(x, from));
+            })
+            .enter(Rten, move |x, out| {
+                let mut out = rt_mut(out, to);
+                if only_borders {
+                    for edge in [0, N + 1] {
+                        out.slice_mut((0, .., edge, ..)).fill(0.0);
+                        out.slice_mut((0, .., 1..N + 1, edge)).fill(0.0);
+                    }
+                } else {
+                    out.fill(0.0);
+                }
+                out.slice_mut((.., .., 1..N + 1, 1..N + 1))
+                    .copy_from(&rt(x, from));
+            });
+    }
+    builder.enter_eigen::<u8>(&[])
 }
 
 pub fn reflect(name: &'static str) -> Workload {

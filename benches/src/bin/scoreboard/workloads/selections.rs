@@ -62,7 +62,8 @@ pub fn mask_select(name: &'static str) -> Workload {
         .map(|bits| bits >> 31 == 1)
         .collect();
     let count = mask.iter().filter(|&&keep| keep).count();
-    let [for_rankwise, for_ndarray, for_mdarray, for_rten] = [(); 4].map(|()| mask.clone());
+    let [for_rankwise, for_ndarray, for_mdarray, for_rten, for_loop] =
+        [(); 5].map(|()| mask.clone());
     Builder::<f32, f32>::new(name, &LEN, &[count])
         .enter(Rankwise, move |x, out| {
             let mut out = ViewMut1::from_slice(out, [count]).unwrap();
@@ -87,16 +88,23 @@ pub fn mask_select(name: &'static str) -> Workload {
                 .zip(rt(&for_rten, LEN).iter())
                 .for_each(|(&x, &keep)| push(x, keep));
         })
+        .enter(PlainLoop, move |x, out| {
+            let mut push = pusher(out);
+            x.iter()
+                .zip(&*for_loop)
+                .for_each(|(&x, &keep)| push(x, keep));
+        })
         .against_copy()
 }
 
-/// Appends to `out` the values that are to be kept.
+/// Appends to `out` the values that are to be kept. It stores each value and lets the next one
+/// overwrite it, because a branch on a random mask is mispredicted half the time.
 fn pusher(out: &mut [f32]) -> impl FnMut(f32, bool) {
     let mut len = 0;
     move |value, keep| {
-        if keep {
-            out[len] = value;
-            len += 1;
+        if let Some(next) = out.get_mut(len) {
+            *next = value;
         }
+        len += usize::from(keep);
     }
 }

@@ -6,6 +6,7 @@ use std::hint::black_box as hide;
 use mdarray::Const;
 use ndarray::s;
 use rankwise::t;
+use strided_view::row_major_strides;
 
 use super::views::*;
 use rankwise_benches::workload::Contestant::*;
@@ -38,6 +39,10 @@ pub fn cache_write(name: &'static str) -> Workload {
             let at = position();
             hide(&mut out).slice_mut((.., .., at..at + 1)).copy_from(hide(&x));
         });
+    })
+    .enter(StridedPerm, move |x, out| {
+        let (x, strides) = (sp(x, &nd(x, TOKEN)), row_major_strides(&CACHE));
+        batch(|| sp_assign(hide(&mut *out), &strides, position() * 128, hide(&x)));
     })
     .enter_eigen::<u8>(&[])
     .batched()

@@ -1,8 +1,9 @@
 //! Each library's view of a buffer, by its short name.
 
 use mdarray::IntoShape;
-use ndarray::{ArrayView, ArrayViewMut, IntoDimension};
+use ndarray::{ArrayView, ArrayViewMut, Dimension, IntoDimension};
 use rten_tensor::{NdTensorView, NdTensorViewMut};
+use strided_view::{StridedView, StridedViewMut};
 
 /// A rankwise view with static extents.
 macro_rules! rw {
@@ -55,4 +56,21 @@ pub fn rt<T, const R: usize>(data: &[T], extents: [usize; R]) -> NdTensorView<'_
 
 pub fn rt_mut<T, const R: usize>(data: &mut [T], extents: [usize; R]) -> NdTensorViewMut<'_, T, R> {
     NdTensorViewMut::from_data(extents, data)
+}
+
+/// strided-perm's view of the elements of `data` that `view` has. It has no slicing of its own.
+pub fn sp<'a, T, D: Dimension>(data: &'a [T], view: &ArrayView<T, D>) -> StridedView<'a, T> {
+    let first = (view.as_ptr().addr() - data.as_ptr().addr()) / size_of::<T>();
+    StridedView::new(data, view.shape(), view.strides(), first as isize).unwrap()
+}
+
+/// Copies `from` by strided-perm into the elements of `out` with these strides, from `first` on.
+pub fn sp_assign<T: Copy + Send + Sync + 'static>(
+    out: &mut [T],
+    strides: &[isize],
+    first: usize,
+    from: &StridedView<T>,
+) {
+    let mut to = StridedViewMut::new(out, from.dims(), strides, first as isize).unwrap();
+    strided_perm::copy_into(&mut to, from, threadteam::Exec::serial()).unwrap();
 }
