@@ -263,7 +263,7 @@ impl<I: Sample, O: Pod> Builder<I, O> {
         self.workload.entries.push((who, run.clone()));
         if who == Contestant::Rankwise {
             let portable: Run = Rc::new(move |input, output, deliver| {
-                rankwise::__private::with_portable_kernels(|| run(input, output, deliver));
+                rankwise::__private::Isa::PORTABLE.force(|| run(input, output, deliver));
             });
             self.workload.entries.push((Contestant::Portable, portable));
         }

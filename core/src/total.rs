@@ -1,68 +1,221 @@
 //! The wide types in which sums are taken.
 
 use crate::{Number, Scalar};
-use core::fmt::Display;
 
-/// A running sum: `f64` for floats, and `i128`, which is exact, for the rest.
-pub trait Total: Copy + Default + Display {
-    /// Adds one value.
-    fn add<T: Scalar>(&mut self, x: T);
+/// How a sum is kept while it grows: `f64` for floats, and `i128`, which is exact, for the rest.
+///
+/// A running sum is two words, so that many of them can be updated with vector instructions.
+pub trait Total {
+    type Word: Copy + Default + Send;
 
-    /// Adds many, in a loop that vectorizes.
-    fn add_all<T: Scalar>(&mut self, xs: &[T]);
+    /// Elements of fewer bytes leave the second word zero.
+    const TWO_WORDS_FROM: usize;
 
-    /// The sum as a `U`, unless it is an integer that does not fit.
-    fn narrow<U: Number>(self) -> Option<U>;
+    /// The sum of a few elements, one after another.
+    fn of_few<T: Scalar>(xs: &[T]) -> Running<Self>;
+
+    /// The sum of any number of elements, in loops that vectorize.
+    fn of_many<T: Scalar>(xs: &[T]) -> Running<Self>;
+
+    /// Adds two sums of elements of type `T`.
+    fn add<T: Scalar>(a: Running<Self>, b: Running<Self>) -> Running<Self>;
+
+    /// The sum as a `U`, and whether it fits.
+    fn narrow<U: Number>(sum: Running<Self>) -> (U, bool);
+
+    fn to_f64(sum: Running<Self>) -> f64;
+
+    /// The sum, for the message that says that it does not fit.
+    fn to_integer(sum: Running<Self>) -> i128;
 }
 
-/// The running sum for elements of type `T`.
+pub type Running<T> = (<T as Total>::Word, <T as Total>::Word);
+
+/// The [`Total`] for elements of type `T`.
 pub type TotalOf<T> = <<T as Scalar>::Sum as Number>::Total;
 
+/// The most elements that one sum may have if they are integers of 8 or 16 bits. So many fit one
+/// word, and would take hours to add.
+pub const MOST_NARROW_TERMS: u64 = 1 << 47;
+
+/// The first word is the sum. For `f64` elements, the second collects what rounding it has lost.
+/// Narrower floats need no such care, because an `f64` has 29 bits to spare for them.
 impl Total for f64 {
-    #[inline(always)]
-    fn add<T: Scalar>(&mut self, x: T) {
-        *self += x.cast_to::<f64>();
-    }
+    type Word = f64;
+
+    const TWO_WORDS_FROM: usize = 8;
 
     #[inline(always)]
-    fn add_all<T: Scalar>(&mut self, xs: &[T]) {
-        const LANES: usize = 32;
-        let (chunks, rest) = xs.as_chunks::<LANES>();
-        if !chunks.is_empty() {
-            let mut lanes = [0.0; LANES];
-            for chunk in chunks {
-                (0..LANES).for_each(|lane| lanes[lane] += chunk[lane].cast_to::<f64>());
-            }
-            *self += lanes.iter().sum::<f64>();
+    fn of_few<T: Scalar>(xs: &[T]) -> (f64, f64) {
+        // Unlike zero, its negative changes no sum, so the compiler can leave it out.
+        let mut sum = -0.0;
+        for x in xs {
+            sum += x.cast_to::<f64>();
         }
-        rest.iter().for_each(|&x| self.add(x));
+        (sum, 0.0)
     }
 
-    #[inline]
-    fn narrow<U: Number>(self) -> Option<U> {
-        Some(self.cast_to())
+    #[inline(always)]
+    fn of_many<T: Scalar>(xs: &[T]) -> (f64, f64) {
+        // Each lane adds 16 elements, as in NumPy's pairwise sum, before care is taken.
+        const BLOCK: usize = 16 * LANES;
+        #[inline(always)]
+        fn plain<T: Scalar>(xs: &[T]) -> (f64, f64) {
+            (fold_lanes(xs, -0.0, T::cast_to::<f64>, |a, b| a + b), 0.0)
+        }
+        if size_of::<T>() < Self::TWO_WORDS_FROM || xs.len() <= BLOCK {
+            return plain(xs);
+        }
+        let mut sum = (0.0, 0.0);
+        for block in xs.chunks(BLOCK) {
+            sum = Self::add::<T>(sum, plain(block));
+        }
+        sum
+    }
+
+    #[inline(always)]
+    fn add<T: Scalar>(a: (f64, f64), b: (f64, f64)) -> (f64, f64) {
+        let sum = a.0 + b.0;
+        if size_of::<T>() < Self::TWO_WORDS_FROM {
+            return (sum, 0.0);
+        }
+        // Knuth's two-sum gives the exact error of that addition.
+        let from_b = sum - a.0;
+        let lost = (a.0 - (sum - from_b)) + (b.0 - from_b);
+        (sum, a.1 + (b.1 + lost))
+    }
+
+    #[inline(always)]
+    fn narrow<U: Number>(sum: (f64, f64)) -> (U, bool) {
+        (Self::to_f64(sum).cast_to(), true)
+    }
+
+    #[inline(always)]
+    fn to_f64((sum, lost): (f64, f64)) -> f64 {
+        // The error of an infinite sum is NaN.
+        sum + if lost.is_finite() { lost } else { 0.0 }
+    }
+
+    fn to_integer(sum: (f64, f64)) -> i128 {
+        Self::to_f64(sum) as i128
     }
 }
 
+/// The sum is the first word plus the second times 2^64, and both are signed.
 impl Total for i128 {
+    type Word = i64;
+
+    const TWO_WORDS_FROM: usize = 4;
+
+    /// Also for up to 2^15 elements, since a plain loop over integers vectorizes.
     #[inline(always)]
-    fn add<T: Scalar>(&mut self, x: T) {
-        *self += x.cast_to::<T::Sum>().as_integer().unwrap_or_default();
+    fn of_few<T: Scalar>(xs: &[T]) -> (i64, i64) {
+        if size_of::<T>() < 4 {
+            let mut sum = 0_i32;
+            for x in xs {
+                sum += x.cast_to::<i32>();
+            }
+            return (sum.into(), 0);
+        }
+        let is_signed = (-1_i64).cast_to::<T>() < T::default();
+        let (mut wrapped, mut upper_halves) = (0_i64, 0_i64);
+        for x in xs {
+            let x = x.cast_to::<i64>();
+            wrapped = wrapped.wrapping_add(x);
+            upper_halves += if is_signed {
+                x >> 32
+            } else {
+                (x.cast_unsigned() >> 32).cast_signed()
+            };
+        }
+        if size_of::<T>() < 8 {
+            return (wrapped, 0);
+        }
+        let lower_halves = wrapped.wrapping_sub(upper_halves << 32);
+        (
+            wrapped,
+            (upper_halves + (lower_halves >> 32) + (1 << 31)) >> 32,
+        )
     }
 
     #[inline(always)]
-    fn add_all<T: Scalar>(&mut self, xs: &[T]) {
-        if size_of::<T>() >= size_of::<i64>() {
-            return xs.iter().for_each(|&x| self.add(x));
+    fn of_many<T: Scalar>(xs: &[T]) -> (i64, i64) {
+        let mut sum = (0, 0);
+        for block in xs.chunks(1 << 15) {
+            sum = Self::add::<T>(sum, Self::of_few(block));
         }
-        // So few narrow integers cannot overflow an `i64`.
-        for chunk in xs.chunks(1 << 30) {
-            *self += i128::from(chunk.iter().map(|x| x.cast_to::<i64>()).sum::<i64>());
+        sum
+    }
+
+    #[inline(always)]
+    fn add<T: Scalar>(a: (i64, i64), b: (i64, i64)) -> (i64, i64) {
+        let low = a.0.wrapping_add(b.0);
+        if size_of::<T>() < Self::TWO_WORDS_FROM {
+            return (low, 0);
+        }
+        // Adding a number that is not negative carries if the word got smaller, and adding a
+        // negative one borrows unless it did.
+        let carry = i64::from(low < a.0) - i64::from(b.0 < 0);
+        (low, a.1 + b.1 + carry)
+    }
+
+    #[inline(always)]
+    fn narrow<U: Number>((low, high): (i64, i64)) -> (U, bool) {
+        let is_signed = (-1_i64).cast_to::<U>() < U::default();
+        (low.cast_to(), high == i64::from(!is_signed && low < 0))
+    }
+
+    #[inline(always)]
+    fn to_f64(sum: (i64, i64)) -> f64 {
+        match sum {
+            (low, 0) => low as f64,
+            _ => Self::to_integer(sum) as f64,
         }
     }
 
     #[inline]
-    fn narrow<U: Number>(self) -> Option<U> {
-        Some((self as i64).cast_to::<U>()).filter(|sum| sum.as_integer() == Some(self))
+    fn to_integer((low, high): (i64, i64)) -> i128 {
+        (i128::from(high) << 64) + i128::from(low)
     }
+}
+
+/// Independent partial results, which let a loop over floats vectorize and hide its latency.
+const LANES: usize = 32;
+
+/// Joins `lift` of each element, in an order that suits vectors and is the same on every processor.
+/// Joining `start` changes nothing.
+#[inline(always)]
+pub fn fold_lanes<T: Copy, A: Copy>(
+    xs: &[T],
+    start: A,
+    lift: impl Fn(T) -> A,
+    join: impl Fn(A, A) -> A,
+) -> A {
+    const FEW: usize = LANES / 4;
+    let mut few = [start; FEW];
+    let (blocks, rest) = xs.as_chunks::<LANES>();
+    if !blocks.is_empty() {
+        let mut lanes = [start; LANES];
+        for block in blocks {
+            for lane in 0..LANES {
+                lanes[lane] = join(lanes[lane], lift(block[lane]));
+            }
+        }
+        for lane in 0..FEW {
+            let half = |first: usize| join(lanes[first + lane], lanes[first + FEW + lane]);
+            few[lane] = join(half(0), half(2 * FEW));
+        }
+    }
+    let (blocks, rest) = rest.as_chunks::<FEW>();
+    for block in blocks {
+        for lane in 0..FEW {
+            few[lane] = join(few[lane], lift(block[lane]));
+        }
+    }
+    let mut last = start;
+    for &x in rest {
+        last = join(last, lift(x));
+    }
+    let pair = |lane: usize| join(few[lane], few[lane + FEW / 2]);
+    join(join(join(pair(0), pair(2)), join(pair(1), pair(3))), last)
 }

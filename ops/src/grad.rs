@@ -4,7 +4,7 @@
 //! For the operation `f`, it is the `fᵀ` with `⟨f(x), y⟩ = ⟨x, fᵀ(y)⟩`.
 
 use crate::__private::{
-    Segment, Window, or_panic, read_window, same_extents, same_rank, segments, spliced, zeros,
+    PadWindow, Segment, or_panic, read_window, same_extents, same_rank, segments, spliced, zeros,
 };
 use crate::index::scatter;
 use crate::{
@@ -188,7 +188,7 @@ fn fold_window<T: Number, S: Shape>(
             *back = start.saturating_neg().min(len.cast_signed());
         }
         let zero = PadMode::Constant(T::default());
-        return read_window(&gradient, op, &back[..origin.len()], shape, zero);
+        return read_window(gradient, op, &back[..origin.len()], shape, zero);
     }
     if let Some(axis) = (0..extents.len()).find(|&axis| extents[axis] == 0 && window[axis] > 0) {
         return Err(Error::EmptyAxis { op, axis });
@@ -215,7 +215,7 @@ fn add_window<T: Number>(
         return zip((gradient,)).try_update(&mut sums, |sum, (term,)| *sum += term);
     };
     let (len, extent) = (gradient.extents()[axis], sums.extents()[axis]);
-    let window = Window {
+    let window = PadWindow {
         origin,
         len,
         extent,

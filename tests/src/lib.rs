@@ -23,8 +23,7 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
-/// Runs `f` with the best kernels that the processor has, and again with the portable ones.
+/// Runs `f` with each instruction set that the processor has, and with the portable kernels.
 pub fn on_each_path(mut f: impl FnMut()) {
-    f();
-    rankwise::__private::with_portable_kernels(f);
+    rankwise::__private::Isa::all().for_each(|isa| isa.force(&mut f));
 }

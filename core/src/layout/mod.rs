@@ -51,6 +51,7 @@ use core::{marker::PhantomData, ops::Deref};
 
 /// Where the elements of a view lie, relative to its first.
 #[derive(Clone, Copy)]
+#[allow(missing_debug_implementations, reason = "it cannot be named outside")]
 pub struct Layout<S: Shape> {
     shape: S,
     strides: S::Axes<isize>,
@@ -58,6 +59,7 @@ pub struct Layout<S: Shape> {
 
 /// A layout that reaches only elements of the one that is borrowed for `'whole`, and keeps all three
 /// rules if that one does. Only this module makes one.
+#[allow(missing_debug_implementations, reason = "it cannot be named outside")]
 pub struct Part<'whole, S: Shape> {
     offset: isize,
     layout: Layout<S>,

@@ -1,5 +1,6 @@
 //! An address with a layout: what every tensor and view is made of.
 
+use crate::kernel::zip::{Access, Strided};
 use crate::kernel::{Source, Target};
 use crate::layout::{Layout, Part};
 use crate::shape::same_len;
@@ -102,6 +103,17 @@ impl<T, S: Shape> Raw<T, S> {
         Target {
             ptr: self.ptr.as_ptr().cast(),
             strides: self.layout.strides(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn strided(&self, access: Access) -> Strided<'_> {
+        Strided {
+            ptr: self.ptr.as_ptr().cast(),
+            strides: self.layout.strides(),
+            size: size_of::<T>(),
+            align: align_of::<T>(),
+            access,
         }
     }
 

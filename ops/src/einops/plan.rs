@@ -62,7 +62,7 @@ pub(super) struct Plan {
     /// The parts in the result's order, and then those that are reduced.
     order: List,
     /// How many parts the result has.
-    kept: usize,
+    pub kept: usize,
     /// The extents of the result.
     pub extents: List,
 }
@@ -155,35 +155,6 @@ impl Plan {
         parts
             .try_permute(Permutation::new(&self.order))?
             .try_broadcast(shape)
-    }
-
-    /// Moves the reduced parts, which have these `strides`, to where a walk in row-major order
-    /// follows memory best, and returns that place.
-    pub fn place_reduced(&mut self, strides: &[isize]) -> Range<usize> {
-        /// A run of this many elements pays for a loop of its own.
-        const LONG: usize = 16;
-        let (kept, reduced) = self.order.split_at(self.kept);
-        let stride = |part: usize| strides[part].unsigned_abs();
-        let moving = || {
-            reduced
-                .iter()
-                .copied()
-                .filter(|&part| self.lengths[part] > 1)
-        };
-        let finest = moving().min_by_key(|&part| stride(part));
-        let pivot = finest.filter(|&part| self.lengths[part] >= LONG);
-        let pivot = pivot
-            .or_else(|| moving().max_by_key(|&part| stride(part)))
-            .map_or(0, stride);
-        let is_short = moving().map(|part| self.lengths[part]).product::<usize>() < LONG;
-        let is_inside = |&&part: &&usize| stride(part) < pivot || self.lengths[part] == 1;
-        let inside = kept.iter().rev().take_while(is_inside).count();
-        let (start, count) = (
-            kept.len().saturating_sub(inside.max(is_short.into())),
-            reduced.len(),
-        );
-        self.order[start..].rotate_right(count);
-        start..start + count
     }
 }
 

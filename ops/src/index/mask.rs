@@ -2,8 +2,10 @@
 
 use super::Positions;
 use super::positions::without_repeats;
-use crate::__private::{Flags, copy_at, copy_at_into, same_extent, same_rank, spliced};
-use crate::{DynRank, Element, Error, Reshape, Shape, Split, Tensor, View, ViewMut};
+use crate::__private::{
+    Flags, copy_at, copy_at_into, pack_strided, same_extent, same_rank, spliced, stretch,
+};
+use crate::{DynRank, Element, Error, Reduce, Reshape, Shape, Split, Tensor, View, ViewMut};
 use alloc::vec::Vec;
 use core::{num::NonZero, ops::Range};
 
@@ -85,6 +87,11 @@ impl<'a> Mask<'a> {
         if let (Some(flags), Some(rows)) = (self.flags, source.as_slice()) {
             return flags.pack(op, rows, shape);
         }
+        // Short rows go element by element, each with its own copy of the flag.
+        if source.len() / self.view.len() < 16 {
+            let mask = stretch(self.padded_to(source.rank()), op, source.shape())?;
+            return pack_strided(op, source, mask, shape);
+        }
         copy_at(&source, op, self.picks(), || Ok(self.positions()), shape)
     }
 
@@ -139,5 +146,5 @@ impl<'a> Mask<'a> {
 fn count_strided(mask: View<bool, DynRank>) -> usize {
     let distinct = without_repeats(mask);
     let repeats = mask.len().checked_div(distinct.len()).unwrap_or(0);
-    distinct.iter().filter(|&&keep| keep).count() * repeats
+    distinct.sum() as usize * repeats
 }

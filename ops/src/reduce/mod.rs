@@ -1,11 +1,12 @@
 //! Reductions, over everything or along one axis.
 
-pub(crate) mod reducers;
-pub(crate) mod walk;
+mod fold;
 
-use crate::__private::{or_panic, reported_as, resolve_axis, shape_of};
-use crate::{AsView, DynRank, Element, Error, ReduceAxis, Scalar, Shape, Tensor, TensorRef, View};
-use reducers::{Extreme, Fold, Mean, Position, Sum};
+use crate::__private::{
+    Extreme, ExtremeAt, Mean, Serial, Sum, or_panic, reduce_all, reduce_axis, reduced_shape,
+    reported_as,
+};
+use crate::{AsView, Element, Error, ReduceAxis, Scalar, Shape, Tensor, TensorRef};
 
 type SumOf<V> = <<V as AsView>::Elem as Scalar>::Sum;
 type MeanOf<V> = <<V as AsView>::Elem as Scalar>::Mean;
@@ -14,13 +15,14 @@ type MeanOf<V> = <<V as AsView>::Elem as Scalar>::Mean;
 macro_rules! reduction {
     (
         $(#[$doc:meta])*
-        fn $name:ident, $try_name:ident, $name_axis:ident, $try_name_axis:ident -> $out:ty = $reducer:expr;
+        fn $name:ident, $try_name:ident, $name_axis:ident, $try_name_axis:ident -> $out:ty = $reducer:ty;
         fails $when:literal
     ) => {
         $(#[$doc])*
         ///
         /// # Panics
         #[doc = concat!("If ", $when, ".")]
+        #[inline]
         #[track_caller]
         fn $name(&self) -> $out
         where
@@ -32,18 +34,19 @@ macro_rules! reduction {
         #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), ").")]
         ///
         /// # Errors
-        /// Where that panics.
+        #[doc = concat!("If ", $when, ".")]
+        #[inline]
         fn $try_name(&self) -> Result<$out, Error>
         where
             Self::Elem: Scalar,
         {
-            walk::everything(stringify!($name), self.as_view(), $reducer)
+            reduce_all::<Serial, $reducer, _, _>(stringify!($name), &self.as_view())
         }
 
         #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), "), along one axis.")]
         ///
         /// # Panics
-        /// As there, and if there is no such axis.
+        #[doc = concat!("If there is no such axis, or ", $when, ".")]
         #[track_caller]
         fn $name_axis<A: ReduceAxis<Self::Shape>>(&self, axis: A) -> Tensor<$out, A::Reduced>
         where
@@ -55,14 +58,12 @@ macro_rules! reduction {
         #[doc = concat!("As [`", stringify!($name_axis), "`](Self::", stringify!($name_axis), ").")]
         ///
         /// # Errors
-        /// Where that panics.
+        #[doc = concat!("If there is no such axis, or ", $when, ".")]
         fn $try_name_axis<A: ReduceAxis<Self::Shape>>(&self, axis: A) -> Result<Tensor<$out, A::Reduced>, Error>
         where
             Self::Elem: Scalar,
         {
-            let (op, view) = (stringify!($name_axis), self.as_view());
-            let (axis, shape) = reduced(op, view, axis)?;
-            walk::along(op, view.into_dyn(), axis..axis + 1, shape, $reducer)
+            reduce_axis::<Serial, $reducer, _, _, A>(stringify!($name_axis), &self.as_view(), axis)
         }
     };
 }
@@ -71,7 +72,8 @@ macro_rules! reduction {
 /// [`Keep(axis)`](crate::Keep).
 pub trait Reduce: AsView<Elem: Element> {
     reduction! {
-        /// The sum. Floats are added as `f64` and rounded once, and integers are added exactly.
+        /// The sum. Floats are added as `f64` and rounded once, at least as accurately as by NumPy's
+        /// pairwise sum. Integers are added exactly.
         ///
         /// ```
         /// use rankwise::prelude::*;
@@ -93,11 +95,13 @@ pub trait Reduce: AsView<Elem: Element> {
     /// assert_eq!(x.mean(), 2.75);
     /// assert_eq!(x.mean_axis(1), Tensor::from([1.5, 4.0]));
     /// ```
+    #[inline]
+    #[track_caller]
     fn mean(&self) -> MeanOf<Self>
     where
         Self::Elem: Scalar,
     {
-        walk::everything("mean", self.as_view(), Mean).expect("a mean always exists")
+        or_panic(reduce_all::<Serial, Mean, _, _>("mean", &self.as_view()))
     }
 
     /// As [`mean`](Self::mean), along one axis.
@@ -115,7 +119,7 @@ pub trait Reduce: AsView<Elem: Element> {
     /// As [`mean_axis`](Self::mean_axis).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If there is no such axis.
     fn try_mean_axis<A: ReduceAxis<Self::Shape>>(
         &self,
         axis: A,
@@ -123,9 +127,7 @@ pub trait Reduce: AsView<Elem: Element> {
     where
         Self::Elem: Scalar,
     {
-        let (op, view) = ("mean_axis", self.as_view());
-        let (axis, shape) = reduced(op, view, axis)?;
-        walk::along(op, view.into_dyn(), axis..axis + 1, shape, Mean)
+        reduce_axis::<Serial, Mean, _, _, A>("mean_axis", &self.as_view(), axis)
     }
 
     reduction! {
@@ -137,7 +139,7 @@ pub trait Reduce: AsView<Elem: Element> {
         /// let x = Tensor::from([[3, 1], [2, 4]]);
         /// assert_eq!((x.min(), x.min_axis(1).to_vec()), (1, vec![1, 2]));
         /// ```
-        fn min, try_min, min_axis, try_min_axis -> Self::Elem = Extreme::<false>;
+        fn min, try_min, min_axis, try_min_axis -> Self::Elem = Extreme<false>;
         fails "there is no element to choose from"
     }
 
@@ -150,7 +152,7 @@ pub trait Reduce: AsView<Elem: Element> {
         /// let x = Tensor::from([[3, 1], [2, 4]]);
         /// assert_eq!((x.max(), x.max_axis(1).to_vec()), (4, vec![3, 4]));
         /// ```
-        fn max, try_max, max_axis, try_max_axis -> Self::Elem = Extreme::<true>;
+        fn max, try_max, max_axis, try_max_axis -> Self::Elem = Extreme<true>;
         fails "there is no element to choose from"
     }
 
@@ -163,7 +165,7 @@ pub trait Reduce: AsView<Elem: Element> {
         /// let x = Tensor::from([[3, 1], [2, 4]]);
         /// assert_eq!((x.argmin(), x.argmin_axis(1).to_vec()), (1, vec![1, 0]));
         /// ```
-        fn argmin, try_argmin, argmin_axis, try_argmin_axis -> usize = Position::<false>;
+        fn argmin, try_argmin, argmin_axis, try_argmin_axis -> usize = ExtremeAt<false>;
         fails "there is no element to choose from"
     }
 
@@ -176,7 +178,7 @@ pub trait Reduce: AsView<Elem: Element> {
         /// let x = Tensor::from([[3, 1], [2, 4]]);
         /// assert_eq!((x.argmax(), x.argmax_axis(1).to_vec()), (3, vec![0, 1]));
         /// ```
-        fn argmax, try_argmax, argmax_axis, try_argmax_axis -> usize = Position::<true>;
+        fn argmax, try_argmax, argmax_axis, try_argmax_axis -> usize = ExtremeAt<true>;
         fails "there is no element to choose from"
     }
 
@@ -210,7 +212,7 @@ pub trait Reduce: AsView<Elem: Element> {
     /// As [`fold_axis`](Self::fold_axis).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If there is no such axis.
     fn try_fold_axis<A: ReduceAxis<Self::Shape>, B: Copy>(
         &self,
         axis: A,
@@ -218,31 +220,11 @@ pub trait Reduce: AsView<Elem: Element> {
         f: impl FnMut(B, Self::Elem) -> B,
     ) -> Result<Tensor<B, A::Reduced>, Error> {
         let view = self.as_view();
-        let (axis, shape) = reduced("fold_axis", view, axis)?;
+        let (axis, shape) = reduced_shape("fold_axis", view.shape(), axis)?;
         let mut folded = Tensor::try_full(shape, init).map_err(reported_as("fold_axis"))?;
-        walk::accumulate(
-            view,
-            axis..axis + 1,
-            folded.as_mut_slice(),
-            &mut Fold(f, core::marker::PhantomData),
-        );
+        fold::fold_into(&view, axis, folded.as_mut_slice(), f);
         Ok(folded)
     }
 }
 
 impl<T: Element, S: Shape> Reduce for TensorRef<T, S> {}
-
-/// The position of the axis, and the shape of the result.
-fn reduced<T, S: Shape, A: ReduceAxis<S>>(
-    op: &'static str,
-    view: View<T, S>,
-    axis: A,
-) -> Result<(usize, A::Reduced), Error> {
-    let (number, kept) = axis.number_and_kept();
-    let (axis, rank) = (resolve_axis(op, number, view.rank())?, view.rank());
-    let mut extents = [1; DynRank::MAX];
-    extents[..axis].copy_from_slice(&view.extents()[..axis]);
-    let (next, end) = (axis + usize::from(kept), rank - usize::from(!kept));
-    extents[next..end].copy_from_slice(&view.extents()[axis + 1..]);
-    Ok((axis, shape_of(op, &extents[..end])?))
-}

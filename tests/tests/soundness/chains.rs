@@ -368,6 +368,7 @@ proptest! {
             start::<8, false>, start::<12, false>, start::<16, false>, start::<4, true>,
         ];
         let start = dice.pick(&starts);
-        if dice.one_in(3) { rankwise::__private::with_portable_kernels(|| start(dice)) } else { start(dice) }
+        let sets = Vec::from_iter(rankwise::__private::Isa::all());
+        sets[dice.below(sets.len())].force(|| start(dice))
     }
 }

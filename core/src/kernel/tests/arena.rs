@@ -12,7 +12,7 @@ impl Random {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let z = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (z ^ z >> 31) as usize % bound
+        ((z ^ z >> 31) % bound as u64) as usize
     }
 
     pub fn one_in(&mut self, odds: usize) -> bool {

@@ -3,14 +3,16 @@
 //! `RANKWISE_KERNEL_CASES` sets how many random cases each test tries.
 
 mod arena;
+mod choices;
 mod pads;
-mod plans;
+mod reductions;
 mod zips;
 
 use std::vec::Vec;
 use std::{format, vec};
 
 use self::arena::{Guarded, Placement, Random, each_index};
+use super::vector::Isa;
 use super::{Source, Target, compress, copy, gather};
 
 fn seeds() -> impl Iterator<Item = Random> {
@@ -19,15 +21,10 @@ fn seeds() -> impl Iterator<Item = Random> {
 }
 
 fn on_each_path(mut check: impl FnMut()) {
-    check();
-    #[cfg(target_arch = "x86_64")]
-    if super::avx2::wide::is_available() {
-        super::avx2::wide::IS_HIDDEN.set(true);
-        check();
-        super::avx2::wide::IS_HIDDEN.set(false);
-    }
     #[cfg(feature = "std")]
-    super::with_portable_kernels(check);
+    Isa::all().for_each(|isa| isa.force(&mut check));
+    #[cfg(not(feature = "std"))]
+    check();
 }
 
 /// Checks that `kernel` gives each destination index the element that `source_of` names, or
@@ -92,7 +89,7 @@ fn copies_between_random_layouts() {
 #[test]
 fn transposes_around_the_tile_sizes() {
     let mut random = Random(1);
-    for size in [1, 2, 3, 4, 8] {
+    for size in [1, 2, 3, 4, 6, 8] {
         for (rows, bytes) in [
             (16, 16),
             (17, 31),
@@ -115,7 +112,7 @@ fn transposes_around_the_tile_sizes() {
 #[test]
 fn transposes_rows_that_come_in_pieces() {
     let mut random = Random(5);
-    for size in [1, 2, 4, 8] {
+    for size in [1, 2, 3, 4, 6, 8] {
         for (rows, bytes, pieces) in [(32, 32, [1, 2]), (81, 40, [3, 5]), (67, 128, [1, 7])] {
             let cols = bytes / size;
             let extents = [rows, pieces[0], pieces[1], cols];
@@ -159,6 +156,25 @@ fn shuffles_rows_of_any_length() {
         let from = Placement::new(&extents, &[row, pixel, channel]);
         let row = pixels * channels + random.below(2);
         let to = Placement::new(&extents, &[row as isize, channels as isize, 1]);
+        check_copy(&mut random, size, &to, &from);
+    }
+}
+
+#[test]
+fn shuffles_into_destinations_with_gaps() {
+    for mut random in seeds().step_by(4) {
+        let (size, channels) = (random.pick(&[1, 1, 2, 4]), 1 + random.below(3));
+        let pixels = random.pick(&[20, 60, 1100]) + random.below(40);
+        let extents = [1100_usize.div_ceil(pixels), pixels, channels];
+        let [to, from] = [1 + random.below(3), random.below(2)].map(|gap| {
+            let channel = 1 + random.below(2) * random.below(gap + 1);
+            let pitch = channels * channel + gap;
+            let strides = [pixels * pitch + random.below(2), pitch, channel];
+            Placement::new(
+                &extents,
+                &strides.map(|stride| stride as isize * random.pick(&[1, 1, -1])),
+            )
+        });
         check_copy(&mut random, size, &to, &from);
     }
 }
@@ -212,6 +228,28 @@ fn gathers_runs_of_any_length() {
         let kernel =
             |dst: Target, src: Source| unsafe { gather(size, &[5], dst, src, 0, &indices) };
         check(&mut Random(6), (size, &to, &from), &[], source_of, kernel);
+    }
+}
+
+#[test]
+fn gathers_columns_of_several_rows() {
+    for mut random in seeds().step_by(10) {
+        let (size, rows, available) = (
+            random.pick(&[1, 2, 4, 8]),
+            1 + random.below(12),
+            1 + random.below(50),
+        );
+        let indices: Vec<_> = (0..1 + random.below(40))
+            .map(|_| random.below(available))
+            .collect();
+        let extents = [rows, indices.len()];
+        let to = Placement::new(&extents, &[(indices.len() + random.below(2)) as isize, 1]);
+        let from = Placement::random(&mut random, &[rows, available], true);
+        let source_of = |index: &[usize]| Some(vec![index[0], indices[index[1]]]);
+        // SAFETY: `check` provides buffers that hold the placements.
+        let kernel =
+            |dst: Target, src: Source| unsafe { gather(size, &extents, dst, src, 1, &indices) };
+        check(&mut random, (size, &to, &from), &[], source_of, kernel);
     }
 }
 

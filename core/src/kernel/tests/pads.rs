@@ -4,14 +4,15 @@ use std::vec;
 
 use super::arena::{Guarded, Placement, Random};
 use super::{check, seeds};
-use crate::kernel::{Border, Source, Target, pad};
+use crate::kernel::{Padding, Source, Target, pad};
+use crate::plan::border::Border;
 
 /// Where position `at` of an extended axis comes from, by folding it back one border at a time.
 fn fold_back(mut at: isize, extent: usize, border: Border) -> Option<usize> {
     let last = extent as isize - 1;
     while at < 0 || at > last {
         at = match border {
-            Border::Constant(_) => return None,
+            Border::Constant => return None,
             Border::Edge => at.clamp(0, last),
             Border::Wrap => at - at.signum() * (last + 1),
             Border::Reflect if last == 0 => 0,
@@ -24,9 +25,9 @@ fn fold_back(mut at: isize, extent: usize, border: Border) -> Option<usize> {
     Some(at as usize)
 }
 
-fn any_border(random: &mut Random, constant: &[u8]) -> Border {
+fn any_border(random: &mut Random) -> Border {
     random.pick(&[
-        Border::Constant(constant.as_ptr()),
+        Border::Constant,
         Border::Edge,
         Border::Reflect,
         Border::Symmetric,
@@ -34,7 +35,7 @@ fn any_border(random: &mut Random, constant: &[u8]) -> Border {
     ])
 }
 
-/// `constant` is one element, and the one that a constant `border` points to.
+/// `constant` is one element.
 fn check_pad(
     random: &mut Random,
     (to, from): (&Placement, &Placement),
@@ -50,7 +51,15 @@ fn check_pad(
     };
     // SAFETY: `check` provides buffers that hold the placements.
     let kernel = |dst: Target, src: Source| unsafe {
-        pad(size, &to.extents, dst, inner, src, origin, border)
+        pad(
+            size,
+            &to.extents,
+            dst,
+            inner,
+            src,
+            origin,
+            Padding { border, constant },
+        )
     };
     check(random, (size, to, from), constant, source_of, kernel);
 }
@@ -62,8 +71,8 @@ fn pads_random_windows() {
         let budget = random.pick(&[500, 500, 500, 20_000]);
         let extents = random.extents(budget);
         let constant = Guarded::new(&mut random, size);
-        let border = any_border(&mut random, &constant);
-        let least = usize::from(!matches!(border, Border::Constant(_)));
+        let border = any_border(&mut random);
+        let least = usize::from(!matches!(border, Border::Constant));
         let (mut inner, mut origin) = (vec![], vec![]);
         for &len in &extents {
             let (before, after) = (random.below(4), random.below(4));
@@ -96,7 +105,7 @@ fn pads_long_rows_by_borders_of_about_a_vector() {
             1 + random.below(3),
         );
         let constant = Guarded::new(&mut random, size);
-        let border = any_border(&mut random, &constant);
+        let border = any_border(&mut random);
         let cell = size * channels;
         let inner = [
             1 + random.below(3),
@@ -119,7 +128,7 @@ fn pads_long_rows_by_borders_of_about_a_vector() {
 
 #[test]
 fn pads_windows_at_the_ends_of_the_integers() {
-    // 2^63 leaves 2 when divided by 3 or 6, and 0 when divided by 4.
+    // Both 2^31 and 2^63 leave 2 when divided by 3 or 6, and 0 when divided by 4.
     for (border, origin, expected) in [
         (Border::Wrap, isize::MIN, [1, 2, 0, 1]),
         (Border::Reflect, isize::MIN, [0, 1, 2, 1]),
@@ -137,7 +146,20 @@ fn pads_windows_at_the_ends_of_the_integers() {
             strides: &[1],
         };
         // SAFETY: both arrays have the extents given.
-        unsafe { pad(1, &[4], dst, &[3], src, &[origin], border) };
+        unsafe {
+            pad(
+                1,
+                &[4],
+                dst,
+                &[3],
+                src,
+                &[origin],
+                Padding {
+                    border,
+                    constant: &[],
+                },
+            )
+        };
         assert_eq!(out, expected);
     }
 }

@@ -1,26 +1,42 @@
 //! The walk behind zips, against a reference that goes index by index.
 
-use core::alloc::Layout;
 use std::vec::Vec;
 
 use super::arena::{Placement, Random, each_index};
 use super::{on_each_path, seeds};
-use crate::kernel::zip::{Access, Operand, for_each_block};
+use crate::kernel::zip::{Access, Sequence, Strided, for_each_row};
 
-fn operand<'a>(data: &mut [u32], place: &'a Placement, access: Access) -> Operand<'a> {
-    Operand {
+fn operand<'a>(data: &mut [u32], place: &'a Placement, access: Access) -> Strided<'a> {
+    Strided {
         ptr: data.as_mut_ptr().wrapping_add(place.first).cast(),
         strides: &place.strides,
-        element: Layout::new::<u32>(),
+        size: 4,
+        align: 4,
         access,
     }
 }
 
 /// Updates the first placement from the other two.
 fn check(random: &mut Random, places: &[Placement; 3]) {
-    // Depends on the old value, on both inputs, and on how many elements came before.
+    let sequence = random.pick(&[
+        Sequence::Any,
+        Sequence::RowMajor,
+        Sequence::RowMajorAllocating,
+    ]);
+    check_in(sequence, random, places);
+}
+
+fn check_in(sequence: Sequence, random: &mut Random, places: &[Placement; 3]) {
+    // It depends on the old value, on both inputs and, if the order is fixed, on how many elements
+    // came before.
     let combine = |old: u32, a: u32, b: u32, visited: u32| {
-        old ^ a.rotate_left(7) ^ b.rotate_left(17) ^ visited
+        old ^ a.rotate_left(7)
+            ^ b.rotate_left(17)
+            ^ if sequence == Sequence::Any {
+                1
+            } else {
+                visited
+            }
     };
     let extents = &places[0].extents;
     let [old, mut a, mut b] = places.each_ref().map(|place| {
@@ -43,7 +59,7 @@ fn check(random: &mut Random, places: &[Placement; 3]) {
         ];
         // SAFETY: each buffer holds its placement, and each pointer leads to `len` elements.
         unsafe {
-            for_each_block(extents, &operands, &mut |pointers, len| {
+            for_each_row(extents, &operands, sequence, &mut |pointers, len| {
                 for i in 0..len {
                     let [to, a, b] = [0, 1, 2].map(|k| pointers[k].cast::<u32>().add(i));
                     *to = combine(*to, *a, *b, visited);
@@ -51,12 +67,12 @@ fn check(random: &mut Random, places: &[Placement; 3]) {
                 }
             });
         }
-        assert!(out == expected, "{places:?}");
+        assert!(out == expected, "{sequence:?} {places:?}");
     });
 }
 
 #[test]
-fn visits_each_index_once_in_row_major_order() {
+fn visits_each_index_once_in_the_order_asked_for() {
     for mut random in seeds().step_by(2) {
         let budget = random.pick(&[300, 300, 8000]);
         let extents = random.extents(budget);
@@ -70,7 +86,7 @@ fn visits_each_index_once_in_row_major_order() {
 fn stages_long_rows_beside_rows_with_gaps() {
     let mut random = Random(1);
     // The longest rows fill the buffer alone, and the last is too long for it.
-    for (rows, row) in [(70, 40), (11, 300), (3, 1663), (3, 1664), (2, 1665)] {
+    for (rows, row) in [(70, 40), (11, 300), (3, 1705), (3, 1706), (2, 1707)] {
         let (extents, len) = ([2, rows, row], row as isize);
         let place = |between: isize, step: isize| {
             let plane = (between * rows as isize).abs().max(1) + 5;
@@ -84,6 +100,41 @@ fn stages_long_rows_beside_rows_with_gaps() {
                     let places = [out, a, b].map(|&(between, step)| place(between, step));
                     check(&mut random, &places);
                 }
+            }
+        }
+    }
+}
+
+#[test]
+fn stages_bands_of_transposed_operands() {
+    let mut random = Random(2);
+    // The longer rows fit the stack a few at a time, fit only the heap, and fit neither.
+    for (rows, cols) in [
+        (3, 700),
+        (37, 33),
+        (70, 257),
+        (67, 1024),
+        (65, 2500),
+        (2, 70_000),
+    ] {
+        let place = |transposed: bool, direction: isize| match transposed {
+            true => Placement::new(&[rows, cols], &[direction, rows as isize]),
+            false => Placement::new(&[rows, cols], &[cols as isize, direction]),
+        };
+        for transposed in [
+            [false, true, false],
+            [false, true, true],
+            [true, false, true],
+            [true, true, true],
+        ] {
+            for sequence in [
+                Sequence::Any,
+                Sequence::RowMajor,
+                Sequence::RowMajorAllocating,
+            ] {
+                let places =
+                    transposed.map(|transposed| place(transposed, random.pick(&[1, 1, -1])));
+                check_in(sequence, &mut random, &places);
             }
         }
     }

@@ -1,9 +1,10 @@
 //! A closure over the elements of one tensor.
 
-use super::zip::{map_as, operand};
+use super::walk::sequence_for;
+use super::zip::{map_any, map_as, update_in};
 use crate::error::or_panic;
 use crate::kernel::vectorized;
-use crate::kernel::zip::{Access, Pointers, for_each_block, vectorized_into};
+use crate::kernel::zip::{Access, Pointers, Sequence, for_each_row};
 use crate::tensor::{Tensor, TensorRef, zip};
 use crate::{Element, Scalar, Shape};
 
@@ -23,10 +24,15 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     #[inline]
     #[track_caller]
     pub fn map<U>(&self, mut f: impl FnMut(T) -> U) -> Tensor<U, S> {
-        or_panic(map_as(zip((self,)), "map", move |(x,)| f(x)))
+        or_panic(map_any(
+            zip((self,)),
+            "map",
+            Sequence::RowMajorAllocating,
+            move |(x,)| f(x),
+        ))
     }
 
-    /// Replaces each element with `f` of it.
+    /// Replaces each element with `f` of it, in the order that [`zip()`] describes.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -36,24 +42,8 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// assert_eq!(x.to_vec(), [1, 0]);
     /// ```
     #[inline]
-    pub fn map_in_place(&mut self, mut f: impl FnMut(T) -> T) {
-        let block = &mut |pointers: &Pointers, len| {
-            // SAFETY: pointer 0 leads to `len` elements, which nothing else uses.
-            let run = unsafe { core::slice::from_raw_parts_mut(pointers[0].cast::<T>(), len) };
-            vectorized_into(
-                run,
-                #[inline(always)]
-                |run| run.iter_mut().for_each(|x| *x = f(*x)),
-            );
-        };
-        // SAFETY: `self` is mutably borrowed, and an `Element` has no padding.
-        unsafe {
-            for_each_block(
-                &self.extents(),
-                &[operand(&self.raw, Access::Update)],
-                block,
-            )
-        }
+    pub fn map_in_place(&mut self, f: impl FnMut(T) -> T) {
+        replace_each(self, sequence_for(&f, Sequence::RowMajor), f);
     }
 
     /// A new tensor of each element converted as by `as`: a float rounds towards zero and
@@ -80,11 +70,24 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     }
 }
 
+/// Replaces each element of `tensor` with `f` of it.
+#[inline]
+pub(super) fn replace_each<T: Element, S: Shape>(
+    tensor: &mut TensorRef<T, S>,
+    sequence: Sequence,
+    mut f: impl FnMut(T) -> T,
+) {
+    let replaced = update_in(&(), "map_in_place", sequence, tensor, move |x, ()| {
+        *x = f(*x)
+    });
+    replaced.expect("there is no input that could fail to broadcast");
+}
+
 /// Shows all the elements to `f` in row-major order, as slices of any length. Mark the closure
 /// `#[inline(always)]`, and it is compiled for the vector instructions at hand.
 #[inline]
 pub fn for_each_run<T: Element, S: Shape>(tensor: &TensorRef<T, S>, mut f: impl FnMut(&[T])) {
-    let block = &mut |pointers: &Pointers, len| {
+    let show = &mut |pointers: &Pointers, len| {
         // SAFETY: pointer 0 leads to `len` elements, which nothing changes.
         let run = unsafe { core::slice::from_raw_parts(pointers[0].cast::<T>(), len) };
         vectorized(
@@ -92,12 +95,7 @@ pub fn for_each_run<T: Element, S: Shape>(tensor: &TensorRef<T, S>, mut f: impl 
             || f(run),
         );
     };
+    let operands = [tensor.raw.strided(Access::Read)];
     // SAFETY: `tensor` is borrowed, and an `Element` has no padding.
-    unsafe {
-        for_each_block(
-            &tensor.extents(),
-            &[operand(&tensor.raw, Access::Read)],
-            block,
-        )
-    }
+    unsafe { for_each_row(&tensor.extents(), &operands, Sequence::RowMajor, show) }
 }

@@ -1,7 +1,10 @@
 //! The operations that compute new values from elements.
 
+pub(super) mod equal;
 pub(crate) mod map;
 #[cfg(feature = "matmul")]
 pub(super) mod matmul;
 pub(crate) mod operators;
+pub(crate) mod reduce;
+pub(super) mod walk;
 pub(crate) mod zip;

@@ -1,7 +1,9 @@
 //! Arithmetic and logic between tensors, views and scalars.
 
+use super::map::replace_each;
 use super::zip::{map_as, update_as};
 use crate::error::or_panic;
+use crate::kernel::zip::Sequence;
 use crate::tensor::{AsView, Tensor, TensorRef, View, ViewMut, zip};
 use crate::{Broadcast, Element, Shape};
 use core::ops;
@@ -70,7 +72,7 @@ operands!(Tensor<T, S>, View<'_, T, S>, &Tensor<T, S>, &View<'_, T, S>, &ViewMut
 /// A panic names the operation `op`.
 #[inline]
 #[track_caller]
-pub fn combine<T: Element, U, S: Shape>(
+pub fn combine<T: Element, U: Element, S: Shape>(
     op: &'static str,
     left: &TensorRef<T, S>,
     right: View<T, impl Shape>,
@@ -86,7 +88,7 @@ pub fn combine<T: Element, U, S: Shape>(
 /// As `map`, but a panic names the operation `op`.
 #[inline]
 #[track_caller]
-fn mapped<T: Element, U, S: Shape>(
+fn mapped<T: Element, U: Element, S: Shape>(
     op: &'static str,
     tensor: &TensorRef<T, S>,
     f: impl Fn(T) -> U,
@@ -140,7 +142,7 @@ impl<T: Element, Right> CombinesWith<T> for Right {
         f: impl Fn(T, T) -> T,
     ) {
         match right.get([0; 0].as_slice()) {
-            Some(&scalar) => left.map_in_place(move |x| f(x, scalar)),
+            Some(&scalar) => replace_each(left, Sequence::Any, move |x| f(x, scalar)),
             None => or_panic(update_as(zip((right,)), op, left, move |x, (y,)| {
                 *x = f(*x, y)
             })),
@@ -201,7 +203,7 @@ macro_rules! unary {
             type Output = Self;
 
             fn $method(mut self) -> Self {
-                self.map_in_place(T::$method);
+                replace_each(&mut self, Sequence::Any, T::$method);
                 self
             }
         }
@@ -228,7 +230,7 @@ trait AfterScalar<T, S: Shape> {
 
 impl<T: Element, S: Shape> AfterScalar<T, S> for Tensor<T, S> {
     fn after(mut self, _: &'static str, left: T, f: impl Fn(T, T) -> T) -> Self {
-        self.map_in_place(move |x| f(left, x));
+        replace_each(&mut self, Sequence::Any, move |x| f(left, x));
         self
     }
 }

@@ -1,10 +1,13 @@
 //! Copies several views end to end into one new tensor.
 
 use super::engine::{Engine, Serial};
-use crate::shape::{resolve_axis, same_extent, same_rank, shape_of, to_extent};
+use crate::kernel::{self, MAX_CHANNELS, Source, Target};
+use crate::layout::advance;
+use crate::plan::loops::CACHE_LINE;
+use crate::shape::{List, resolve_axis, same_extent, same_rank, shape_of, to_extent};
 use crate::tensor::raw::Raw;
 use crate::tensor::{Tensor, View};
-use crate::{Element, Error, Shape, Span};
+use crate::{DynRank, Element, Error, Shape, Span};
 
 /// The `count` views `part(0)`, `part(1)` and so on, joined along `axis`, for an operation
 /// called `op`.
@@ -30,19 +33,114 @@ pub fn concatenate<'a, T: Element, S: Shape, O: Shape>(
     extents[..first.len()].copy_from_slice(&first);
     extents[axis] = total;
 
+    let extents = &extents[..first.len()];
+
+    // The parts are checked again, because safety cannot rest on `part` giving the same views twice.
     let write = |new: Raw<T, O>| {
-        let mut written = 0;
-        // Checked again, because safety cannot rest on `part` giving the same views twice.
-        for number in 0..count {
-            let (view, len) = checked(number)?;
-            let place =
-                new.part(|layout| layout.narrow_axis::<S>(op, axis, Span::window(written, len)))?;
-            // SAFETY: the extents are equal, and the new elements are nobody else's.
-            unsafe { Serial::copy(&place, &view.raw) };
-            written += len;
+        // SAFETY: the new elements are row-major and nobody else's, and the other extents agree.
+        if count <= MAX_CHANNELS && unsafe { interleave(op, &new, axis, count, &checked) }? {
+            return Ok(());
         }
-        same_extent(op, axis, total, written)
+        let (outer, block) = blocks(extents, axis, count, size_of::<T>());
+        let mut start = 0;
+        loop {
+            let rows = outer.map(|outer| Span::window(start, block.min(extents[outer] - start)));
+            let in_block = |other| rows.filter(|_| Some(other) == outer);
+            let mut written = 0;
+            for number in 0..count {
+                let (view, len) = checked(number)?;
+                let span = |other| {
+                    if other == axis {
+                        Some(Span::window(written, len))
+                    } else {
+                        in_block(other)
+                    }
+                };
+                let place =
+                    new.part(|layout| layout.narrow::<DynRank>(op, |other, _| Ok(span(other))))?;
+                let source = view
+                    .raw
+                    .part(|layout| layout.narrow::<DynRank>(op, |other, _| Ok(in_block(other))))?;
+                // SAFETY: the extents are equal, and the new elements are nobody else's.
+                unsafe { Serial::copy(&place, &source) };
+                written += len;
+            }
+            same_extent(op, axis, total, written)?;
+            start += block;
+            if outer.is_none_or(|outer| start >= extents[outer]) {
+                return Ok(());
+            }
+        }
     };
     // SAFETY: `write` succeeds only if the parts cover the axis from end to end.
-    unsafe { Tensor::build(op, shape_of(op, &extents[..first.len()])?, write) }
+    unsafe { Tensor::build(op, shape_of(op, extents)?, write) }
+}
+
+/// Parts that share the cache lines of a large result take turns, a block at a time. This gives the
+/// axis to divide, if any, and how many of its positions make a block.
+fn blocks(extents: &[usize], axis: usize, parts: usize, size: usize) -> (Option<usize>, usize) {
+    const BLOCK_BYTES: usize = 128 << 10;
+    let bytes_from = |first: usize| extents[first..].iter().product::<usize>() * size;
+    let share_lines =
+        parts <= 16 && bytes_from(axis) < parts * CACHE_LINE && bytes_from(0) > 4 * BLOCK_BYTES;
+    match (0..axis).find(|&outer| share_lines && extents[outer] > 1) {
+        Some(outer) => (Some(outer), (BLOCK_BYTES / bytes_from(outer + 1)).max(1)),
+        None => (None, 0),
+    }
+}
+
+/// Writes all of `new` in one pass if it is many pixels, whose few channels are `axis`, and returns
+/// whether it did.
+///
+/// # Safety
+/// `new` is row-major and nobody else's. Each part has its extents on the other axes.
+unsafe fn interleave<'a, T: Element, S: Shape, O: Shape>(
+    op: &'static str,
+    new: &Raw<T, O>,
+    axis: usize,
+    count: usize,
+    part: &dyn Fn(usize) -> Result<(View<'a, T, S>, usize), Error>,
+) -> Result<bool, Error> {
+    let (extents, strides) = (new.layout.extents(), new.layout.strides());
+    let total = extents[axis];
+    if total > MAX_CHANNELS || strides[axis] != 1 || new.layout.len() < 512 {
+        return Ok(false);
+    }
+    let (mut views, mut channels) = (List::new(), List::new());
+    for number in 0..count {
+        views.push(part(number)?);
+    }
+    same_extent(
+        op,
+        axis,
+        total,
+        views
+            .iter()
+            .fold(0, |sum, (_, len)| len.saturating_add(sum)),
+    )?;
+    for (view, len) in &*views {
+        for channel in 0..*len {
+            let ptr = view
+                .as_ptr()
+                .wrapping_offset(advance(0, channel, view.strides()[axis]))
+                .cast();
+            let strides = &view.strides()[..axis];
+            channels.push(Source { ptr, strides });
+        }
+    }
+    let mut pixels = List::new();
+    for stride in &strides[..axis] {
+        pixels.push(stride / total.cast_signed());
+    }
+    let (ptr, strides) = (new.ptr.as_ptr().cast(), &*pixels);
+    // SAFETY: the caller's promise. The later axes have extent 1, so each channel is one position of
+    // a part's axis, and together they make the pixels.
+    Ok(unsafe {
+        kernel::interleave(
+            size_of::<T>(),
+            &extents[..axis],
+            Target { ptr, strides },
+            &channels,
+        )
+    })
 }

@@ -1,8 +1,10 @@
 //! Hands tensors to the kernels, on this thread.
 
-use crate::kernel::{self, Border};
+use crate::kernel::reduce::job::ReduceJob;
+use crate::kernel::reduce::reducer::Reducer;
+use crate::kernel::{self, Padding};
 use crate::tensor::raw::Raw;
-use crate::{Element, Shape};
+use crate::{Element, Scalar, Shape};
 
 /// Where the kernels run.
 pub trait Engine {
@@ -17,16 +19,23 @@ pub trait Engine {
     ///
     /// # Safety
     /// As for `copy`, but the extents may differ. The ranks are equal, no `origin + extent`
-    /// overflows, a constant border points to a `T`, and any other has a source to repeat.
+    /// overflows, a constant is the bytes of a `T`, and any other has a source to repeat.
     unsafe fn pad<T: Element, O: Shape, S: Shape>(
         dst: &Raw<T, O>,
         src: &Raw<T, S>,
         origin: &[isize],
-        border: Border,
+        padding: Padding,
     );
+
+    /// Writes all the results of `job`, and returns the first sum that does not fit, if any.
+    ///
+    /// # Safety
+    /// Nothing else uses the results meanwhile.
+    unsafe fn reduce<T: Scalar, R: Reducer<T>>(job: &ReduceJob<T, R>) -> Option<i128>;
 }
 
 /// The calling thread.
+#[derive(Debug)]
 pub enum Serial {}
 
 /// Up to this many bytes, a static shape becomes a few moves.
@@ -57,7 +66,7 @@ impl Engine for Serial {
         dst: &Raw<T, O>,
         src: &Raw<T, S>,
         origin: &[isize],
-        border: Border,
+        padding: Padding,
     ) {
         let (to, from) = (dst.layout.extents(), src.layout.extents());
         // SAFETY: the caller's promise is the kernels' contract, and an `Element` has no padding.
@@ -69,9 +78,15 @@ impl Engine for Serial {
                 &from,
                 src.source(),
                 origin,
-                border,
+                padding,
             )
         }
+    }
+
+    #[inline]
+    unsafe fn reduce<T: Scalar, R: Reducer<T>>(job: &ReduceJob<T, R>) -> Option<i128> {
+        // SAFETY: the caller's promise.
+        unsafe { job.run(0..job.plan.tiles()) }
     }
 }
 

@@ -1,8 +1,11 @@
-//! Selects rows by a contiguous mask, for the `rankwise` crate's indexing.
+//! Selects by a mask, for the `rankwise` crate's indexing.
 
+use crate::kernel::zip::{Access, Pointers, Sequence, for_each_row};
 use crate::kernel::{self, vectorized};
-use crate::tensor::Tensor;
-use crate::{Element, Error, Shape};
+use crate::shape::{same_extents, same_len};
+use crate::tensor::raw::Raw;
+use crate::tensor::{Tensor, View};
+use crate::{DynRank, Element, Error, Shape};
 
 /// A contiguous mask, with the number of its `true`s.
 #[derive(Clone, Copy, Debug)]
@@ -78,4 +81,50 @@ impl<'a> Flags<'a> {
             unsafe { kernel::compress(size, self.mask, target.cast(), self.count, source) };
         }
     }
+}
+
+/// The elements of `source` where a `mask` of the same extents is true, whatever their strides.
+/// They must be as many as `shape` has.
+pub fn pack_strided<T: Element, O: Shape>(
+    op: &'static str,
+    source: View<T, DynRank>,
+    mask: View<bool, DynRank>,
+    shape: O,
+) -> Result<Tensor<T, O>, Error> {
+    same_extents(op, &source.extents(), &mask.extents())?;
+    let operands = [
+        source.raw.strided(Access::Read),
+        mask.raw.strided(Access::Read),
+    ];
+    let write = |new: Raw<T, O>| {
+        let (room, mut kept) = (new.layout.len(), 0);
+        let pack_row = &mut |pointers: &Pointers, len| {
+            // SAFETY: the pointers lead to `len` elements and flags, and the room is what is left of
+            // the new elements.
+            kept += unsafe {
+                let mask = core::slice::from_raw_parts(pointers[1].cast(), len);
+                kernel::compress(
+                    size_of::<T>(),
+                    mask,
+                    new.ptr.add(kept).as_ptr().cast(),
+                    room - kept,
+                    pointers[0],
+                )
+            };
+        };
+        if room > 0 {
+            // SAFETY: both views are borrowed and have these extents, and neither has padding.
+            unsafe {
+                for_each_row(
+                    &source.extents(),
+                    &operands,
+                    Sequence::RowMajorAllocating,
+                    pack_row,
+                )
+            };
+        }
+        same_len(op, "elements", room, kept)
+    };
+    // SAFETY: `write` succeeds only if it has written each element.
+    unsafe { Tensor::build(op, shape, write) }
 }

@@ -2,7 +2,7 @@
 
 pub(crate) mod concat;
 mod copy;
-pub(super) mod engine;
+pub(crate) mod engine;
 pub(crate) mod flags;
 pub(crate) mod gather;
 mod overlap;

@@ -2,7 +2,8 @@
 
 use super::engine::{Engine, Serial};
 use crate::error::or_panic;
-use crate::kernel::{Border, Segment, Window};
+use crate::kernel::Padding;
+use crate::plan::border::{Border, PadWindow, Segment};
 use crate::shape::{same_extents, same_rank};
 use crate::tensor::{Tensor, TensorRef};
 use crate::{Element, Error, GrowOrShrink, Pad, PerAxis, SameRank, SameShape, Shape, Size};
@@ -247,11 +248,11 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         shape: O,
         mode: PadMode<T>,
     ) -> Result<Tensor<T, O>, Error> {
-        let border = check_window(op, &self.extents(), origin, &shape.extents(), &mode)?;
+        let padding = check_window(op, &self.extents(), origin, &shape.extents(), &mode)?;
         // SAFETY: the window is checked, the new elements are nobody else's, and all are written.
         unsafe {
             Tensor::build(op, shape, |new| {
-                E::pad(&new, &self.raw, origin, border);
+                E::pad(&new, &self.raw, origin, padding);
                 Ok(())
             })
         }
@@ -265,42 +266,47 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         origin: &[isize],
         mode: PadMode<T>,
     ) -> Result<(), Error> {
-        let border = check_window(op, &self.extents(), origin, &target.extents(), &mode)?;
+        let padding = check_window(op, &self.extents(), origin, &target.extents(), &mode)?;
         // SAFETY: the window is checked, and the borrows uphold the invariant for both sides.
-        unsafe { E::pad(&target.raw, &self.raw, origin, border) };
+        unsafe { E::pad(&target.raw, &self.raw, origin, padding) };
         Ok(())
     }
 }
 
-/// Checks what [`Engine::pad`] asks of a window. The border borrows from `mode`.
-fn check_window<T>(
+/// Checks what [`Engine::pad`] asks of a window.
+fn check_window<'a, T: Element>(
     op: &'static str,
     source: &[usize],
     origin: &[isize],
     window: &[usize],
-    mode: &PadMode<T>,
-) -> Result<Border, Error> {
+    mode: &'a PadMode<T>,
+) -> Result<Padding<'a>, Error> {
     same_rank(op, source.len(), origin.len())?;
     same_rank(op, source.len(), window.len())?;
     for (axis, ((&extent, &origin), &len)) in source.iter().zip(origin).zip(window).enumerate() {
-        let window = Window {
+        let window = PadWindow {
             origin,
             len,
             extent,
         };
         check_axis(op, axis, window, mode)?;
     }
-    Ok(border(mode))
+    let constant = match mode {
+        PadMode::Constant(value) => bytemuck::bytes_of(value),
+        _ => &[],
+    };
+    let border = border(mode);
+    Ok(Padding { border, constant })
 }
 
 #[inline]
 fn check_axis<T>(
     op: &'static str,
     axis: usize,
-    window: Window,
+    window: PadWindow,
     mode: &PadMode<T>,
 ) -> Result<(), Error> {
-    let Window {
+    let PadWindow {
         origin,
         len,
         extent,
@@ -327,7 +333,7 @@ fn check_axis<T>(
 pub fn segments<T>(
     op: &'static str,
     axis: usize,
-    window: Window,
+    window: PadWindow,
     mode: &PadMode<T>,
 ) -> Result<impl Iterator<Item = Segment>, Error> {
     check_axis(op, axis, window, mode)?;
@@ -340,7 +346,7 @@ pub fn segments<T>(
 #[inline]
 fn border<T>(mode: &PadMode<T>) -> Border {
     match mode {
-        PadMode::Constant(value) => Border::Constant(core::ptr::from_ref(value).cast()),
+        PadMode::Constant(_) => Border::Constant,
         PadMode::Edge => Border::Edge,
         PadMode::Reflect => Border::Reflect,
         PadMode::Symmetric => Border::Symmetric,

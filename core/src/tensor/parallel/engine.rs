@@ -1,11 +1,17 @@
 //! Cuts an output into slabs, and runs the single-threaded kernels on each.
 
-use crate::kernel::zip::{MAX_OPERANDS, Operand};
-use crate::kernel::{Border, Path};
-use crate::tensor::compute::zip::{Body, Here, ZipInputs};
+use crate::kernel::Padding;
+use crate::kernel::reduce::job::ReduceJob;
+use crate::kernel::reduce::reducer::Reducer;
+use crate::kernel::vector::Isa;
+use crate::kernel::zip::Sequence;
+use crate::plan::loops::positions;
+use crate::plan::reduce::SLAB;
+use crate::tensor::compute::walk::{Inputs, Output, operands, planned, walk};
 use crate::tensor::moves::engine::{Engine, Serial};
 use crate::tensor::raw::Raw;
-use crate::{DynRank, Element, Shape, Span};
+use crate::{DynRank, Element, Error, Scalar, Shape, Span};
+use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 use rayon::prelude::*;
 
@@ -56,17 +62,22 @@ fn each_slab(
             )
         })
         .unwrap_or(0);
-    let (extent, portable) = (extents[axis], Path::current() == Path::Portable);
-    let len = extent.div_ceil(wanted);
-    (0..extent.div_ceil(len)).into_par_iter().for_each(|slab| {
-        let run = || job(axis, slab * len..extent.min((slab + 1) * len));
-        // The choice of kernels belongs to the calling thread.
-        if portable {
-            crate::kernel::with_portable_kernels(run)
-        } else {
-            run()
-        }
-    });
+    let (extent, len) = (extents[axis], extents[axis].div_ceil(wanted));
+    each_on_pool(extent.div_ceil(len), |slab| {
+        job(axis, slab * len..extent.min((slab + 1) * len))
+    })
+    .collect()
+}
+
+/// `job` of each number below `count`, with the instructions that the calling thread has chosen.
+fn each_on_pool<R: Send>(
+    count: usize,
+    job: impl Fn(usize) -> R + Sync + Send,
+) -> impl IndexedParallelIterator<Item = R> {
+    let isa = Isa::current();
+    (0..count)
+        .into_par_iter()
+        .map(move |number| isa.force(|| job(number)))
 }
 
 fn slab<T, S: Shape>(
@@ -105,14 +116,13 @@ impl Engine for Pool {
         dst: &Raw<T, O>,
         src: &Raw<T, S>,
         origin: &[isize],
-        border: Border,
+        padding: Padding,
     ) {
         let extents = dst.layout.extents();
         if is_small(&extents, size_of::<T>()) {
             // SAFETY: the caller's promise.
-            return unsafe { Serial::pad(dst, src, origin, border) };
+            return unsafe { Serial::pad(dst, src, origin, padding) };
         }
-        let border = Sent(border);
         each_slab(
             &extents,
             dst.layout.strides(),
@@ -128,52 +138,84 @@ impl Engine for Pool {
                         &slab(dst, axis, &positions),
                         src,
                         &moved[..origin.len()],
-                        *border.get(),
+                        padding,
                     )
                 }
             },
         );
     }
+
+    unsafe fn reduce<T: Scalar, R: Reducer<T>>(job: &ReduceJob<T, R>) -> Option<i128> {
+        let (tiles, slabs) = (job.plan.tiles(), job.plan.slabs);
+        let len = positions(&job.plan.kept) * positions(&job.plan.reduced);
+        let shares = rayon::current_num_threads()
+            .min(len / SLAB)
+            .min(tiles * slabs);
+        if shares < 2 {
+            // SAFETY: the caller's promise.
+            return unsafe { Serial::reduce(job) };
+        }
+        if slabs == 1 {
+            let each = tiles.div_ceil(shares);
+            // SAFETY: the caller's promise, and each tile is in one share.
+            let run =
+                |share: usize| unsafe { job.run(share * each..tiles.min((share + 1) * each)) };
+            return each_on_pool(tiles.div_ceil(each), run).reduce(|| None, Option::or);
+        }
+        // There are only a few slabs in all. They are joined in order, as one thread would join them.
+        let accumulate = |unit: usize| {
+            let mut results = Box::new(job.tile());
+            job.accumulate(unit / slabs, unit % slabs, &mut results);
+            results
+        };
+        let mut partial: Vec<_> = each_on_pool(tiles * slabs, accumulate).collect();
+        partial
+            .chunks_mut(slabs)
+            .enumerate()
+            .find_map(|(tile, slabs)| {
+                let (results, later) = slabs.split_first_mut()?;
+                later.iter_mut().for_each(|next| results.absorb(next));
+                // SAFETY: the caller's promise, and these are the results of this tile.
+                unsafe { job.deliver(tile, results) }
+            })
+    }
 }
 
-/// A closure that the threads share.
-pub(super) struct Shared<F>(pub F);
-
-impl<I: ZipInputs, O, F: Fn(&mut O, I::Item) + Sync> Body<I, O> for Shared<F> {
-    #[inline]
-    unsafe fn run(&mut self, extents: &[usize], operands: &[Operand]) {
-        // SAFETY: it is called below on the caller's operands, or on slabs of them, which share no
-        // output.
-        let run = |extents: &[usize], operands: &[Operand]| unsafe {
-            Body::<I, O>::run(&mut Here(&self.0), extents, operands)
-        };
-        let size = operands
-            .iter()
-            .map(|operand| operand.element.size())
-            .max()
-            .unwrap_or(0);
-        if is_small(extents, size) {
-            return run(extents, operands);
-        }
-        let whole = Sent(operands);
-        each_slab(extents, operands[0].strides, size, &|axis, positions| {
-            let (mut lens, mut parts, whole) = (
-                [0; DynRank::MAX],
-                [Operand::NONE; MAX_OPERANDS],
-                whole.get(),
-            );
-            lens[..extents.len()].copy_from_slice(extents);
-            lens[axis] = positions.len();
-            for (part, operand) in parts.iter_mut().zip(*whole) {
-                let offset = positions.start.cast_signed()
-                    * operand.strides[axis]
-                    * operand.element.size().cast_signed();
-                *part = Operand {
-                    ptr: operand.ptr.wrapping_offset(offset),
-                    ..*operand
-                };
-            }
-            run(&lens[..extents.len()], &parts[..whole.len()]);
-        });
+/// As [`walk`], in any order and on the pool.
+///
+/// # Safety
+/// As for `walk`, and the elements of all the operands may go to other threads.
+#[inline]
+pub(super) unsafe fn walk_on_pool<Item, I: Inputs<Item>, O, S: Shape>(
+    inputs: &I,
+    out: Output<O, S>,
+    f: impl Fn(&mut O, Item) + Sync,
+) -> Result<(), Error> {
+    let (op, extents) = ("zip", out.layout.shape().extents());
+    let size = I::ELEMENTS
+        .iter()
+        .fold(size_of::<O>(), |most, element| most.max(element.0));
+    if is_small(&extents, size) {
+        // SAFETY: the caller's promise.
+        return unsafe { walk(op, inputs, out, Sequence::Any, &f) };
     }
+    let layouts = inputs.layouts(op, out.layout)?;
+    let whole = Sent(operands::<Item, I, O, S>(
+        inputs.origins(out.first.cast()),
+        &layouts,
+        out.access,
+    ));
+    each_slab(&extents, out.layout.strides(), size, &|axis, positions| {
+        let (mut lens, mut parts) = ([0; DynRank::MAX], *whole.get());
+        lens[..extents.len()].copy_from_slice(&extents);
+        lens[axis] = positions.len();
+        for part in &mut *parts {
+            let offset =
+                positions.start.cast_signed() * part.strides[axis] * part.size.cast_signed();
+            part.ptr = part.ptr.wrapping_offset(offset);
+        }
+        // SAFETY: these are slabs of the caller's operands, and by rule 3 they share no output.
+        unsafe { planned::<Item, I, O>(&lens[..extents.len()], &parts, Sequence::Any, &mut &f) }
+    });
+    Ok(())
 }

@@ -1,16 +1,17 @@
-//! The opt-in to threads: copies, pads and zips on rayon's current pool.
+//! The opt-in to threads: copies, pads, zips and reductions on rayon's current pool.
 
 mod engine;
 mod iter;
+mod reduce;
 
 pub use iter::ParIter;
 
-use super::compute::zip::writing;
+use super::compute::walk::{Output, writing};
 use super::{Tensor, TensorRef, Zip, ZipInputs, ZipsInto};
 use crate::error::or_panic;
 use crate::kernel::zip::Access;
 use crate::{BroadcastsTo, Element, Error, Pad, PadMode, SameShape, Shape};
-use engine::{Pool, Shared};
+use engine::{Pool, walk_on_pool};
 
 /// A tensor or a [`Zip`] whose next operation runs on rayon's current pool.
 ///
@@ -31,7 +32,7 @@ use engine::{Pool, Shared};
 pub struct Par<V>(V);
 
 impl<T, S: Shape> TensorRef<T, S> {
-    /// Runs the next copy or pad from this tensor [on several threads](Par).
+    /// Runs the next copy, pad or reduction of this tensor [on several threads](Par).
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -128,20 +129,26 @@ impl<I: ZipInputs<Item: Send + Sync>> Par<Zip<I>> {
     twins! {
         Zip::map, try_map [U: Send] (self, f: impl Fn(I::Item) -> U + Sync) -> Tensor<U, I::Shape>
         where [I: ZipsInto<<I as ZipInputs>::Shape>] {
-            let (zip, body) = (self.0, Shared(|slot: &mut _, item| writing(&f)(slot, item)));
-            // SAFETY: the new elements are row-major and nobody else's, and the closure writes each.
-            unsafe { Tensor::build("zip", zip.0.first_shape(), |new| zip.drive("zip", &new, Access::Write, body)) }
+            let inputs = self.0.0;
+            // SAFETY: the new elements are nobody else's, and the closure writes each. A `U` may hold
+            // padding or pointers, so any staging must move it untyped.
+            unsafe {
+                Tensor::build("zip", inputs.first_shape(), |new| {
+                    let out = Output::written(&new, Access::WriteUntyped);
+                    walk_on_pool(&inputs, out, |slot, item| writing(&f)(slot, item))
+                })
+            }
         }
         Zip::map_into, try_map_into [U: Element + Send, S: Shape]
         (self, target: &mut TensorRef<U, S>, f: impl Fn(I::Item) -> U + Sync) -> () where [I: ZipsInto<S>] {
-            let body = Shared(|slot: &mut _, item| writing(&f)(slot, item));
+            let out = Output::written(&target.raw, Access::Write);
             // SAFETY: `target` is mutably borrowed, a `U` has no padding, and the closure writes each.
-            unsafe { self.0.drive("zip", &target.raw, Access::Write, body) }
+            unsafe { walk_on_pool(&self.0.0, out, |slot, item| writing(&f)(slot, item)) }
         }
         Zip::update, try_update [U: Element + Send, S: Shape]
         (self, target: &mut TensorRef<U, S>, f: impl Fn(&mut U, I::Item) + Sync) -> () where [I: ZipsInto<S>] {
             // SAFETY: `target` is mutably borrowed, and a `U` has no padding.
-            unsafe { self.0.drive("zip", &target.raw, Access::Update, Shared(f)) }
+            unsafe { walk_on_pool(&self.0.0, Output::updated(&target.raw), f) }
         }
     }
 }

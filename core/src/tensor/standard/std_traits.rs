@@ -1,6 +1,7 @@
 //! The standard traits that tensors have wherever `Vec` and slices do.
 
 use crate::error::or_panic;
+use crate::tensor::compute::equal::equal;
 use crate::tensor::owned::allocate;
 use crate::tensor::{AsView, Tensor, TensorRef, View, ViewMut};
 use crate::{Element, Shape};
@@ -22,14 +23,6 @@ impl<T: Default, S: Shape> Default for Tensor<T, S> {
     fn default() -> Self {
         Self::from_fn(S::default(), |_| T::default())
     }
-}
-
-fn equal<T: PartialEq, S: Shape, O: Shape>(left: View<T, S>, right: View<T, O>) -> bool {
-    left.extents() == right.extents()
-        && match (left.as_slice(), right.as_slice()) {
-            (Some(left), Some(right)) => left == right,
-            _ => left.iter().eq(right),
-        }
 }
 
 macro_rules! by_elements {

@@ -72,6 +72,9 @@ pub fn index<T: Element, S: Shape>(
     let op = "numpy::index";
     let plan = Plan::new(op, &input.extents(), index)?;
     let sliced = input.view().into_dyn().try_slice(plan.slice)?;
+    if let Some(mask) = plan.leading_mask() {
+        return mask.select(op, sliced);
+    }
     let Some(picks) = plan.picks(op, &sliced.extents())? else {
         return sliced.try_to_tensor();
     };

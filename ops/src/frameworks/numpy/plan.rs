@@ -73,6 +73,20 @@ pub struct Picks<P> {
 }
 
 impl<'a> Plan<'a> {
+    /// The mask, if it is the only term and covers the first axes, as that of a `select` does.
+    /// One of rank 0 does not, since it stands for a new axis.
+    pub fn leading_mask(&self) -> Option<&Mask<'a>> {
+        match &self.terms[..] {
+            [
+                Term {
+                    axes,
+                    source: Source::Mask(mask),
+                },
+            ] if *axes == mask.picks().0 && self.place == 0 => Some(mask),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub fn new(op: &'static str, extents: &[usize], index: &[Index<'a>]) -> Result<Self, Error> {
         let (count, rank) = (index.iter().map(Index::axes).sum(), extents.len());

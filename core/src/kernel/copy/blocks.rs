@@ -1,0 +1,165 @@
+//! Transposes small blocks of elements in registers.
+//!
+//! A block is as many rows as a lane has elements, and as many columns as a vector has. An element
+//! of 3 or 6 bytes, such as a pixel, is spread out to 4 or 8 while it is in a register.
+
+use super::grid::Grid;
+use super::runs;
+use crate::kernel::addresses::Addresses;
+use crate::kernel::vector::{CLEARED, Isa, LANE, VectorSet, Vectors, prefetch_far, with_vectors};
+use crate::plan::loops::CACHE_LINE;
+
+/// The fewest rows and columns that [`copy`] takes, if it takes elements of `width` bytes.
+#[inline]
+pub(super) fn least_side(width: usize) -> Option<usize> {
+    matches!(width, 1..=4 | 6 | 8).then(|| LANE.div_ceil(width))
+}
+
+/// Transposes a grid. With `fetch_ahead`, it asks early for what follows each column.
+///
+/// # Safety
+///
+/// The grid meets [the contract](crate::kernel#the-contract). Its columns are contiguous in the
+/// destination, its rows are contiguous and ascend in the source, and there are at least
+/// [`least_side`] of each.
+pub(super) unsafe fn copy(set: VectorSet, grid: &Grid, at: Addresses, fetch_ahead: bool) {
+    debug_assert!(grid.writes_whole_rows() && grid.rows.src() == grid.width.cast_signed());
+    debug_assert!(
+        least_side(grid.width).is_some_and(|least| least <= grid.cols.extent.min(grid.rows.extent))
+    );
+    // SAFETY: the caller's promise.
+    unsafe {
+        match grid.width {
+            1 => of_width::<1, 16>(set, grid, at, fetch_ahead),
+            2 => of_width::<2, 8>(set, grid, at, fetch_ahead),
+            3 => of_width::<3, 4>(set, grid, at, fetch_ahead),
+            4 => of_width::<4, 4>(set, grid, at, fetch_ahead),
+            6 => of_width::<6, 2>(set, grid, at, fetch_ahead),
+            _ => of_width::<8, 2>(set, grid, at, fetch_ahead),
+        }
+    }
+}
+
+/// # Safety
+///
+/// As for [`copy`], where a lane holds `N` elements of `WIDTH` bytes.
+#[inline(never)]
+unsafe fn of_width<const WIDTH: usize, const N: usize>(
+    set: VectorSet,
+    grid: &Grid,
+    at: Addresses,
+    fetch_ahead: bool,
+) {
+    // A lane that its elements do not fill reaches into the next ones. It may read those, and it
+    // may write them because they are written again afterwards. So the last few go one by one.
+    let margin = LANE.div_ceil(WIDTH) - N;
+    let (rows, cols) = (grid.rows.extent - margin, grid.cols.extent - margin);
+    let inside = &grid.resized(rows, cols);
+    // SAFETY: this is a part of the grid that holds a block, and the margin follows it.
+    with_vectors!(set, |v| unsafe {
+        blocks::<_, WIDTH, N>(v, inside, at, fetch_ahead)
+    });
+    if margin > 0 {
+        // The longer side goes innermost.
+        let right = Grid {
+            cols: grid.rows.with_extent(rows),
+            rows: grid.cols.with_extent(margin),
+            width: WIDTH,
+        };
+        let bottom = grid.resized(margin, grid.cols.extent);
+        // SAFETY: these are the rest of the grid.
+        unsafe {
+            runs::copy(Isa::PORTABLE, &right, at.along(grid.cols, cols));
+            runs::copy(Isa::PORTABLE, &bottom, at.along(grid.rows, rows));
+        }
+    }
+}
+
+/// Blocks at a ragged edge step back and overlap their neighbours.
+///
+/// # Safety
+///
+/// As for [`of_width`], with at least `N` rows and columns. A whole lane can be read or written at
+/// the last `N` elements of each.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn blocks<V: Vectors, const WIDTH: usize, const N: usize>(
+    v: V,
+    grid: &Grid,
+    at: Addresses,
+    fetch_ahead: bool,
+) {
+    let Grid { cols, rows, .. } = *grid;
+    let is_spread = WIDTH * N < LANE;
+    let spread = v.splat(const { respace(WIDTH, LANE / N, N) });
+    let gather = v.splat(const { respace(LANE / N, WIDTH, N) });
+    // How many columns the upper lanes are ahead of the lower.
+    let upper = (V::LANES - 1) * N.min(cols.extent - N);
+    let (last_col, last_row) = (cols.extent - N - upper, rows.extent - N);
+    let mut col = 0;
+    while col < cols.extent {
+        let strip = at.along(cols, col.min(last_col));
+        if fetch_ahead {
+            // The processor does not follow this many streams by itself.
+            for k in 0..V::LANES * N {
+                prefetch_far(strip.along(cols, k).src.wrapping_add(2 * CACHE_LINE));
+            }
+        }
+        let mut row = 0;
+        while row < rows.extent {
+            let mut low = strip.along(rows, row.min(last_row));
+            let mut dst = low.dst;
+            let mut vectors = [spread; N];
+            for vector in &mut vectors {
+                // SAFETY: each lane is `N` rows of one of the block's columns.
+                let loaded = unsafe { v.load_lanes(low.src, low.along(cols, upper).src) };
+                *vector = if is_spread {
+                    v.shuffle(loaded, spread)
+                } else {
+                    loaded
+                };
+                low = low.along(cols, 1);
+            }
+            for _ in 0..N.ilog2() {
+                vectors = riffle(v, vectors);
+            }
+            for &vector in &vectors {
+                // SAFETY: each lane is `N` columns of one of the block's rows.
+                unsafe {
+                    if is_spread {
+                        v.store_lanes(dst, dst.add(upper * WIDTH), v.shuffle(vector, gather));
+                    } else if upper == (V::LANES - 1) * N {
+                        v.store(dst, vector);
+                    } else {
+                        v.store_lanes(dst, dst.add(upper * WIDTH), vector);
+                    }
+                }
+                dst = dst.wrapping_offset(rows.dst());
+            }
+            row += N;
+        }
+        col += V::LANES * N;
+    }
+}
+
+/// Interleaves the elements of the first half of the vectors with those of the second. Doing so
+/// log2(`N`) times transposes the `N` by `N` elements in each lane.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn riffle<V: Vectors, const N: usize>(v: V, vectors: [V::Vector; N]) -> [V::Vector; N] {
+    let mut out = vectors;
+    for k in 0..N / 2 {
+        [out[2 * k], out[2 * k + 1]] = v.interleave(LANE / N, vectors[k], vectors[k + N / 2]);
+    }
+    out
+}
+
+/// The shuffle that takes `count` elements that are `from` bytes apart to `to` bytes apart.
+const fn respace(from: usize, to: usize, count: usize) -> [u8; LANE] {
+    let (mut indices, mut byte) = ([CLEARED; LANE], 0);
+    while byte < count * to {
+        if byte % to < from {
+            indices[byte] = (byte / to * from + byte % to) as u8;
+        }
+        byte += 1;
+    }
+    indices
+}

@@ -1,0 +1,127 @@
+//! One reduction from start to end, in units of work that threads can share.
+
+use super::feeder::{Ends, Feeder};
+use super::reducer::{Reducer, State};
+use super::tile::Tile;
+use crate::Scalar;
+use crate::kernel::addresses::Addresses;
+use crate::kernel::contract::Source;
+use crate::kernel::vector::vectorized;
+use crate::plan::loops::positions;
+use crate::plan::reduce::{Reduction, Request};
+use core::marker::PhantomData;
+use core::ops::Range;
+
+/// The state of contiguous elements, of which there is at least one. A few are taken inline, so that
+/// a small static shape becomes straight-line code.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn of_slice<T: Scalar, R: Reducer<T>>(xs: &[T], is_static: bool) -> State<T, R> {
+    fn by_vectors<T: Scalar, R: Reducer<T>>(xs: &[T]) -> State<T, R> {
+        vectorized(
+            #[inline(always)]
+            move || R::of_many(xs, 0, 1),
+        )
+    }
+    match xs.len() {
+        ..8 => R::of_few(xs, 0, 1),
+        ..=32 if is_static => R::of_many(xs, 0, 1),
+        _ => by_vectors::<T, R>(xs),
+    }
+}
+
+/// A planned reduction of elements of type `T`.
+#[allow(missing_debug_implementations, reason = "it cannot be named outside")]
+pub struct ReduceJob<T, R> {
+    pub(crate) plan: Reduction,
+    ends: Ends,
+    types: PhantomData<fn(T) -> R>,
+}
+
+// SAFETY: the elements are `Sync` scalars that are only read. The results are written only by the
+// unsafe methods, whose callers give each tile to one thread.
+unsafe impl<T: Scalar, R> Sync for ReduceJob<T, R> {}
+
+impl<T: Scalar, R: Reducer<T>> ReduceJob<T, R> {
+    /// # Safety
+    ///
+    /// For as long as the job lives, the request describes aligned elements at `src` and results at
+    /// `out`, which meet [the contract](crate::kernel#the-contract).
+    #[inline]
+    pub(crate) unsafe fn new(request: &Request, src: *const T, out: *mut R::Output) -> Self {
+        let (dst, src, strides) = (out.cast(), src.cast(), request.strides);
+        debug_assert!(Source { ptr: src, strides }.is_valid(size_of::<T>(), request.extents));
+        debug_assert!(
+            request.size == size_of::<T>() && request.needs_positions == R::NEEDS_POSITIONS
+        );
+        Self {
+            plan: Reduction::new(request),
+            ends: Ends {
+                origin: Addresses { dst, src },
+                result_size: size_of::<R::Output>(),
+                element_size: size_of::<T>(),
+            },
+            types: PhantomData,
+        }
+    }
+
+    /// Running results for this job.
+    #[inline(always)]
+    pub fn tile(&self) -> Tile<T, R> {
+        Tile::new(positions(&self.plan.reduced))
+    }
+
+    /// Writes the results of these tiles. It returns the first sum that does not fit, if any.
+    ///
+    /// # Safety
+    ///
+    /// The tiles exist, and no other thread writes their results meanwhile.
+    pub unsafe fn run(&self, tiles: Range<usize>) -> Option<i128> {
+        let (mut feeder, mut results) = (Feeder::new(&self.plan, self.ends), self.tile());
+        for tile in tiles {
+            // SAFETY: the promises of `new` and of the caller.
+            unsafe {
+                feeder.accumulate(tile, 0, &mut results);
+                if self.plan.slabs > 1 {
+                    self.later_slabs(&mut feeder, tile, &mut results);
+                }
+                feeder.deliver(tile, &mut results);
+            }
+        }
+        results.overflow
+    }
+
+    /// It is not inlined, so that only large reductions take the stack for a second tile.
+    ///
+    /// # Safety
+    ///
+    /// The tile exists, and `feeder` is this job's.
+    #[inline(never)]
+    unsafe fn later_slabs(&self, feeder: &mut Feeder, tile: usize, results: &mut Tile<T, R>) {
+        let mut next = self.tile();
+        for slab in 1..self.plan.slabs {
+            // SAFETY: the promises of `new` and of the caller.
+            unsafe { feeder.accumulate(tile, slab, &mut next) };
+            results.absorb(&mut next);
+        }
+    }
+
+    /// Makes `results` those of one slab of one tile, for a thread that takes only that.
+    #[cfg(feature = "rayon")]
+    pub fn accumulate(&self, tile: usize, slab: usize, results: &mut Tile<T, R>) {
+        assert!(tile < self.plan.tiles() && slab < self.plan.slabs);
+        // SAFETY: the promise of `new`, and both exist. This only reads.
+        unsafe { Feeder::new(&self.plan, self.ends).accumulate(tile, slab, results) }
+    }
+
+    /// Writes the `results` of a tile, and returns the first sum that does not fit, if any.
+    ///
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run), and `results` were [accumulated](Self::accumulate) for this tile.
+    #[cfg(feature = "rayon")]
+    pub unsafe fn deliver(&self, tile: usize, results: &mut Tile<T, R>) -> Option<i128> {
+        // SAFETY: the promises of `new` and of the caller.
+        unsafe { Feeder::new(&self.plan, self.ends).deliver(tile, results) };
+        results.overflow
+    }
+}

@@ -1,0 +1,325 @@
+//! The running results of one tile, and the loops that update them.
+
+use super::feeder::{Accumulator, Runs};
+use super::reducer::{Reducer, State};
+use crate::Scalar;
+use crate::kernel::vector::{vectorized, vectorized_into};
+use crate::plan::reduce::TILE;
+use core::mem::MaybeUninit;
+use core::slice;
+
+/// How many rows are joined in registers before the running results are updated.
+const BAND: usize = 4;
+/// Runs shorter than this fill too little of a vector, so several are taken as one.
+const NARROW: usize = 16;
+/// The most elements that they then make.
+const WIDENED: usize = 128;
+
+#[allow(missing_debug_implementations, reason = "it cannot be named outside")]
+pub struct Tile<T: Scalar, R: Reducer<T>> {
+    /// The first `len` of each are initialized.
+    values: [MaybeUninit<R::Value>; TILE],
+    extras: [MaybeUninit<R::Extra>; TILE],
+    len: usize,
+    /// How many elements go into each result.
+    count: usize,
+    /// The first sum that did not fit its result.
+    pub(super) overflow: Option<i128>,
+}
+
+/// Some running results.
+struct States<'a, T: Scalar, R: Reducer<T>> {
+    values: &'a mut [R::Value],
+    extras: &'a mut [R::Extra],
+}
+
+impl<T: Scalar, R: Reducer<T>> States<'_, T, R> {
+    #[inline(always)]
+    fn get(&self, index: usize) -> State<T, R> {
+        let extra = if R::USES_EXTRA {
+            self.extras[index]
+        } else {
+            R::Extra::default()
+        };
+        (self.values[index], extra)
+    }
+
+    #[inline(always)]
+    fn set(&mut self, index: usize, (value, extra): State<T, R>) {
+        self.values[index] = value;
+        if R::USES_EXTRA {
+            self.extras[index] = extra;
+        }
+    }
+
+    #[inline(always)]
+    fn merge(&mut self, index: usize, state: State<T, R>) {
+        self.set(index, R::merge(self.get(index), state));
+    }
+}
+
+impl<T: Scalar, R: Reducer<T>> Tile<T, R> {
+    /// A tile whose results will each have `count` elements.
+    #[inline(always)]
+    pub(super) fn new(count: usize) -> Self {
+        Self {
+            values: [const { MaybeUninit::uninit() }; TILE],
+            extras: [const { MaybeUninit::uninit() }; TILE],
+            len: 0,
+            count,
+            overflow: None,
+        }
+    }
+
+    #[inline(always)]
+    fn states(&mut self, first: usize, len: usize) -> States<'_, T, R> {
+        let extras = if R::USES_EXTRA {
+            first..first + len
+        } else {
+            0..0
+        };
+        assert!(first + len <= self.len);
+        // SAFETY: `reset` has initialized the values, and the extras if they are used.
+        unsafe {
+            States {
+                values: self.values[first..][..len].assume_init_mut(),
+                extras: self.extras[extras].assume_init_mut(),
+            }
+        }
+    }
+
+    /// Takes in the results of the next slab of the same tile.
+    pub(crate) fn absorb(&mut self, next: &mut Self) {
+        let len = self.len;
+        let (mut states, next) = (self.states(0, len), next.states(0, len));
+        for index in 0..len {
+            states.merge(index, next.get(index));
+        }
+    }
+
+    /// Writes the result of `state(i)` to each `out[i]`, and returns the first sum that does not fit.
+    #[inline(always)]
+    fn write(
+        out: &mut [MaybeUninit<R::Output>],
+        count: usize,
+        state: impl Fn(usize) -> State<T, R>,
+    ) -> Option<i128> {
+        let all_fit = vectorized_into(
+            &mut *out,
+            #[inline(always)]
+            |out| {
+                let mut all_fit = true;
+                for (index, slot) in out.iter_mut().enumerate() {
+                    let result = R::finish(state(index), count);
+                    all_fit &= result.is_ok();
+                    slot.write(result.unwrap_or_default());
+                }
+                all_fit
+            },
+        );
+        if all_fit {
+            return None;
+        }
+        (0..out.len()).find_map(|index| R::finish(state(index), count).err())
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Accumulator::pixels`], with runs of `CHANNELS` elements.
+    unsafe fn pixels_of<const CHANNELS: usize>(
+        runs: &Runs,
+        out: &mut [MaybeUninit<R::Output>],
+    ) -> Option<i128> {
+        let (first, position, step) =
+            (runs.first.cast::<[T; CHANNELS]>(), runs.position, runs.step);
+        // SAFETY: there is a run for each result, and they follow each other.
+        let pixel = move |index| unsafe { first.add(index).read() };
+        Self::write(
+            out,
+            CHANNELS,
+            #[inline(always)]
+            move |index| R::of_few(&pixel(index), position, step),
+        )
+    }
+}
+
+/// Adds `count` rows to the states, which are as many as a row has elements. The rows' positions are
+/// `step` apart.
+///
+/// # Safety
+///
+/// Each row is initialized elements, from `first` plus a multiple of `pitch`.
+#[inline(never)]
+unsafe fn add_rows<T: Scalar, R: Reducer<T>>(
+    states: States<T, R>,
+    (first, pitch, count): (*const T, isize, usize),
+    (position, step): (usize, usize),
+) {
+    /// # Safety
+    /// As above, for `ROWS` rows.
+    #[inline(always)]
+    unsafe fn add_band<T: Scalar, R: Reducer<T>, const ROWS: usize>(
+        values: &mut [R::Value],
+        extras: &mut [R::Extra],
+        (first, pitch): (*const T, isize),
+        (position, step): (usize, usize),
+    ) {
+        let len = values.len();
+        let extras = if R::USES_EXTRA {
+            &mut extras[..len]
+        } else {
+            extras
+        };
+        let mut states = States::<T, R> { values, extras };
+        for col in 0..len {
+            let mut xs = [T::default(); ROWS];
+            for (row, x) in xs.iter_mut().enumerate() {
+                // SAFETY: the caller's promise.
+                *x = unsafe { first.offset(pitch * row.cast_signed()).add(col).read() };
+            }
+            states.set(
+                col,
+                R::then(states.get(col), R::of_few(&xs, position, step)),
+            );
+        }
+    }
+    let States { values, extras } = states;
+    vectorized_into(
+        values,
+        #[inline(always)]
+        move |values| {
+            let mut row = 0;
+            while row < count {
+                let (rows, positions) = (
+                    (first.wrapping_offset(pitch * row.cast_signed()), pitch),
+                    (position + row * step, step),
+                );
+                // SAFETY: the caller's promise, and so many rows remain.
+                row += unsafe {
+                    if count - row >= BAND {
+                        add_band::<T, R, BAND>(values, extras, rows, positions);
+                        BAND
+                    } else {
+                        add_band::<T, R, 1>(values, extras, rows, positions);
+                        1
+                    }
+                };
+            }
+        },
+    );
+}
+
+impl<T: Scalar, R: Reducer<T>> Accumulator for Tile<T, R> {
+    fn reset(&mut self, len: usize) {
+        let (value, extra) = R::start();
+        self.values[..len].fill(MaybeUninit::new(value));
+        if R::USES_EXTRA {
+            self.extras[..len].fill(MaybeUninit::new(extra));
+        }
+        self.len = len;
+    }
+
+    unsafe fn along(&mut self, runs: &Runs) {
+        let (runs, mut states) = (*runs, self.states(0, self.len));
+        debug_assert!(runs.len > 0 && runs.first.cast::<T>().is_aligned());
+        vectorized(
+            #[inline(always)]
+            move || {
+                let mut at = [runs.result.cast_signed(), runs.position.cast_signed(), 0];
+                for _ in 0..runs.rows.extent {
+                    let [result, position, element] = at;
+                    // SAFETY: the caller's promise.
+                    let run = unsafe {
+                        slice::from_raw_parts(runs.first.cast::<T>().offset(element), runs.len)
+                    };
+                    states.merge(
+                        result.cast_unsigned(),
+                        R::of_many(run, position.cast_unsigned(), runs.step),
+                    );
+                    at = runs.rows.advance(at, 1);
+                }
+            },
+        );
+    }
+
+    unsafe fn across(&mut self, runs: &Runs) {
+        let Runs {
+            len,
+            result,
+            position,
+            rows,
+            ..
+        } = *runs;
+        let (first, [_, step, pitch], mut done) = (runs.first.cast::<T>(), rows.strides, 0);
+        debug_assert!(first.is_aligned() && rows.strides[0] == 0 && matches!(step, 0 | 1));
+        let mut states = self.states(result, len);
+        if len < NARROW && pitch == len.cast_signed() && rows.extent * len >= 4 * WIDENED {
+            // Rows that follow each other are taken several at a time, with results of their own.
+            let together = WIDENED / len / 8 * 8;
+            let (width, count) = (together * len, rows.extent / together);
+            let (value, extra) = R::start();
+            let (mut values, mut extras) = ([value; WIDENED], [extra; WIDENED]);
+            let (values, extras) = (&mut values[..width], &mut extras[..width]);
+            let wide_rows = (first, width.cast_signed(), count);
+            // SAFETY: these are the first of the caller's rows.
+            unsafe {
+                add_rows(
+                    States::<T, R> { values, extras },
+                    wide_rows,
+                    (position, together),
+                )
+            };
+            let wide = States::<T, R> { values, extras };
+            for row in 0..together {
+                for col in 0..len {
+                    states.merge(col, R::shifted(wide.get(row * len + col), row));
+                }
+            }
+            done = count * together;
+        }
+        let rest = (
+            first.wrapping_offset(pitch * done.cast_signed()),
+            pitch,
+            rows.extent - done,
+        );
+        // SAFETY: these are the rest of the caller's rows.
+        unsafe { add_rows(states, rest, (position + done, 1)) };
+    }
+
+    unsafe fn pixels(&mut self, runs: &Runs, out: *mut u8) {
+        debug_assert!(
+            runs.len == self.count && runs.rows.strides == [1, 0, runs.len.cast_signed()]
+        );
+        // SAFETY: the caller's promise.
+        let overflow = unsafe {
+            let out = slice::from_raw_parts_mut(
+                out.cast::<MaybeUninit<R::Output>>().add(runs.result),
+                runs.rows.extent,
+            );
+            match runs.len {
+                2 => Self::pixels_of::<2>(runs, out),
+                3 => Self::pixels_of::<3>(runs, out),
+                _ => Self::pixels_of::<4>(runs, out),
+            }
+        };
+        self.overflow = self.overflow.or(overflow);
+    }
+
+    unsafe fn finish(&mut self, out: *mut u8) {
+        let (len, count) = (self.len, self.count);
+        // SAFETY: the caller's promise.
+        let out = unsafe { slice::from_raw_parts_mut(out.cast(), len) };
+        let States { values, extras } = self.states(0, len);
+        let (values, extras) = (values.as_ptr(), extras.as_ptr());
+        // SAFETY: there are `len` values, and as many extras if they are used.
+        let state = move |index| unsafe {
+            let extra = if R::USES_EXTRA {
+                extras.add(index).read()
+            } else {
+                R::Extra::default()
+            };
+            (values.add(index).read(), extra)
+        };
+        self.overflow = self.overflow.or(Self::write(out, count, state));
+    }
+}

@@ -1,0 +1,110 @@
+//! Copies blocks of strided elements to and from a buffer in which they lie side by side.
+
+use super::addresses::Addresses;
+use super::copy::copier::{Copier, Usage};
+use crate::plan::loops::Pair;
+use crate::shape::List;
+use core::mem::MaybeUninit;
+
+/// `BYTES` bytes that start on a cache line.
+#[repr(C, align(64))]
+pub(super) struct Buffer<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
+
+impl<const BYTES: usize> Buffer<BYTES> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self(MaybeUninit::uninit())
+    }
+
+    #[inline(always)]
+    pub fn start(&mut self) -> *mut u8 {
+        self.0.as_mut_ptr().cast()
+    }
+}
+
+/// The extents in which the blocks of one operation differ. No extent is zero.
+pub(super) type BlockSize = [usize; 2];
+
+/// One direction of staging for one operand. It keeps the copier for the first block, which is a
+/// full one, and for the latest block of another size.
+#[derive(Clone, Copy)]
+pub(super) struct Stage {
+    sizes: [BlockSize; 2],
+    copiers: [MaybeUninit<Copier>; 2],
+}
+
+impl Stage {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self {
+            sizes: [[0; 2]; 2],
+            copiers: [MaybeUninit::uninit(); 2],
+        }
+    }
+
+    /// Copies a block of elements of `size` bytes. `loops` lists its loops in bytes, and is called
+    /// only for a size of block that is new.
+    ///
+    /// # Safety
+    ///
+    /// The block meets [the contract](super#the-contract) at `at`. Each call has the same `size` and
+    /// `usage`, and the same loops for the same `block`.
+    #[inline]
+    pub unsafe fn copy(
+        &mut self,
+        (size, usage): (usize, Usage),
+        block: BlockSize,
+        at: Addresses,
+        loops: &dyn Fn(&mut List<Pair>),
+    ) {
+        debug_assert!(!block.contains(&0));
+        let slot = usize::from(self.sizes[0] != block && self.sizes[0] != [0; 2]);
+        if self.sizes[slot] != block {
+            self.sizes[slot] = block;
+            prepare(&mut self.copiers[slot], size, usage, loops);
+        }
+        // SAFETY: a slot whose size is not zero has been prepared for it, and the caller's promise.
+        unsafe { self.copiers[slot].assume_init_ref().run(at) }
+    }
+}
+
+fn prepare(
+    slot: &mut MaybeUninit<Copier>,
+    size: usize,
+    usage: Usage,
+    loops: &dyn Fn(&mut List<Pair>),
+) {
+    let (copier, mut list) = (slot.write(Copier::of_run(size)), List::new());
+    loops(&mut list);
+    for &axis in &*list {
+        copier.add(axis);
+    }
+    copier.prepare(usage);
+}
+
+/// Adds the loops of a copy into the buffer to `list`. `block` goes over a source whose strides
+/// count elements of `size` bytes, and each of its turns moves the buffer `pitch` bytes on. Returns
+/// the bytes that it fills.
+pub(super) fn pack(
+    list: &mut List<Pair>,
+    block: impl Iterator<Item = (usize, isize)>,
+    size: usize,
+    mut pitch: usize,
+) -> usize {
+    for (extent, stride) in block.filter(|&(extent, _)| extent > 1) {
+        list.push(Pair::new(
+            extent,
+            pitch.cast_signed(),
+            stride.wrapping_mul(size.cast_signed()),
+        ));
+        pitch *= extent;
+    }
+    pitch
+}
+
+/// Turns a copy into the buffer into the copy back out of it.
+pub(super) fn turn_around(list: &mut List<Pair>) {
+    for axis in &mut **list {
+        axis.strides.reverse();
+    }
+}

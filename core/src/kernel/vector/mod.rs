@@ -1,0 +1,47 @@
+//! The instruction sets, behind one small interface. Only this folder knows the target's
+//! architecture.
+//!
+//! Each target names up to three sets: `Narrow` with vectors of 16 bytes, `Wide` with 32, and
+//! `Masking`, which can store some bytes of a vector and leave the rest. A set that the target
+//! lacks is `Absent`, which has no values, so the compiler removes the code that would use it.
+
+mod absent;
+mod interface;
+mod isa;
+mod ones;
+
+// Miri cannot run inline assembly, and the assembly takes addresses that fill a register.
+core::cfg_select! {
+    miri => {
+        use absent as target;
+    }
+    all(
+        any(target_arch = "x86", all(target_arch = "x86_64", target_pointer_width = "64")),
+        target_feature = "sse2",
+    ) => {
+        mod x86;
+        use x86 as target;
+    }
+    all(
+        target_arch = "aarch64",
+        target_feature = "neon",
+        target_endian = "little",
+        target_pointer_width = "64",
+    ) => {
+        mod neon;
+        use neon as target;
+    }
+    all(target_arch = "wasm32", target_feature = "simd128") => {
+        mod simd128;
+        use simd128 as target;
+    }
+    _ => {
+        use absent as target;
+    }
+}
+
+pub(crate) use interface::{CLEARED, LANE, MaskedStores, Vectors};
+pub use isa::Isa;
+pub(crate) use isa::{VectorSet, vectorized, vectorized_into, with_vectors};
+pub(crate) use ones::ONES;
+pub(crate) use target::{Masking, fence, prefetch, prefetch_far};

@@ -1,0 +1,47 @@
+//! The instruction sets of x86, which are detected at run time because most programs are built for
+//! the oldest processors of their target.
+
+#[cfg(target_arch = "x86")]
+use core::arch::x86 as arch;
+#[cfg(target_arch = "x86_64")]
+use core::arch::x86_64 as arch;
+
+/// Whether the processor has all these features.
+macro_rules! has {
+    ($($feature:tt),*) => {{
+        #[cfg(feature = "std")]
+        let has = $(std::is_x86_feature_detected!($feature))&&*;
+        #[cfg(not(feature = "std"))]
+        let has = cfg!(all($(target_feature = $feature),*));
+        has
+    }};
+}
+
+mod avx2;
+mod avx512;
+mod ssse3;
+
+pub type Narrow = ssse3::Ssse3<false>;
+pub type Wide = avx2::Avx2;
+pub type Masking = avx512::Avx512;
+
+/// Makes the streaming stores so far visible before any later store.
+#[inline]
+pub fn fence() {
+    // SAFETY: this module is built only for targets that have SSE2.
+    unsafe { arch::_mm_sfence() }
+}
+
+/// Starts to fetch the line at `address`, which may be any address, into the first-level cache.
+#[inline(always)]
+pub fn prefetch(address: *const u8) {
+    // SAFETY: this module is built only for targets that have SSE2, and a prefetch never faults.
+    unsafe { arch::_mm_prefetch::<{ arch::_MM_HINT_T0 }>(address.cast()) }
+}
+
+/// As [`prefetch`], into the second-level cache.
+#[inline(always)]
+pub fn prefetch_far(address: *const u8) {
+    // SAFETY: as in `prefetch`.
+    unsafe { arch::_mm_prefetch::<{ arch::_MM_HINT_T1 }>(address.cast()) }
+}

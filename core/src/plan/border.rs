@@ -1,0 +1,100 @@
+//! Cuts one axis of a padded window into stretches that are plain strided copies.
+
+/// How a source continues past its borders, by NumPy's rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Border {
+    Constant,
+    Edge,
+    Reflect,
+    Symmetric,
+    Wrap,
+}
+
+/// Positions of the window that map to the source by one linear rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Segment {
+    /// The first position in the window.
+    pub start: usize,
+    /// How many positions it has.
+    pub len: usize,
+    /// The first position in the source and the step from it (-1, 0 or 1), or `None` for the
+    /// border's constant.
+    pub source: Option<(usize, isize)>,
+}
+
+/// A window on an axis that is extended endlessly.
+#[derive(Clone, Copy, Debug)]
+pub struct PadWindow {
+    /// Its first position on the axis.
+    pub origin: isize,
+    /// How many positions it has.
+    pub len: usize,
+    /// How many the axis has of its own.
+    pub extent: usize,
+}
+
+impl PadWindow {
+    /// Whether the window stays within the source.
+    pub(crate) fn is_inside(self) -> bool {
+        self.origin >= 0 && self.origin as usize + self.len <= self.extent
+    }
+
+    /// The positions that the window and the source share: the first in each, and their number.
+    pub(crate) fn overlap(self) -> (usize, usize, usize) {
+        let (start, first) = (
+            self.origin.min(0).unsigned_abs(),
+            self.origin.max(0) as usize,
+        );
+        (
+            start,
+            first,
+            self.len
+                .saturating_sub(start)
+                .min(self.extent.saturating_sub(first)),
+        )
+    }
+
+    /// After how many positions the extended axis repeats, if it does so in more than one segment.
+    pub(crate) fn period(self, border: Border) -> Option<usize> {
+        match border {
+            Border::Constant | Border::Edge => None,
+            _ if self.extent == 1 => None,
+            Border::Wrap => Some(self.extent),
+            Border::Symmetric => Some(2 * self.extent),
+            Border::Reflect => Some(2 * self.extent - 2),
+        }
+    }
+
+    /// The longest segment that begins at position `start` of the window.
+    pub(crate) fn segment(self, border: Border, start: usize) -> Segment {
+        let (at, extent) = (self.origin + start as isize, self.extent);
+        let distance = at.unsigned_abs();
+        let (len, source) = if at >= 0 && distance < extent {
+            (extent - distance, Some((distance, 1)))
+        } else if let Some(period) = self.period(border) {
+            let phase = if at < 0 {
+                period - 1 - (distance - 1) % period
+            } else {
+                distance % period
+            };
+            if phase < extent {
+                (extent - phase, Some((phase, 1)))
+            } else {
+                let repeats_edge = matches!(border, Border::Symmetric);
+                let mirrored = period - phase - usize::from(repeats_edge);
+                (period - phase, Some((mirrored, -1)))
+            }
+        } else {
+            let len = if at < 0 { distance } else { usize::MAX };
+            match border {
+                Border::Constant => (len, None),
+                _ => (len, Some((if at < 0 { 0 } else { extent - 1 }, 0))),
+            }
+        };
+        Segment {
+            start,
+            len: len.min(self.len - start),
+            source,
+        }
+    }
+}

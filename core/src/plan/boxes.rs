@@ -1,0 +1,92 @@
+//! Cuts a padded window into boxes that are plain strided copies.
+
+use super::border::{Border, PadWindow};
+use super::loops::Pair;
+use crate::shape::List;
+
+/// One axis of a pad. The axis's extent is the window's length.
+#[derive(Clone, Copy)]
+pub struct PaddedAxis {
+    pub axis: Pair,
+    pub window: PadWindow,
+}
+
+/// Where a box begins, as offsets from index 0.
+#[derive(Clone, Copy)]
+pub struct Corner {
+    pub dst: isize,
+    /// `None` for a box of the border's constant.
+    pub src: Option<isize>,
+}
+
+/// Lists the boxes of some padded axes: every combination of their segments.
+pub struct Boxes<'a> {
+    pub border: Border,
+    /// Whether a segment that recurs may take a second axis, and so be one box and not many.
+    pub fold_periods: bool,
+    /// Takes a box's axes, outermost first, and its corner.
+    pub visit: &'a mut dyn FnMut(&[Pair], Corner),
+}
+
+impl Boxes<'_> {
+    pub fn of(&mut self, padded: &[PaddedAxis]) {
+        self.extend(
+            padded,
+            &mut List::new(),
+            Corner {
+                dst: 0,
+                src: Some(0),
+            },
+        );
+    }
+
+    fn extend(&mut self, padded: &[PaddedAxis], chosen: &mut List<Pair>, corner: Corner) {
+        let Some((&PaddedAxis { axis, window }, inner)) = padded.split_first() else {
+            return (self.visit)(chosen, corner);
+        };
+        let depth = chosen.len();
+        if corner.src.is_none() {
+            chosen.push(axis);
+            self.extend(inner, chosen, corner);
+            return chosen.truncate(depth);
+        }
+        let period = match window.period(self.border) {
+            Some(period) if self.fold_periods && period <= window.len / 2 => period,
+            _ => 0,
+        };
+        let mut start = 0;
+        while start < window.len {
+            let mut segment = window.segment(self.border, start);
+            let in_first_period = start < period;
+            if in_first_period {
+                segment.len = segment.len.min(period - start);
+                chosen.push(Pair::new(
+                    window.len / period,
+                    axis.dst() * period as isize,
+                    0,
+                ));
+            }
+            let step = segment.source.map_or(0, |(_, step)| step);
+            chosen.push(Pair::new(
+                segment.len,
+                axis.dst(),
+                axis.src().wrapping_mul(step),
+            ));
+            let corner = Corner {
+                dst: corner.dst + axis.dst() * start as isize,
+                src: match (corner.src, segment.source) {
+                    (Some(src), Some((first, _))) => {
+                        Some(src.wrapping_add(axis.src().wrapping_mul(first as isize)))
+                    }
+                    _ => None,
+                },
+            };
+            self.extend(inner, chosen, corner);
+            chosen.truncate(depth);
+            start += segment.len;
+            if start == period {
+                start = window.len - window.len % period;
+            }
+        }
+    }
+}

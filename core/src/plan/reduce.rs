@@ -1,0 +1,166 @@
+//! Plans a reduction over any set of axes.
+//!
+//! The axes that are kept and those that are reduced each become loops of their own. The results
+//! are made a *tile* at a time, and a tile is small enough for its running results to stay in the
+//! first-level cache. When there are few tiles, the reduced loops are also divided into *slabs*, so
+//! that threads can share them. Neither depends on the number of threads, and so the rounding of a
+//! sum does not either.
+
+use super::cut::Cut;
+use super::loops::{Loops, Order, Pair, loop_at, positions};
+
+/// The most results in a tile.
+pub const TILE: usize = 2048;
+/// The bytes of the buffer through which elements go when they cannot be read in place.
+pub const STAGED_BYTES: usize = 16 << 10;
+/// The fewest elements in a slab. A reduction of fewer than twice as many is never divided.
+pub const SLAB: usize = 1 << 17;
+/// A contiguous run of this many elements fills the vectors of a loop of its own.
+pub const LONG_RUN: usize = 32;
+
+const MAX_SLABS: usize = 32;
+
+/// Which way the vectors lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// Each contiguous run of elements goes into one result.
+    Along,
+    /// As `Along`, for runs of two to four elements that follow each other and are all that their
+    /// result needs, such as the channels of pixels.
+    Pixels,
+    /// Each contiguous run has one element for each of several results.
+    Across,
+}
+
+/// The loops of a reduction, with strides that count elements.
+#[derive(Clone, Copy, Debug)]
+pub struct Reduction {
+    /// Over the results and the source.
+    pub kept: Loops<2>,
+    /// Over the row-major positions among the elements of one result, and the source.
+    pub reduced: Loops<2>,
+    pub direction: Direction,
+    /// Divides the kept loops.
+    pub tile: Cut,
+    /// Divides the reduced loops into what is staged at once, unless the source is read in place.
+    pub staged: Option<Cut>,
+    pub slabs: usize,
+}
+
+/// What to reduce.
+#[derive(Clone, Copy, Debug)]
+pub struct Request<'a> {
+    /// None of them is zero.
+    pub extents: &'a [usize],
+    pub strides: &'a [isize],
+    /// The stride of each axis in the results, which is zero if the axis is reduced.
+    pub result_strides: &'a [isize],
+    /// The bytes of an element, from 1 to 8.
+    pub size: usize,
+    /// Whether a result depends on the positions of its elements.
+    pub needs_positions: bool,
+}
+
+impl Request<'_> {
+    /// Adds the kept axes to `loops`, in the order of the source's memory.
+    pub fn kept(&self, loops: &mut Loops<2>) {
+        for axis in (0..self.extents.len()).rev() {
+            if let result @ 1.. = self.result_strides[axis] {
+                loops.push(Pair::new(self.extents[axis], result, self.strides[axis]));
+            }
+        }
+        loops.arrange(Order::MemoryOf(1));
+    }
+
+    /// Adds the reduced axes to `loops`.
+    pub fn reduced(&self, loops: &mut Loops<2>, order: Order) {
+        // Positions that nobody needs stay zero, so that they keep no loops from merging.
+        let mut position = isize::from(self.needs_positions);
+        for axis in (0..self.extents.len()).rev() {
+            if self.result_strides[axis] == 0 {
+                loops.push(Pair::new(self.extents[axis], position, self.strides[axis]));
+                position *= self.extents[axis].cast_signed();
+            }
+        }
+        loops.arrange(order);
+    }
+}
+
+impl Reduction {
+    pub fn new(request: &Request) -> Self {
+        let (mut kept, mut reduced) = (Loops::new(), Loops::new());
+        request.kept(&mut kept);
+        request.reduced(&mut reduced, Order::MemoryOf(1));
+        let is_long_run = |axis: Pair| axis.src() == 1 && axis.extent >= LONG_RUN;
+        let first = loop_at(&reduced, 0);
+        // Only whole runs may come out of order, since each is compared by its position.
+        if request.needs_positions && !(is_long_run(first) && first.dst() > 0) {
+            reduced = Loops::new();
+            request.reduced(&mut reduced, Order::RowMajor);
+        }
+
+        let (results, count) = (positions(&kept), positions(&reduced));
+        let (cols, run) = (loop_at(&kept, 0), loop_at(&reduced, 0));
+        let tile = Cut::new(&kept, TILE);
+        let is_packed = |inner: Pair, outer: Pair| {
+            inner.src() == 1 && outer.src() == inner.extent.cast_signed()
+        };
+        let (direction, tile, staged) = if is_long_run(run) {
+            (Direction::Along, tile, None)
+        } else if run.extent == count
+            && (2..=4).contains(&count)
+            && is_packed(run, cols)
+            && cols.extent >= LONG_RUN
+        {
+            (Direction::Pixels, tile, None)
+        } else if is_long_run(cols)
+            || (is_packed(cols, run) && cols.extent * run.extent >= 16 * LONG_RUN)
+        {
+            (Direction::Across, tile, None)
+        } else {
+            let capacity = STAGED_BYTES / request.size;
+            let is_finer = cols.src() == 0 || run.src().unsigned_abs() < cols.src().unsigned_abs();
+            if results == 1 || (is_finer && run.extent >= LONG_RUN) {
+                let block = Cut::new(&reduced, capacity);
+                let tile = Cut::new(&kept, TILE.min(capacity / block.len()));
+                (Direction::Along, tile, Some(block))
+            } else {
+                let depth = if is_finer { LONG_RUN } else { 8 };
+                let tile = Cut::new(&kept, TILE.min(capacity / count.min(depth)));
+                let block = Cut::new(&reduced, capacity / tile.len());
+                (Direction::Across, tile, Some(block))
+            }
+        };
+
+        let mut slabs = 1;
+        if results * count >= 2 * SLAB && direction != Direction::Pixels {
+            let outermost = reduced.last().map_or(1, |axis| axis.extent);
+            // A slab has enough elements for each result to repay merging it with the others.
+            let most = (tile.len() * count / SLAB).min(count / 256).min(outermost);
+            slabs = most.min(MAX_SLABS / tile.count(&kept)).max(1);
+        }
+        Self {
+            kept,
+            reduced,
+            direction,
+            tile,
+            staged,
+            slabs,
+        }
+    }
+
+    pub fn tiles(&self) -> usize {
+        self.tile.count(&self.kept)
+    }
+
+    /// The reduced loops of the slab with this `number`.
+    pub fn slab(&self, number: usize) -> Loops<2> {
+        let mut slab = self.reduced;
+        if let Some(&outermost) = self.reduced.last().filter(|_| self.slabs > 1) {
+            let (each, extra) = (outermost.extent / self.slabs, outermost.extent % self.slabs);
+            slab.start = outermost.advance(slab.start, number * each + number.min(extra));
+            slab[self.reduced.len() - 1].extent = each + usize::from(number < extra);
+        }
+        slab
+    }
+}

@@ -1,0 +1,240 @@
+//! Reduces a tensor, over everything or along some axes.
+
+use super::walk::{FEW_ELEMENTS, may_be_few};
+use crate::kernel::reduce::job::{ReduceJob, of_slice};
+use crate::kernel::reduce::reducer::{Reducer, State};
+use crate::layout::Layout;
+use crate::plan::loops::{UNPLANNED_RANK, each_unplanned};
+use crate::plan::reduce::{Request, SLAB};
+use crate::shape::{resolve_axis, same_len, shape_of};
+use crate::tensor::moves::engine::Engine;
+use crate::tensor::raw::Raw;
+use crate::tensor::{Tensor, TensorRef};
+use crate::{DynRank, Error, ReduceAxis, Scalar, Shape};
+use alloc::format;
+use core::ops::Range;
+
+/// Reduces all of `tensor` on the engine `E`, for an operation called `op`.
+#[inline]
+pub fn reduce_all<E: Engine, R: Reducer<T>, T: Scalar, S: Shape>(
+    op: &'static str,
+    tensor: &TensorRef<T, S>,
+) -> Result<R::Output, Error> {
+    let (raw, len) = (&tensor.raw, tensor.len());
+    // A larger sum is divided into slabs, and must round the same on any number of threads.
+    let state = if let Some(xs) = tensor.as_slice().filter(|_| (1..2 * SLAB).contains(&len)) {
+        of_slice::<T, R>(xs, S::COUNT.is_some())
+    } else if const { may_be_few::<S>() } && (1..=FEW_ELEMENTS).contains(&len) {
+        let (mut state, mut position) = (R::start(), 0);
+        each_unplanned(
+            &raw.layout.extents(),
+            [raw.layout.strides()],
+            #[inline(always)]
+            |[offset]| {
+                // SAFETY: by rule 2 this is an element, and `tensor` is borrowed.
+                let x = unsafe { raw.ptr.offset(offset).read() };
+                (state, position) = (R::then(state, R::of_few(&[x], position, 1)), position + 1);
+            },
+        );
+        state
+    } else {
+        let (extents, mut result) = (raw.layout.extents(), R::Output::default());
+        let source = Elements::of(raw, &extents);
+        // SAFETY: `tensor` is borrowed, and there is one result.
+        unsafe { source.reduce::<E, R>(op, 0..extents.len(), &raw mut result) }?;
+        return Ok(result);
+    };
+    R::finish(state, len).map_err(|sum| does_not_fit::<R::Output>(op, sum))
+}
+
+/// Reduces one `axis` of `tensor`, as [`reduce_all`] does all of them.
+#[inline]
+pub fn reduce_axis<E: Engine, R: Reducer<T>, T: Scalar, S: Shape, A: ReduceAxis<S>>(
+    op: &'static str,
+    tensor: &TensorRef<T, S>,
+    axis: A,
+) -> Result<Tensor<R::Output, A::Reduced>, Error> {
+    let (axis, shape) = reduced_shape(op, tensor.shape(), axis)?;
+    reduce_axes::<E, R, T, S, _>(op, tensor, axis..axis + 1, shape)
+}
+
+/// Reduces the `axes` of `tensor`, as [`reduce_all`] does all of them. `shape` has an element for
+/// each position on the other axes.
+#[inline]
+pub fn reduce_axes<E: Engine, R: Reducer<T>, T: Scalar, S: Shape, O: Shape>(
+    op: &'static str,
+    tensor: &TensorRef<T, S>,
+    axes: Range<usize>,
+    shape: O,
+) -> Result<Tensor<R::Output, O>, Error> {
+    let extents = tensor.raw.layout.extents();
+    let source = Elements::of(&tensor.raw, &extents);
+    source.check::<R>(op, axes.clone())?;
+    let results = extents[..axes.start]
+        .iter()
+        .chain(&extents[axes.end..])
+        .product();
+    same_len(op, "elements", Layout::row_major(op, shape)?.len(), results)?;
+    // SAFETY: `tensor` is borrowed. The new elements are one for each result, and are all written.
+    unsafe {
+        Tensor::build(op, shape, |new| {
+            source.reduce::<E, R>(op, axes, new.ptr.as_ptr())
+        })
+    }
+}
+
+/// The position of `axis`, and what is left of `shape` once that is reduced.
+#[inline]
+pub fn reduced_shape<S: Shape, A: ReduceAxis<S>>(
+    op: &'static str,
+    shape: S,
+    axis: A,
+) -> Result<(usize, A::Reduced), Error> {
+    let ((number, kept), old) = (axis.number_and_kept(), shape.extents());
+    let (axis, mut extents) = (resolve_axis(op, number, old.len())?, S::axes(1));
+    for other in (0..old.len()).filter(|&other| other != axis) {
+        extents[other - usize::from(other > axis && !kept)] = old[other];
+    }
+    Ok((
+        axis,
+        shape_of(op, &extents[..old.len() - usize::from(!kept)])?,
+    ))
+}
+
+/// A tensor without the type of its shape, so that what follows is compiled once for all shapes.
+#[derive(Clone, Copy)]
+struct Elements<'a, T> {
+    first: *const T,
+    extents: &'a [usize],
+    strides: &'a [isize],
+}
+
+impl<'a, T: Scalar> Elements<'a, T> {
+    #[inline]
+    fn of(raw: &'a Raw<T, impl Shape>, extents: &'a [usize]) -> Self {
+        let (first, strides) = (raw.ptr.as_ptr(), raw.layout.strides());
+        Self {
+            first,
+            extents,
+            strides,
+        }
+    }
+
+    /// How many elements go into each result, if `R` can take so many.
+    fn check<R: Reducer<T>>(
+        self,
+        op: &'static str,
+        mut axes: Range<usize>,
+    ) -> Result<usize, Error> {
+        let count: usize = self.extents[axes.clone()].iter().product();
+        if count as u64 > R::MOST_ELEMENTS && !self.extents.contains(&0) {
+            let reason = format!(
+                "{count} elements go into one sum, and the limit is {}",
+                R::MOST_ELEMENTS
+            );
+            return Err(Error::InvalidArgument { op, reason });
+        }
+        match axes.find(|&axis| R::NEEDS_ELEMENT && self.extents[axis] == 0) {
+            Some(axis) => Err(Error::EmptyAxis { op, axis }),
+            None => Ok(count),
+        }
+    }
+
+    /// Writes each result if it succeeds.
+    ///
+    /// # Safety
+    /// The elements are borrowed, and `out` has room for a result for each position on the axes
+    /// other than `axes`.
+    unsafe fn reduce<E: Engine, R: Reducer<T>>(
+        self,
+        op: &'static str,
+        axes: Range<usize>,
+        out: *mut R::Output,
+    ) -> Result<(), Error> {
+        let (
+            Self {
+                first,
+                extents,
+                strides,
+            },
+            count,
+        ) = (self, self.check::<R>(op, axes.clone())?);
+        let (mut result_strides, mut results) = ([0; DynRank::MAX], 1_usize);
+        for axis in (0..extents.len()).rev().filter(|axis| !axes.contains(axis)) {
+            (result_strides[axis], results) = (results.cast_signed(), results * extents[axis]);
+        }
+        let request = Request {
+            extents,
+            strides,
+            result_strides: &result_strides[..extents.len()],
+            size: size_of::<T>(),
+            needs_positions: R::NEEDS_POSITIONS,
+        };
+        // SAFETY: the caller's promise, and the request describes those elements and results.
+        let overflow = unsafe {
+            if results * count == 0 {
+                write_each::<T, R>(out, results, count, |_| R::start())
+            } else if results * count <= FEW_ELEMENTS && extents.len() <= UNPLANNED_RANK {
+                let states = self.few::<R>(request.result_strides);
+                write_each::<T, R>(out, results, count, |result| states[result].0)
+            } else {
+                E::reduce(&ReduceJob::<T, R>::new(&request, first, out))
+            }
+        };
+        overflow.map_or(Ok(()), |sum| Err(does_not_fit::<R::Output>(op, sum)))
+    }
+
+    /// The state of each result, and how many elements it has, for too few elements to plan for.
+    ///
+    /// # Safety
+    /// The elements are borrowed.
+    #[inline(always)]
+    unsafe fn few<R: Reducer<T>>(
+        self,
+        result_strides: &[isize],
+    ) -> [(State<T, R>, u8); FEW_ELEMENTS] {
+        let mut states = [(R::start(), 0); FEW_ELEMENTS];
+        each_unplanned(
+            self.extents,
+            [result_strides, self.strides],
+            |[result, offset]| {
+                let (state, position) = &mut states[result.cast_unsigned()];
+                // SAFETY: by rule 2 this is an element, and the caller's promise.
+                let x = unsafe { self.first.offset(offset).read() };
+                *state = R::then(*state, R::of_few(&[x], usize::from(*position), 1));
+                *position += 1;
+            },
+        );
+        states
+    }
+}
+
+/// Writes `len` results of `count` elements each, or returns the first sum that does not fit.
+///
+/// # Safety
+/// `out` has room for them.
+#[inline]
+unsafe fn write_each<T: Scalar, R: Reducer<T>>(
+    out: *mut R::Output,
+    len: usize,
+    count: usize,
+    state: impl Fn(usize) -> State<T, R>,
+) -> Option<i128> {
+    for result in 0..len {
+        match R::finish(state(result), count) {
+            // SAFETY: the caller's promise.
+            Ok(value) => unsafe { out.add(result).write(value) },
+            Err(sum) => return Some(sum),
+        }
+    }
+    None
+}
+
+#[cold]
+fn does_not_fit<U>(op: &'static str, sum: i128) -> Error {
+    let reason = format!(
+        "the sum {sum} does not fit `{}`",
+        core::any::type_name::<U>()
+    );
+    Error::InvalidArgument { op, reason }
+}

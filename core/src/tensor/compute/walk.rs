@@ -1,0 +1,274 @@
+//! Runs a closure over an output and its inputs, by the cheapest route that their layouts allow.
+//!
+//! Contiguous operands go straight to one loop, and a few strided elements to plain nested loops.
+//! Only what is left is planned. With static shapes the compiler makes these choices.
+
+use crate::kernel::vector::vectorized_into;
+use crate::kernel::zip::{Access, Pointers, Sequence, Strided, for_each_row};
+use crate::layout::Layout;
+use crate::plan::loops::{UNPLANNED_RANK, each_unplanned};
+use crate::plan::zip::MAX_OPERANDS;
+use crate::shape::List;
+use crate::tensor::AsView;
+use crate::tensor::raw::Raw;
+use crate::{Element, Error, Shape};
+use core::array::from_fn;
+use core::mem::MaybeUninit;
+
+/// Up to this many strided elements take less time to visit one by one than to plan for.
+pub const FEW_ELEMENTS: usize = 96;
+
+/// Whether a tensor of shape `S` may have few enough elements and axes to go without a plan.
+pub const fn may_be_few<S: Shape>() -> bool {
+    matches!(S::RANK, Some(..=UNPLANNED_RANK)) && matches!(S::COUNT, None | Some(..=FEW_ELEMENTS))
+}
+
+/// A tuple of inputs, whose elements make an `Item`. Among the operands, they follow the output.
+pub trait Inputs<Item> {
+    /// The size and the alignment of each one's elements.
+    const ELEMENTS: &'static [(usize, usize)];
+
+    /// The address of each one's element at index 0, after that of the output.
+    fn origins(&self, out: *mut u8) -> Pointers;
+
+    /// Whether each is row-major, with the extents of `out`.
+    fn are_contiguous_like<S: Shape>(&self, out: &Layout<S>) -> bool;
+
+    /// The layout of the output and of each input, broadcast to it. Any others repeat the output's.
+    fn layouts<S: Shape>(
+        &self,
+        op: &'static str,
+        out: &Layout<S>,
+    ) -> Result<[Layout<S>; MAX_OPERANDS], Error>;
+
+    /// # Safety
+    /// `offset` of each input's number leads from its pointer to one of its elements.
+    unsafe fn read(pointers: &Pointers, offset: impl Fn(usize) -> isize) -> Item;
+}
+
+macro_rules! inputs {
+    ($($place:tt $input:ident)*) => {
+        #[allow(unused, clippy::unused_unit, reason = "the tuple may be empty")]
+        impl<$($input: AsView<Elem: Element>),*> Inputs<($($input::Elem,)*)> for ($($input,)*) {
+            const ELEMENTS: &'static [(usize, usize)] = &[$((size_of::<$input::Elem>(), align_of::<$input::Elem>())),*];
+
+            #[inline]
+            fn origins(&self, out: *mut u8) -> Pointers {
+                let mut origins = [core::ptr::null_mut(); MAX_OPERANDS];
+                origins[0] = out;
+                $(origins[$place + 1] = self.$place.as_view().raw.ptr.as_ptr().cast();)*
+                origins
+            }
+
+            #[inline]
+            fn are_contiguous_like<S: Shape>(&self, out: &Layout<S>) -> bool {
+                true $(&& {
+                    let layout = &self.$place.as_view().raw.layout;
+                    layout.has_extents_of(out) && layout.is_row_major()
+                })*
+            }
+
+            #[inline]
+            fn layouts<S: Shape>(&self, op: &'static str, out: &Layout<S>) -> Result<[Layout<S>; MAX_OPERANDS], Error> {
+                let mut layouts = [*out; MAX_OPERANDS];
+                $(layouts[$place + 1] = self.$place.as_view().raw.layout.stretch(op, out.shape())?;)*
+                Ok(layouts)
+            }
+
+            #[inline(always)]
+            unsafe fn read(pointers: &Pointers, offset: impl Fn(usize) -> isize) -> ($($input::Elem,)*) {
+                // SAFETY: the caller's promise.
+                unsafe { ($(pointers[$place + 1].cast::<$input::Elem>().offset(offset($place + 1)).read(),)*) }
+            }
+        }
+    };
+}
+inputs!();
+inputs!(0 A);
+inputs!(0 A 1 B);
+inputs!(0 A 1 B 2 C);
+inputs!(0 A 1 B 2 C 3 D);
+inputs!(0 A 1 B 2 C 3 D 4 E);
+inputs!(0 A 1 B 2 C 3 D 4 E 5 F);
+
+/// The output of a walk, whose elements the closure sees as `O`.
+pub struct Output<'a, O, S: Shape> {
+    pub first: *mut O,
+    pub layout: &'a Layout<S>,
+    pub access: Access,
+}
+
+impl<'a, U, S: Shape> Output<'a, MaybeUninit<U>, S> {
+    /// For a closure that writes each element.
+    #[inline(always)]
+    pub fn written(raw: &'a Raw<U, S>, access: Access) -> Self {
+        let (first, layout) = (raw.ptr.as_ptr().cast(), &raw.layout);
+        Self {
+            first,
+            layout,
+            access,
+        }
+    }
+}
+
+impl<'a, U: Element, S: Shape> Output<'a, U, S> {
+    /// For a closure that changes each element.
+    #[inline(always)]
+    pub fn updated(raw: &'a Raw<U, S>) -> Self {
+        let (first, layout, access) = (raw.ptr.as_ptr(), &raw.layout, Access::Update);
+        Self {
+            first,
+            layout,
+            access,
+        }
+    }
+}
+
+/// Calls `f` with each element of `out` and the elements of `inputs` that line up with it.
+///
+/// # Safety
+/// `out` keeps the invariant for a mutable borrow, and `f` keeps to its access. Its elements have
+/// no padding unless that is [`Access::WriteUntyped`].
+#[inline]
+pub unsafe fn walk<Item, I: Inputs<Item>, O, S: Shape>(
+    op: &'static str,
+    inputs: &I,
+    out: Output<O, S>,
+    sequence: Sequence,
+    mut f: impl FnMut(&mut O, Item),
+) -> Result<(), Error> {
+    let (origins, len) = (inputs.origins(out.first.cast()), out.layout.len());
+    if out.layout.is_row_major() && inputs.are_contiguous_like(out.layout) {
+        // SAFETY: the caller's promise, and each pointer leads to `len` elements side by side.
+        unsafe {
+            if const { matches!(S::COUNT, Some(..=FEW_ELEMENTS)) } {
+                // The indirect call is inlined only by LLVM, which then knows that the output
+                // aliases no input, and so can use vectors.
+                let row: unsafe fn(&mut [O], Pointers, _) = row::<Item, I, O, _>;
+                row(
+                    core::slice::from_raw_parts_mut(out.first, len),
+                    origins,
+                    &mut f,
+                );
+            } else {
+                vectorized_row::<Item, I, O>(&origins, len, &mut f);
+            }
+        }
+        return Ok(());
+    }
+    let (layouts, extents) = (inputs.layouts(op, out.layout)?, out.layout.extents());
+    if const { may_be_few::<S>() } && len <= FEW_ELEMENTS {
+        let strides: [_; MAX_OPERANDS] = from_fn(|k| layouts[k].strides());
+        // SAFETY: the caller's promise, and the offsets are those of one index in each operand.
+        each_unplanned(
+            &extents,
+            strides,
+            #[inline(always)]
+            |offsets| unsafe {
+                f(
+                    &mut *out.first.offset(offsets[0]),
+                    I::read(&origins, |k| offsets[k]),
+                );
+            },
+        );
+        return Ok(());
+    }
+    let operands = operands::<Item, I, O, S>(origins, &layouts, out.access);
+    // SAFETY: the caller's promise for the output. The inputs are borrowed `Element`s.
+    unsafe { planned::<Item, I, O>(&extents, &operands, sequence, &mut f) };
+    Ok(())
+}
+
+/// The output and the inputs, as the kernel takes them.
+#[inline]
+pub fn operands<Item, I: Inputs<Item>, O, S: Shape>(
+    origins: Pointers,
+    layouts: &[Layout<S>; MAX_OPERANDS],
+    access: Access,
+) -> List<Strided<'_>> {
+    let mut operands = List::new();
+    for k in 0..=I::ELEMENTS.len() {
+        let ((size, align), access) = match k {
+            0 => ((size_of::<O>(), align_of::<O>()), access),
+            _ => (I::ELEMENTS[k - 1], Access::Read),
+        };
+        let (ptr, strides) = (origins[k], layouts[k].strides());
+        operands.push(Strided {
+            ptr,
+            strides,
+            size,
+            align,
+            access,
+        });
+    }
+    operands
+}
+
+/// # Safety
+/// As for [`for_each_row`], with an output of `O` and then the inputs of `I`.
+#[inline]
+pub unsafe fn planned<Item, I: Inputs<Item>, O>(
+    extents: &[usize],
+    operands: &[Strided],
+    sequence: Sequence,
+    f: &mut impl FnMut(&mut O, Item),
+) {
+    // SAFETY: the caller's promise, and the kernel hands out rows of each operand.
+    unsafe {
+        for_each_row(extents, operands, sequence, &mut |pointers, len| {
+            vectorized_row::<Item, I, O>(pointers, len, f);
+        });
+    }
+}
+
+/// # Safety
+/// The pointers lead to `len` outputs that nothing else uses, and to as many elements of each input.
+#[inline]
+unsafe fn vectorized_row<Item, I: Inputs<Item>, O>(
+    pointers: &Pointers,
+    len: usize,
+    f: &mut impl FnMut(&mut O, Item),
+) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let out = core::slice::from_raw_parts_mut(pointers[0].cast::<O>(), len);
+        vectorized_into(
+            out,
+            #[inline(always)]
+            move |out| row::<Item, I, O, _>(out, *pointers, f),
+        );
+    }
+}
+
+/// # Safety
+/// The pointer of each input leads to as many elements as `out` has.
+#[inline(always)]
+unsafe fn row<Item, I: Inputs<Item>, O, F: FnMut(&mut O, Item)>(
+    out: &mut [O],
+    pointers: Pointers,
+    f: &mut F,
+) {
+    for (i, slot) in out.iter_mut().enumerate() {
+        // SAFETY: the caller's promise.
+        f(slot, unsafe { I::read(&pointers, |_| i.cast_signed()) });
+    }
+}
+
+/// The order for a user's closure where none is promised. One that captures anything may count its
+/// calls, so it gets them in row-major order.
+#[inline(always)]
+pub fn sequence_for<F>(_: &F, otherwise: Sequence) -> Sequence {
+    if size_of::<F>() == 0 {
+        Sequence::Any
+    } else {
+        otherwise
+    }
+}
+
+/// The closure that stores what `f` returns.
+#[inline(always)]
+pub fn writing<Item, U>(mut f: impl FnMut(Item) -> U) -> impl FnMut(&mut MaybeUninit<U>, Item) {
+    move |slot, item| {
+        slot.write(f(item));
+    }
+}
