@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use rankwise::__private::Isa;
 
 use crate::limit::{SLACK, plain_copies, plain_read};
 
@@ -26,8 +27,8 @@ pub enum Contestant {
     PlainLoop,
     /// rankwise, with static shapes.
     Rankwise,
-    /// rankwise, with AVX2 off.
-    Portable,
+    /// rankwise, held to the instruction set of this name, which is not the processor's best.
+    HeldTo(&'static str),
     /// rankwise, with a run-time rank.
     DynRank,
     /// rankwise, on two threads.
@@ -61,7 +62,7 @@ impl Contestant {
             Self::Limit => "limit",
             Self::PlainLoop => "plain loop",
             Self::Rankwise => "rankwise",
-            Self::Portable => "portable",
+            Self::HeldTo(instruction_set) => instruction_set,
             Self::DynRank => "DynRank",
             Self::TwoThreads => "2 threads",
             Self::Ndarray => "ndarray",
@@ -226,12 +227,15 @@ impl<I: Sample, O: Pod> Builder<I, O> {
         self.push(who, move |input, output, _| job(input, output))
     }
 
-    /// Enters rankwise's way on a pool of two threads.
+    /// Enters rankwise's way on a pool of two threads, except in WebAssembly, which has only one.
     pub fn enter_two_threads(self, job: impl Fn(&[I], &mut [O]) + Sync + 'static) -> Self
     where
         I: Sync,
         O: Send,
     {
+        if cfg!(target_family = "wasm") {
+            return self;
+        }
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(2)
             .build()
@@ -262,10 +266,15 @@ impl<I: Sample, O: Pod> Builder<I, O> {
         });
         self.workload.entries.push((who, run.clone()));
         if who == Contestant::Rankwise {
-            let portable: Run = Rc::new(move |input, output, deliver| {
-                rankwise::__private::Isa::PORTABLE.force(|| run(input, output, deliver));
-            });
-            self.workload.entries.push((Contestant::Portable, portable));
+            for isa in Isa::all().skip(1) {
+                let run = run.clone();
+                let held: Run = Rc::new(move |input, output, deliver| {
+                    isa.force(|| run(input, output, deliver))
+                });
+                self.workload
+                    .entries
+                    .push((Contestant::HeldTo(isa.name()), held));
+            }
         }
         self
     }

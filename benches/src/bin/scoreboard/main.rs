@@ -6,6 +6,7 @@ mod workloads;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use rankwise::__private::Isa;
 use rankwise_benches::program::{exit_code, is_chosen, require_release};
 use rankwise_benches::table::{format_ratio, print_heading, print_line};
 use rankwise_benches::timing::{format_time, geometric_mean, race};
@@ -54,11 +55,14 @@ const AGAINST_PEERS: [Column; 8] = [
     ("Lead", &Contestant::PEERS, Rankwise),
 ];
 
-const AGAINST_OURSELVES: [Column; 4] = [
+const AGAINST_OURSELVES: [Column; 7] = [
+    ("ndarray / ours", &[Ndarray], Rankwise),
     ("DynRank / typed", &[DynRank], Rankwise),
     ("2 threads / 1", &[TwoThreads], Rankwise),
-    ("portable / limit", &[Portable], Limit),
-    ("ndarray / portable", &[Ndarray], Portable),
+    ("AVX2 / limit", &[HeldTo("avx2")], Limit),
+    ("SSSE3 / limit", &[HeldTo("ssse3")], Limit),
+    ("portable / limit", &[HeldTo("portable")], Limit),
+    ("ndarray / portable", &[Ndarray], HeldTo("portable")),
 ];
 
 fn measure(recipes: &[Recipe], filters: &[String]) -> Result<Vec<Row>, String> {
@@ -94,6 +98,8 @@ fn measure(recipes: &[Recipe], filters: &[String]) -> Result<Vec<Row>, String> {
 }
 
 fn print_ratios(rows: &[Row], columns: &[Column]) {
+    let is_filled = |&(_, of, to): &Column| rows.iter().any(|row| row.ratio(of, to).is_some());
+    let columns = Vec::from_iter(columns.iter().copied().filter(is_filled));
     let headings = columns.iter().map(|column| column.0);
     print_heading("Workload", ["Limit"].into_iter().chain(headings));
     for row in rows {
@@ -160,6 +166,12 @@ fn run() -> Result<(), String> {
     let (in_mean, apart) = (measure(IN_MEAN, &filters)?, measure(APART, &filters)?);
     if in_mean.is_empty() && apart.is_empty() {
         return Err(format!("no workload's name contains any of {filters:?}"));
+    }
+    if let Some(best) = Isa::all().next() {
+        println!(
+            "rankwise uses its {} kernels, unless a column names others.",
+            best.name()
+        );
     }
     if cfg!(target_feature = "avx2") {
         println!("This build lets the compiler use AVX2 everywhere, in the Rust peers too.");
