@@ -1,13 +1,13 @@
 //! `axes![..]`.
 
-use crate::number::Number;
+use crate::number::Numeral;
 use crate::rule::constant;
-use crate::tokens::{Input, error, located_at, respan, stream, text};
+use crate::tokens::{MacroInput, error, located_at, respan, stream, text};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::Result;
 
-pub fn expand(input: Input) -> Result<TokenStream> {
+pub fn expand(input: MacroInput) -> Result<TokenStream> {
     let axes = input
         .items()?
         .iter()
@@ -31,13 +31,13 @@ pub fn expand(input: Input) -> Result<TokenStream> {
             };
             quote_spanned!(span=> (#selector, #earlier))
         });
-    // With the hygiene of `$crate` throughout, errors on the call stay in the user's file.
+    // Every token gets the hygiene of `$crate`, so that an error on the call points into the user's file.
     let (private, span) = (respan(private, span), input.root.span().located_at(span));
     let count = respan(quote!(#count), span);
     Ok(quote_spanned!(span=> #private::order::<#count, _, _, _, _>(#selectors)))
 }
 
-fn parse(tokens: &[TokenTree]) -> Result<Number> {
+fn parse(tokens: &[TokenTree]) -> Result<Numeral> {
     // By convention a type's name, unlike a variable's, starts with a capital.
     let is_name = matches!(tokens.last(), Some(TokenTree::Ident(name)) if name.to_string().starts_with(char::is_uppercase));
     let not_an_axis = || {
@@ -50,7 +50,7 @@ fn parse(tokens: &[TokenTree]) -> Result<Number> {
             "`axes!` lists every axis, by its number or its name",
         ));
     }
-    let axis = Number::parse(tokens)?;
+    let axis = Numeral::parse(tokens)?;
     match axis.literal {
         Some(n @ ..0) => Err(error(
             tokens,
@@ -61,8 +61,8 @@ fn parse(tokens: &[TokenTree]) -> Result<Number> {
     }
 }
 
-fn validate(axes: &[Number]) -> Result<()> {
-    let spelled = |axis: &Number| {
+fn validate(axes: &[Numeral]) -> Result<()> {
+    let spelled = |axis: &Numeral| {
         axis.literal
             .map_or_else(|| format!("`{}`", text(&axis.tokens)), |n| n.to_string())
     };

@@ -10,22 +10,22 @@ const LARGEST: i128 = 1 << 120;
 
 /// One number in an item.
 #[derive(Clone)]
-pub struct Number {
-    /// Never empty.
+pub struct Numeral {
+    /// The user's tokens, of which there is at least one.
     pub tokens: Vec<TokenTree>,
     /// The value, if it is an integer literal.
     pub literal: Option<i128>,
 }
 
-impl Number {
-    /// `None` if there are no tokens.
+impl Numeral {
+    /// Parses a number that may be left out, which gives `None`.
     pub fn optional(tokens: &[TokenTree]) -> Result<Option<Self>> {
         (!tokens.is_empty())
             .then(|| Self::parse(tokens))
             .transpose()
     }
 
-    /// `tokens` is not empty.
+    /// Parses a number from at least one token.
     pub fn parse(tokens: &[TokenTree]) -> Result<Self> {
         let tokens = unwrap(tokens);
         check_expression(&tokens)?;
@@ -41,7 +41,7 @@ impl Number {
         Some(const_argument(&inner, &self.tokens[0]))
     }
 
-    /// The length in `a..+n`, or a width or an extent: a literal must be able to be one.
+    /// Refuses a literal that cannot be a length, a width or an extent.
     pub fn check_length(&self, what: &str) -> Result<()> {
         match self.literal {
             Some(n @ ..0) => Err(error(

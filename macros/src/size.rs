@@ -1,22 +1,23 @@
 //! `size![..]`.
 
-use crate::cursor::{self, Step};
-use crate::number::Number;
-use crate::rule::{Effect, Rules, constant};
-use crate::tokens::{Input, error, find, is};
+use crate::chain::{self, Link};
+use crate::number::Numeral;
+use crate::rule::{AxisChange, Rules, constant};
+use crate::tokens::{MacroInput, error, find, is};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote_spanned;
 use syn::Result;
 
-pub fn expand(input: Input) -> Result<TokenStream> {
-    cursor::expand(&input, "start_size", step)
+pub fn expand(input: MacroInput) -> Result<TokenStream> {
+    chain::expand(&input, ("build_size", "AxisEntry"), step)
 }
 
-fn step(tokens: &[TokenTree], rules: &Rules) -> Result<Step> {
+fn step(tokens: &[TokenTree], rules: &Rules) -> Result<Link> {
+    let private = &rules.private;
     if is(tokens, "_") {
         return Ok(rules.take(
-            &Effect::Kept,
-            &quote_spanned!(rules.span=> ::core::option::Option::None),
+            &AxisChange::Kept,
+            &quote_spanned!(rules.span=> #private::AxisEntry::Given(::core::option::Option::None)),
         ));
     } else if find(tokens, "..").or(find(tokens, ":")).is_some() {
         return Err(error(
@@ -24,11 +25,11 @@ fn step(tokens: &[TokenTree], rules: &Rules) -> Result<Step> {
             "expected an extent, found a range: write `_` to keep one axis, or `...` for several",
         ));
     }
-    let size = Number::parse(tokens)?;
+    let size = Numeral::parse(tokens)?;
     size.check_length("an extent")?;
     let widened = size.widened(&rules.private);
-    let value = quote_spanned!(rules.span=> ::core::option::Option::Some(#widened));
-    let either = |effect: &Effect, grow, shrink| {
+    let value = quote_spanned!(rules.span=> #private::AxisEntry::Given(::core::option::Option::Some(#widened)));
+    let either = |effect: &AxisChange, grow, shrink| {
         rules.apply(
             "Either",
             &[&rules.walk(&grow, effect), &rules.walk(&shrink, effect)],
@@ -36,7 +37,7 @@ fn step(tokens: &[TokenTree], rules: &Rules) -> Result<Step> {
     };
 
     Ok(if let Some(n) = size.literal {
-        let effect = Effect::Const(n);
+        let effect = AxisChange::Const(n);
         let (fits, fail) = (
             || rules.always(&effect),
             |kind| rules.fail(kind, &[&constant(n)]),
@@ -45,7 +46,7 @@ fn step(tokens: &[TokenTree], rules: &Rules) -> Result<Step> {
         let shrink = rules.if_at_least(n, fits, || fail("BadCrop"));
         rules.check(&either(&effect, grow, shrink), &value)
     } else if let Some(n) = size.braced() {
-        let effect = Effect::Braced(n.clone());
+        let effect = AxisChange::Braced(n.clone());
         let (fits, fail) = (rules.always(&effect), |kind| rules.fail(kind, &[&n]));
         let grow = rules.apply(
             "IfAtLeastSum",
@@ -57,6 +58,6 @@ fn step(tokens: &[TokenTree], rules: &Rules) -> Result<Step> {
         );
         rules.check_braced(&n, &either(&effect, grow, shrink), &effect, &value)
     } else {
-        rules.take(&Effect::RunTime, &value)
+        rules.take(&AxisChange::RunTime, &value)
     })
 }

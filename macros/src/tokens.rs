@@ -5,14 +5,14 @@ use quote::quote;
 use syn::{Error, Result};
 
 /// A macro's input.
-pub struct Input {
+pub struct MacroInput {
     /// The path of `rankwise_core`.
     pub root: TokenTree,
     /// The user's tokens.
     pub tokens: Vec<TokenTree>,
 }
 
-impl Input {
+impl MacroInput {
     pub fn new(input: TokenStream) -> Result<Self> {
         let mut tokens = input.into_iter();
         let missing = || Error::new(Span::call_site(), "call this macro through `rankwise`");

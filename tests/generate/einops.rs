@@ -99,7 +99,8 @@ fn compiles_on_any_shape(case: &Value) -> bool {
         let names = case["sizes"].as_object().expect("sizes").keys();
         let given: Vec<_> = names.map(|name| pattern.find(name)).collect();
         let is_given = |axis| {
-            given.contains(&Some(axis)) || matches!(pattern.axes[axis], pattern::Axis::Anonymous(_))
+            given.contains(&Some(axis))
+                || matches!(pattern.axes[axis], pattern::AxisLabel::Anonymous(_))
         };
         !given.contains(&None) && pattern.check_sizes(is_given).is_ok()
     })

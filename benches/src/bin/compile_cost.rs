@@ -9,6 +9,7 @@ use std::{env, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+/// The number of rounds, unless the first argument gives another.
 const ROUNDS: usize = 9;
 const SLICES: usize = 500;
 /// The unit of the times in `/proc`.
@@ -46,6 +47,25 @@ fn slice(i: usize) -> ([usize; 3], String) {
         _ => format!(".., {a}..;{}, -{}..", b + 1, 1 + a % 3),
     };
     (extents, items)
+}
+
+/// A function for each slice. With `own_shapes`, no two of them take the same shape.
+fn rankwise_source(own_shapes: bool) -> String {
+    let functions = (0..SLICES).map(|i| {
+        let ([a, b, c], items) = slice(i);
+        let more = if own_shapes { i / 5 } else { 0 };
+        let shape = format!("shape![{}, {}, {c}]", a + more, b + more);
+        format!("pub fn f{i}(x: View<f32, {shape}>) -> usize {{ x.slice(t![{items}]).len() }}\n")
+    });
+    String::from("use rankwise::prelude::*;\n") + &functions.collect::<String>()
+}
+
+fn ndarray_source() -> String {
+    let functions = (0..SLICES).map(|i| {
+        let items = slice(i).1;
+        format!("pub fn f{i}(x: ArrayView3<f32>) -> usize {{ x.slice(s![{items}]).len() }}\n")
+    });
+    String::from("use ndarray::prelude::*;\n") + &functions.collect::<String>()
 }
 
 /// A library crate that depends on one of the two.
@@ -97,8 +117,9 @@ fn compare(
     theirs: impl Fn() -> Result<f64>,
 ) -> Result<()> {
     let (mut rankwise, mut ndarray) = (f64::INFINITY, f64::INFINITY);
-    for round in 1..=ROUNDS {
-        eprintln!("{what}: round {round} of {ROUNDS}");
+    let rounds = env::args().nth(1).map_or(Ok(ROUNDS), |text| text.parse())?;
+    for round in 1..=rounds {
+        eprintln!("{what}: round {round} of {rounds}");
         (rankwise, ndarray) = (rankwise.min(ours()?), ndarray.min(theirs()?));
     }
     println!(
@@ -118,24 +139,21 @@ fn main() -> Result<()> {
         || theirs.clean_build(),
     )?;
 
-    let (mut typed, mut untyped) = (
-        String::from("use rankwise::prelude::*;\n"),
-        String::from("use ndarray::prelude::*;\n"),
-    );
-    for i in 0..SLICES {
-        let ([a, b, c], items) = slice(i);
-        typed += &format!(
-            "pub fn f{i}(x: View<f32, shape![{a}, {b}, {c}]>) -> usize {{ x.slice(t![{items}]).len() }}\n"
-        );
-        untyped +=
-            &format!("pub fn f{i}(x: ArrayView3<f32>) -> usize {{ x.slice(s![{items}]).len() }}\n");
-    }
     ours.run("", "check")?;
     theirs.run("", "check")?;
-    compare(
-        &format!("check of {SLICES} slices"),
-        2.5,
-        || ours.run(&typed, "check"),
-        || theirs.run(&untyped, "check"),
-    )
+    for (command, what, own_shapes, limit) in [
+        ("check", "on 5 shapes", false, 2.5),
+        ("check", "with a shape each", true, 3.0),
+        ("build", "on 5 shapes", false, 4.0),
+        ("build", "with a shape each", true, 7.0),
+    ] {
+        let (typed, untyped) = (rankwise_source(own_shapes), ndarray_source());
+        compare(
+            &format!("{command} of {SLICES} slices {what}"),
+            limit,
+            || ours.run(&typed, command),
+            || theirs.run(&untyped, command),
+        )?;
+    }
+    Ok(())
 }

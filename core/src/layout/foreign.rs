@@ -13,12 +13,12 @@ impl<S: Shape> Layout<S> {
         Self::from_fn(op, extents.len(), |axis| (extents[axis], strides[axis]))
     }
 
-    /// Rule 2, for a first element at `first` in a buffer of `len` elements.
+    /// Checks rule 2 of the invariant, for a first element at `first` in a buffer of `len` elements.
     pub fn check_within(&self, op: &'static str, first: usize, len: usize) -> Result<(), Error> {
         check_within(op, &self.extents(), self.strides(), first, len)
     }
 
-    /// Rule 3.
+    /// Checks rule 3 of the invariant, that no two indices share an element.
     pub fn check_distinct(&self, op: &'static str) -> Result<(), Error> {
         check_distinct(op, &self.extents(), self.strides())
     }

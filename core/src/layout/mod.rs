@@ -35,6 +35,7 @@ mod select;
 mod size;
 mod slice;
 mod span;
+mod takes;
 mod written;
 
 pub use offsets::Offsets;
@@ -44,6 +45,8 @@ pub use region_set::RegionSet;
 pub use size::{Size, resolve_size};
 pub use slice::{Item, Slice};
 pub use span::{Run, RustRange, Span};
+pub use takes::Takes;
+pub use written::{AxisEntry, Written};
 
 use crate::Error;
 use crate::shape::{Shape, check_extents, same_rank};
@@ -147,10 +150,11 @@ impl<S: Shape> Layout<S> {
     /// The number of elements.
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.extents().iter().product()
+        product(&self.shape.borrow_extents())
     }
 
-    /// Comparing the slices would call the C library, which takes longer for so few.
+    /// Whether the extents are equal. `==` on the slices would call `memcmp`, which is slower for so
+    /// few numbers.
     #[inline(always)]
     pub fn has_extents_of<O: Shape>(&self, other: &Layout<O>) -> bool {
         let (own, other) = (self.extents(), other.extents());
@@ -213,7 +217,12 @@ pub fn advance(offset: isize, steps: usize, stride: isize) -> isize {
     offset.wrapping_add(stride.wrapping_mul(steps.cast_signed()))
 }
 
-/// Rule 1 of the invariant.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn product(extents: &[usize]) -> usize {
+    extents.iter().product()
+}
+
+/// Checks rule 1 of the invariant, that the number of elements fits `isize`.
 #[inline]
 fn check_size(op: &'static str, extents: &[usize]) -> Result<(), Error> {
     check_bytes(op, extents, 1)

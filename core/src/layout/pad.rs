@@ -14,8 +14,8 @@ use core::marker::PhantomData;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use = "widths do nothing until they are applied to a tensor"]
 pub struct Pad<In: Shape, Out, Way = Grow> {
-    pub(crate) widths: Written<In, (i128, i128)>,
-    out: PhantomData<fn() -> (Out, Way)>,
+    pub(crate) widths: Written<In::Items<(i128, i128)>>,
+    pub(crate) out: PhantomData<fn() -> (Out, Way)>,
 }
 
 impl<In: Shape, Out, Way> Pad<In, Out, Way> {
@@ -23,14 +23,6 @@ impl<In: Shape, Out, Way> Pad<In, Out, Way> {
     pub(crate) fn empty() -> Self {
         Self {
             widths: Written::new((0, 0)),
-            out: PhantomData,
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn with_output<O>(self) -> Pad<In, O, Way> {
-        Pad {
-            widths: self.widths,
             out: PhantomData,
         }
     }

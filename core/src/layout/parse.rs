@@ -31,10 +31,10 @@ impl FromStr for Slice<DynRank, DynRank> {
         while !parser.rest.is_empty() && (closing.is_empty() || !parser.rest.starts_with(closing)) {
             let before = parser;
             let item = parser.item()?;
-            if item == Item::Ellipsis && slice.has_ellipsis() {
+            if item == Item::Ellipsis && slice.takes.has_ellipsis() {
                 return Err(before.expected("at most one `...`"));
             }
-            slice.push(item);
+            slice.takes.push(item);
             if !parser.eat(",") {
                 break;
             }

@@ -12,7 +12,7 @@ use core::marker::PhantomData;
 #[must_use = "a permutation does nothing until it is applied to a tensor"]
 pub struct Permutation<In: Shape, Out> {
     axes: In::Axes<i128>,
-    /// May exceed the room in `axes`, and then it equals no rank.
+    /// How many axes were given. If that exceeds the room in `axes`, every rank is refused.
     count: usize,
     out: PhantomData<fn() -> Out>,
 }

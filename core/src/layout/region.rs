@@ -18,11 +18,11 @@ impl<S: Shape> Layout<S> {
         slice: &Slice<S, O>,
     ) -> Result<Region<S>, Error> {
         let extents = self.extents();
-        slice.result_rank(op, extents.len())?;
+        slice.takes.result_rank(op, extents.len(), O::RANK)?;
         // The places past the rank each hold position 0, so they never tell two regions apart.
         let mut runs = S::axes(Run::new(0, 1));
         for axis in 0..extents.len() {
-            runs[axis] = slice.resolve(op, axis, &extents)?.0;
+            runs[axis] = slice.takes.resolve(op, axis, &extents)?.0;
         }
         Ok(Region { runs })
     }

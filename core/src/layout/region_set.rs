@@ -2,7 +2,7 @@
 //!
 //! The list is cut into blocks, one for each set bit of its length, with the longest first. A new
 //! region merges the blocks at the end as a carry merges bits. Each block is sorted and read as a
-//! balanced tree: its middle entry is the root, and the two halves are the subtrees. An entry holds
+//! balanced tree: its middle node is the root, and the two halves are the subtrees. A node holds
 //! bounds on its whole subtree, so a search skips the subtrees that lie elsewhere.
 
 use super::Run;
@@ -18,21 +18,21 @@ const INLINE: usize = 8;
 pub struct RegionSet<S: Shape> {
     first: [Option<Region<S>>; INLINE],
     /// The later regions, without those that are empty and so meet nothing.
-    blocks: Vec<Entry<S>>,
+    blocks: Vec<Node<S>>,
     len: usize,
 }
 
 #[derive(Debug)]
-struct Entry<S: Shape> {
+struct Node<S: Shape> {
     number: usize,
     region: Region<S>,
     /// For each axis, bounds on this region and on those of its subtree.
-    bounds: S::Axes<Bounds>,
+    bounds: S::Axes<Hull>,
 }
 
 /// Bounds on the positions that some runs take of one axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-struct Bounds {
+struct Hull {
     positions: (usize, usize),
     /// The step that all the runs share, or 1.
     step: usize,
@@ -41,7 +41,7 @@ struct Bounds {
     remainders: (usize, usize),
 }
 
-impl Bounds {
+impl Hull {
     fn of(run: Run) -> Self {
         let (low, high, step) = ascending(run);
         let (low, high, step) = (low as usize, high as usize, step as usize);
@@ -91,16 +91,16 @@ impl<S: Shape> RegionSet<S> {
         } else if self.len < INLINE {
             self.first[self.len] = Some(region);
         } else if region.runs.iter().all(|run| run.len > 0) {
-            let mut entry = Entry {
+            let mut node = Node {
                 number: self.len,
                 region,
-                bounds: S::axes(Bounds::default()),
+                bounds: S::axes(Hull::default()),
             };
-            entry.bound_itself(rank);
-            if let Some(number) = self.first_met(&entry, rank) {
+            node.bound_itself(rank);
+            if let Some(number) = self.first_met(&node, rank) {
                 return Err(number);
             }
-            self.blocks.push(entry);
+            self.blocks.push(node);
             let start = last_block(self.blocks.len());
             let block = &mut self.blocks[start..];
             block.sort_by(|a, b| a.corner(rank).cmp(b.corner(rank)));
@@ -110,7 +110,7 @@ impl<S: Shape> RegionSet<S> {
         Ok(())
     }
 
-    fn first_met(&self, new: &Entry<S>, rank: usize) -> Option<usize> {
+    fn first_met(&self, new: &Node<S>, rank: usize) -> Option<usize> {
         let (mut rest, mut first) = (&self.blocks[..], None);
         while !rest.is_empty() {
             let (earlier, block) = rest.split_at(last_block(rest.len()));
@@ -121,10 +121,10 @@ impl<S: Shape> RegionSet<S> {
     }
 }
 
-impl<S: Shape> Entry<S> {
+impl<S: Shape> Node<S> {
     fn bound_itself(&mut self, rank: usize) {
         for (bounds, &run) in self.bounds[..rank].iter_mut().zip(&*self.region.runs) {
-            *bounds = Bounds::of(run);
+            *bounds = Hull::of(run);
         }
     }
 
@@ -134,13 +134,13 @@ impl<S: Shape> Entry<S> {
     }
 }
 
-/// Where the last block starts in a list of `len` entries.
+/// Where the last block starts in a list of `len` nodes.
 fn last_block(len: usize) -> usize {
     len & (len - 1)
 }
 
-/// Works out the bounds of each entry of a tree, and returns those of its root.
-fn bound_tree<S: Shape>(tree: &mut [Entry<S>], rank: usize) -> Option<&[Bounds]> {
+/// Works out the bounds of each node of a tree, and returns those of its root.
+fn bound_tree<S: Shape>(tree: &mut [Node<S>], rank: usize) -> Option<&[Hull]> {
     let (left, rest) = tree.split_at_mut(tree.len() / 2);
     let (root, right) = rest.split_first_mut()?;
     root.bound_itself(rank);
@@ -154,7 +154,7 @@ fn bound_tree<S: Shape>(tree: &mut [Entry<S>], rank: usize) -> Option<&[Bounds]>
 }
 
 /// The lowest number of a region in the tree that meets `new`.
-fn search_tree<S: Shape>(tree: &[Entry<S>], new: &Entry<S>, rank: usize) -> Option<usize> {
+fn search_tree<S: Shape>(tree: &[Node<S>], new: &Node<S>, rank: usize) -> Option<usize> {
     let (left, rest) = tree.split_at(tree.len() / 2);
     let (root, right) = rest.split_first()?;
     let mut axes = root.bounds[..rank].iter().zip(&*new.bounds);

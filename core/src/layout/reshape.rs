@@ -6,7 +6,7 @@ use crate::shape::{Shape, same_len, spliced};
 use core::ops::Range;
 
 impl<S: Shape> Layout<S> {
-    /// Fails if no strides can do it.
+    /// The same elements under `shape`. Fails if no strides can give them in the same order.
     pub fn reshape<O: Shape>(&self, op: &'static str, shape: O) -> Result<Part<'_, O>, Error> {
         let mut result = Layout::row_major(op, shape)?;
         same_len(op, "elements", self.len(), result.len())?;
@@ -33,7 +33,7 @@ impl<S: Shape> Layout<S> {
     }
 }
 
-/// Finds the strides for the extents `new`, which have as many elements as `old`, and not none.
+/// Finds the strides for the extents `new`, which have as many elements as `old`. That number is not 0.
 ///
 /// From the last axis, each new axis takes a factor out of the current run of old axes. Where the
 /// run holds too little it grows by the next old axis, which must follow on from it in memory.

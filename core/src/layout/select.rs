@@ -2,13 +2,13 @@
 
 use super::{Layout, Part, Run, Slice, Span, advance};
 use crate::Error;
-use crate::shape::{Shape, resolve_axis, resolve_index};
+use crate::shape::{DynRank, Items, Room, Shape, resolve_axis, resolve_index};
 
 impl<S: Shape> Layout<S> {
     /// A place for [`slice`](Self::slice) to write to. Until then it is valid for nothing.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn blank() -> Self {
-        let (shape, strides) = (S::default(), S::axes(0));
+        let (shape, strides) = (S::assume(&[0; DynRank::MAX], 0), Room::filled(0));
         Self { shape, strides }
     }
 
@@ -22,33 +22,23 @@ impl<S: Shape> Layout<S> {
         slice: &Slice<S, O>,
         part: &mut Layout<O>,
     ) -> Result<isize, Error> {
-        let source = self.extents();
-        let (rank, new_axes) = slice.result_rank(op, source.len())?;
-        let (mut next, mut offset, mut is_empty) = (0, 0, false);
-        part.shape.rewrite(
-            op,
-            rank,
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |extents| {
-                self.shape.each_axis(
-                    #[cfg_attr(not(debug_assertions), inline(always))]
-                    |axis| {
-                        let (run, stays) = slice.resolve(op, axis, &source)?;
-                        offset = advance(offset, run.start, self.strides[axis]);
-                        is_empty |= run.len == 0;
-                        if stays {
-                            // New axes are skipped, and keep an extent of 1.
-                            next += (new_axes >> next).trailing_ones() as usize;
-                            extents[next] = run.len;
-                            part.strides[next] = self.strides[axis].wrapping_mul(run.step);
-                            next += 1;
-                        }
-                        Ok(())
-                    },
-                )
-            },
-        )?;
-        Ok(if is_empty { 0 } else { offset })
+        let (source, claim) = (self.shape.borrow_extents(), (O::RANK, O::STATIC));
+        let (source, strides) = ((&*source, &*self.strides), &mut *part.strides);
+        // The `const` keeps this branch out of a debug build for any other shape.
+        if const { O::RANK.is_none() }
+            && let Some(shape) = part.shape.as_dyn_mut()
+        {
+            let (extents, rank) = shape.overwrite();
+            let offset;
+            (*rank, offset) = slice.takes.apply(op, source, claim, (extents, strides))?;
+            return Ok(offset);
+        }
+        let mut extents = O::Axes::<usize>::filled(1);
+        let (rank, offset) = slice
+            .takes
+            .apply(op, source, claim, (&mut extents, strides))?;
+        part.shape = O::assume(&extents, rank);
+        Ok(offset)
     }
 
     /// Keeps each axis, with the positions `span(axis, extent)`, or all of them for `None`.
@@ -61,7 +51,8 @@ impl<S: Shape> Layout<S> {
         let source = self.extents();
         crate::shape::check_rank::<O>(op, source.len())?;
         let (mut extents, mut strides, mut offset) = (O::axes(0), O::axes(0), 0);
-        self.shape.each_axis(
+        S::Items::<()>::each_axis(
+            source.len(),
             #[cfg_attr(not(debug_assertions), inline(always))]
             |axis| {
                 let (extent, stride) = (source[axis], self.strides[axis]);
@@ -85,7 +76,8 @@ impl<S: Shape> Layout<S> {
         axis: usize,
         span: Span,
     ) -> Result<Part<'_, O>, Error> {
-        // Without such an axis each span would give the whole, and two halves would overlap.
+        // If there were no such axis, any span would give the whole layout, and the two mutable
+        // halves of a `split_at` would overlap.
         let axis = resolve_axis(op, axis as i128, self.rank())?;
         self.narrow(op, |other, _| Ok((other == axis).then_some(span)))
     }

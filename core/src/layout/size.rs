@@ -14,26 +14,8 @@ use core::marker::PhantomData;
 #[must_use = "a size does nothing until it is applied to a tensor"]
 pub struct Size<In: Shape, Out, Way = Shrink> {
     /// `None` keeps the extent.
-    pub(crate) extents: Written<In, Option<i128>>,
-    out: PhantomData<fn() -> (Out, Way)>,
-}
-
-impl<In: Shape, Out, Way> Size<In, Out, Way> {
-    #[inline(always)]
-    pub(crate) fn empty() -> Self {
-        Self {
-            extents: Written::new(None),
-            out: PhantomData,
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn with_output<O>(self) -> Size<In, O, Way> {
-        Size {
-            extents: self.extents,
-            out: PhantomData,
-        }
-    }
+    pub(crate) extents: Written<In::Items<Option<i128>>>,
+    pub(crate) out: PhantomData<fn() -> (Out, Way)>,
 }
 
 impl<In: Shape, Out: Shape, Way> Size<In, Out, Way> {
@@ -52,12 +34,12 @@ impl<In: Shape, Out: Shape, Way> Size<In, Out, Way> {
     where
         In: SameRank<Out>,
     {
-        let mut size = Self::empty();
-        shape
-            .extents()
-            .iter()
-            .for_each(|&extent| size.extents.push(Some(extent as i128)));
-        size
+        let mut extents = Written::new(None);
+        for &extent in shape.extents().iter() {
+            extents.push(Some(extent as i128));
+        }
+        let out = PhantomData;
+        Self { extents, out }
     }
 }
 

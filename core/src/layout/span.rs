@@ -23,7 +23,7 @@ use core::ops::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Span {
     start: i128,
-    /// For a window, its length.
+    /// The end as it was written. A window keeps its length here.
     end: i128,
     step: isize,
     spelling: Spelling,
@@ -77,7 +77,7 @@ impl Span {
     #[inline]
     pub fn numpy<I: Integer>(start: Option<I>, end: Option<I>, step: I) -> Self {
         let step = step.widen();
-        // Clamping brings an open bound back to the right end.
+        // A bound that is left out is set far past the axis, and clamping then moves it to that end.
         let open_end = if step < 0 { -FAR } else { FAR };
         let start = start.map_or(-open_end, I::widen);
         let end = end.map_or(open_end, I::widen);

@@ -1,23 +1,47 @@
 //! Items for axes as they were written, before the rank says how many axes `...` stands for.
 
 use crate::Error;
-use crate::shape::{DynRank, Items, Plain, Shape};
+use crate::shape::{Items, unrolled};
 
-/// The items of a `t!`, `pad!` or `size!` that each take an axis of an `S`.
+/// One entry of a `pad!` or a `size!`.
+#[derive(Clone, Copy, Debug)]
+pub enum AxisEntry<E> {
+    /// What is given for one axis.
+    Given(E),
+    /// `...`.
+    Ellipsis,
+}
+
+/// The items of a `t!`, `pad!` or `size!` that each take an axis.
+///
+/// `R` is the room for them, `Shape::Items`. It depends only on the rank, so all the shapes of one
+/// rank share this code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Written<S: Shape, E: Plain> {
-    items: S::Items<E>,
-    /// May exceed the room in `items`, and then no rank passes `check`.
+pub struct Written<R> {
+    items: R,
+    /// This may exceed the room in `items`, and then the checks below refuse every rank.
     count: usize,
-    /// How many items stand before the `...`, or in all. As an `Option`, whose unset bytes get
-    /// copied about, it would slow each slice of a `DynRank`.
+    /// How many items stand before the `...`, or how many there are if there is none. One `Option`
+    /// in place of these two fields makes each slice of a `DynRank` slower.
     leading: usize,
     has_ellipsis: bool,
 }
 
-impl<S: Shape, E: Plain> Written<S, E> {
-    #[inline(always)]
-    pub fn new(filler: E) -> Self {
+/// Calls `f` on each item in order. The first eight calls are unrolled, so that the optimizer sees
+/// constant items in time to fold their checks away.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn each_item<E: Copy, const N: usize>(items: &[E; N], mut f: impl FnMut(E)) {
+    unrolled!(for index if const { index < N } => f(items[index]));
+    if const { N > 8 } {
+        for &item in &items[8..] {
+            f(item);
+        }
+    }
+}
+
+impl<R: Items> Written<R> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn new(filler: R::Item) -> Self {
         Self {
             items: Items::unset(filler),
             count: 0,
@@ -26,30 +50,44 @@ impl<S: Shape, E: Plain> Written<S, E> {
         }
     }
 
-    #[inline(always)]
-    pub fn push(&mut self, item: E) {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn from_array<const N: usize>(filler: R::Item, entries: [AxisEntry<R::Item>; N]) -> Self {
+        let mut written = Self::new(filler);
+        each_item(
+            &entries,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |entry| match entry {
+                AxisEntry::Given(item) => written.push(item),
+                AxisEntry::Ellipsis => written.push_ellipsis(),
+            },
+        );
+        written
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn push(&mut self, item: R::Item) {
         self.items.set(self.count, item);
         self.count += 1;
         self.leading += usize::from(!self.has_ellipsis);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_ellipsis(&mut self) {
         self.has_ellipsis = true;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn has_ellipsis(&self) -> bool {
         self.has_ellipsis
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn len(&self) -> usize {
         self.count
     }
 
     /// Refuses more items than axes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn check_at_most(&self, op: &'static str, rank: usize) -> Result<(), Error> {
         let count = self.count;
         if count > rank {
@@ -59,7 +97,7 @@ impl<S: Shape, E: Plain> Written<S, E> {
     }
 
     /// Refuses more items than axes, and fewer unless there is a `...`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn check_each(&self, op: &'static str, rank: usize) -> Result<(), Error> {
         self.check_at_most(op, rank)?;
         if self.has_ellipsis() {
@@ -69,8 +107,8 @@ impl<S: Shape, E: Plain> Written<S, E> {
     }
 
     /// The item for `axis` of a `rank` that passed a check, or `None` if the axis is left alone.
-    #[inline(always)]
-    pub fn get(&self, axis: usize, rank: usize) -> Option<E> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn get(&self, axis: usize, rank: usize) -> Option<R::Item> {
         let (before, skipped) = (self.leading, rank - self.count);
         let index = if axis < before {
             axis
@@ -82,10 +120,10 @@ impl<S: Shape, E: Plain> Written<S, E> {
         Some(self.items.at(index))
     }
 
-    /// The same items for another shape.
-    pub fn cast<O: Shape>(&self, filler: E) -> Written<O, E> {
-        let mut items = O::Items::<E>::unset(filler);
-        for index in 0..self.count.min(S::RANK.unwrap_or(DynRank::MAX)) {
+    /// The same items in the room of another shape.
+    pub fn cast<O: Items<Item = R::Item>>(&self, filler: R::Item) -> Written<O> {
+        let mut items = O::unset(filler);
+        for index in 0..self.count.min(R::ROOM) {
             items.set(index, self.items.at(index));
         }
         Written {

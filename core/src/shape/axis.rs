@@ -3,7 +3,7 @@
 //! Each public trait here has one blanket impl. With more, rustc would report that none of them
 //! applies, in place of the sentence that says why.
 
-use super::check::position::{At, Between, Locate, LocateNew, Merge, Selector, Splice, Window};
+use super::check::position::{At, Between, Locate, LocateNew, Merge, Selector, Slide, Splice};
 use super::{Const, Dim, MaybeNamed, Shape, resolve_axis};
 use crate::Error;
 
@@ -104,7 +104,7 @@ pub trait WindowAxis<S: Shape, D: Dim>: AxisOf<S> {
     type Windowed: Shape;
 }
 
-impl<S: Shape, D: Dim, A: Selector<Kind: Locate<S, Position = P>>, P: Window<S, D>> WindowAxis<S, D>
+impl<S: Shape, D: Dim, A: Selector<Kind: Locate<S, Position = P>>, P: Slide<S, D>> WindowAxis<S, D>
     for A
 {
     type Windowed = P::Windowed;

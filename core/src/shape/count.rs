@@ -23,7 +23,7 @@ pub const fn assert_same_count(from: Option<usize>, to: Option<usize>) {
     if let (Some(from), Some(to)) = (from, to)
         && from != to
     {
-        let text = Text::EMPTY
+        let text = Message::EMPTY
             .words("cannot reshape ")
             .number(from)
             .words(" elements into ")
@@ -36,12 +36,12 @@ pub const fn assert_same_count(from: Option<usize>, to: Option<usize>) {
 }
 
 /// Builds the message by hand, because a constant cannot use `format!`.
-struct Text {
+struct Message {
     bytes: [u8; 80],
     len: usize,
 }
 
-impl Text {
+impl Message {
     const EMPTY: Self = Self {
         bytes: [0; 80],
         len: 0,

@@ -1,8 +1,8 @@
 //! The shape whose rank is known only at run time.
 
 use super::room::DynRoom;
-use super::{List, Plain, Shape, check_rank};
-use crate::{Error, sealed::Sealed};
+use super::{List, Plain, Shape};
+use crate::sealed::Sealed;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::ops::{Deref, DerefMut};
@@ -26,7 +26,7 @@ use core::ops::{Deref, DerefMut};
 #[derive(Clone, Copy, Default, Eq)]
 #[repr(C, align(16))]
 pub struct DynRank {
-    /// Those past the rank mean nothing.
+    /// Only the first `rank` of these have a meaning.
     extents: [usize; DynRank::MAX],
     rank: usize,
 }
@@ -34,6 +34,13 @@ pub struct DynRank {
 impl DynRank {
     /// The highest rank.
     pub const MAX: usize = 16;
+
+    /// Sets every extent to 1, and lends out the extents and the rank to be written.
+    #[inline(always)]
+    pub(crate) fn overwrite(&mut self) -> (&mut [usize], &mut usize) {
+        self.extents = [1; Self::MAX];
+        (&mut self.extents, &mut self.rank)
+    }
 }
 
 impl PartialEq for DynRank {
@@ -102,23 +109,8 @@ impl Shape for DynRank {
     }
 
     #[inline(always)]
-    fn rewrite(
-        &mut self,
-        op: &'static str,
-        rank: usize,
-        write: impl FnOnce(&mut [usize]) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        check_rank::<Self>(op, rank)?;
-        (self.extents, self.rank) = ([1; Self::MAX], rank);
-        write(&mut self.extents)
-    }
-
-    #[inline(always)]
-    fn each_axis(self, mut f: impl FnMut(usize) -> Result<(), Error>) -> Result<(), Error> {
-        for axis in 0..self.rank {
-            f(axis)?;
-        }
-        Ok(())
+    fn as_dyn_mut(&mut self) -> Option<&mut Self> {
+        Some(self)
     }
 }
 

@@ -64,7 +64,7 @@ impl<S: Shape> hash::Hash for Extents<S> {
     note = "pass an array such as `[2, 3]`, a value of the shape, or a borrowed slice of integers; in place of a `shape!` with `_`, write the tuple, as in `(Named::new(Batch, 8), Const::<3>)`"
 )]
 pub trait IntoExtents<S: Shape>: GivesExtents<S> {}
-// One blanket impl, or rustc would list all the others when an array has the wrong length.
+// This has a single blanket impl. With several, rustc would list them all in each error.
 impl<S: Shape, E: GivesExtents<S>> IntoExtents<S> for E {}
 
 /// `IntoExtents`, for each kind of argument.

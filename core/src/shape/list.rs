@@ -5,7 +5,8 @@ use core::hash::{Hash, Hasher};
 use core::ops::{Deref, DerefMut};
 use core::{fmt, mem::MaybeUninit};
 
-/// Up to [`DynRank::MAX`] values. Clearing the unused places would be a fifth of a small copy's time.
+/// Up to [`DynRank::MAX`] values. The unused places stay uninitialized, because clearing them would
+/// take a fifth of the time of a small copy.
 #[derive(Clone, Copy)]
 pub struct List<E: Copy> {
     /// The first `len` are initialized.

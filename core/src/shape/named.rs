@@ -71,7 +71,8 @@ pub trait MaybeNamed: Plain + Default + Sealed {
     fn from_dim(dim: Self::Dim) -> Self;
 }
 
-// A blanket impl, and no supertrait of `Dim`, so that `With<E>` is `E` for a generic dim too.
+// This is a blanket impl and not a supertrait of `Dim`, so that the compiler knows that `With<E>` is
+// `E` for a generic dim too.
 #[diagnostic::do_not_recommend]
 impl<D: Dim> MaybeNamed for D {
     type Dim = D;

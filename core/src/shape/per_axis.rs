@@ -13,7 +13,7 @@ use alloc::vec::Vec;
     label = "expected an array such as `[i, j]`, or a borrowed slice"
 )]
 pub trait PerAxis<S: Shape, V = usize>: GivesValues<S, V> {}
-// One blanket impl, or rustc would list all the others when an array has the wrong length.
+// This has a single blanket impl. With several, rustc would list them all in each error.
 impl<S: Shape, V, P: GivesValues<S, V>> PerAxis<S, V> for P {}
 
 /// `PerAxis`, for each kind of argument.

@@ -1,13 +1,14 @@
 //! Inline room for one value for each axis.
 
 use super::{DynRank, List, Plain};
+use crate::Error;
 use core::ops::{Deref, DerefMut};
 use generic_array::{ArrayLength, GenericArray, sequence::GenericSequence};
 
 /// An array that is as long as the highest rank of a shape.
 ///
-/// rustc takes milliseconds to prove that a given number is an `ArrayLength`, again in each generic
-/// function. So no function is written for one length.
+/// rustc takes milliseconds to prove that a given number is an `ArrayLength`, and proves it again in
+/// each generic function. So the functions are generic over the length, and none names one.
 pub trait Room<E>: Plain + DerefMut<Target = [E]> {
     /// `value` in each place.
     fn filled(value: E) -> Self;
@@ -17,7 +18,7 @@ impl<E: Plain, N: ArrayLength> Room<E> for GenericArray<E, N>
 where
     Self: Plain,
 {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn filled(value: E) -> Self {
         Self::generate(|_| value)
     }
@@ -30,7 +31,7 @@ where
 pub struct DynRoom<E>([E; DynRank::MAX]);
 
 impl<E: Plain> Room<E> for DynRoom<E> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn filled(value: E) -> Self {
         Self([value; DynRank::MAX])
     }
@@ -39,30 +40,56 @@ impl<E: Plain> Room<E> for DynRoom<E> {
 impl<E> Deref for DynRoom<E> {
     type Target = [E];
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref(&self) -> &[E] {
         &self.0
     }
 }
 
 impl<E> DerefMut for DynRoom<E> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref_mut(&mut self) -> &mut [E] {
         &mut self.0
     }
 }
 
 /// Room for the items of a macro, which are set in order.
-pub trait Items<E>: Plain {
+pub trait Items: Plain {
+    /// One item.
+    type Item: Plain;
+
+    /// How many items there is room for.
+    const ROOM: usize;
+
     /// Places that are never set hold `filler`, if they exist.
-    fn unset(filler: E) -> Self;
+    fn unset(filler: Self::Item) -> Self;
 
     /// Sets the next place, which is at `index`. Does nothing past the last.
-    fn set(&mut self, index: usize, item: E);
+    fn set(&mut self, index: usize, item: Self::Item);
 
     /// The item at a place that has been set.
-    fn at(&self, index: usize) -> E;
+    fn at(&self, index: usize) -> Self::Item;
+
+    /// Calls `f` for each axis of a shape that has this room and this `rank`. For a tuple the loop
+    /// is unrolled, so that static items fold away.
+    fn each_axis(rank: usize, f: impl FnMut(usize) -> Result<(), Error>) -> Result<(), Error>;
 }
+
+/// Runs `$body` with `$index` as each constant from 0 to 7 for which `$condition` holds. The
+/// optimizer does not always unroll a loop in time to fold the checks of static extents away.
+macro_rules! unrolled {
+    (for $index:ident if $condition:expr => $body:expr) => {
+        unrolled!(@ $index, $condition, $body, 0 1 2 3 4 5 6 7)
+    };
+    (@ $index:ident, $condition:expr, $body:expr, $($constant:literal)*) => {$({
+        #[allow(non_upper_case_globals, reason = "the caller names it as a loop's variable")]
+        const $index: usize = $constant;
+        if $condition {
+            $body;
+        }
+    })*};
+}
+pub(crate) use unrolled;
 
 /// `$body` with `$index` as a constant, if it is below the highest rank of a tuple.
 ///
@@ -83,11 +110,14 @@ macro_rules! at_constant {
     };
 }
 
-impl<E: Plain, N: ArrayLength> Items<E> for GenericArray<E, N>
+impl<E: Plain, N: ArrayLength> Items for GenericArray<E, N>
 where
     Self: Plain,
 {
-    #[inline(always)]
+    type Item = E;
+    const ROOM: usize = N::USIZE;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unset(filler: E) -> Self {
         Self::filled(filler)
     }
@@ -101,23 +131,53 @@ where
     fn at(&self, index: usize) -> E {
         at_constant!(index, self[index], unreachable!())
     }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn each_axis(_: usize, mut f: impl FnMut(usize) -> Result<(), Error>) -> Result<(), Error> {
+        unrolled!(for axis if const { axis < N::USIZE } => f(axis)?);
+        Ok(())
+    }
 }
 
-impl<E: Plain> Items<E> for List<E> {
-    #[inline(always)]
+impl<E: Plain> Items for List<E> {
+    type Item = E;
+    const ROOM: usize = DynRank::MAX;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unset(_: E) -> Self {
         Self::new()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn set(&mut self, index: usize, item: E) {
         if index < DynRank::MAX {
             self.push(item);
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn at(&self, index: usize) -> E {
         self[index]
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn each_axis(rank: usize, mut f: impl FnMut(usize) -> Result<(), Error>) -> Result<(), Error> {
+        for axis in 0..rank {
+            f(axis)?;
+        }
+        Ok(())
+    }
+}
+
+/// The extents of a tuple as a value that derefs to a slice. Unlike `Extents<S>`, this is one type
+/// for all the shapes of a rank, so a debug build compiles its methods once.
+pub struct ExtentArray<const RANK: usize>(pub [usize; RANK]);
+
+impl<const RANK: usize> Deref for ExtentArray<RANK> {
+    type Target = [usize];
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn deref(&self) -> &[usize] {
+        &self.0
     }
 }

@@ -3,8 +3,10 @@
 use super::check::agree::{Broadcast, Lists, Stretch};
 use super::check::list::{End, Listed, Slot, ToShape};
 use super::check::verdict::Pass;
+use super::room::ExtentArray;
 use super::{Const, Dim, DynRank, MaybeNamed, Plain, Shape};
-use crate::{Error, sealed::Sealed};
+use crate::sealed::Sealed;
+use core::ops::Deref;
 use generic_array::GenericArray;
 
 /// The shape with `R` axes whose extents are known only at run time: `Rank<3>` is
@@ -88,10 +90,9 @@ macro_rules! tuple {
                 ($($dim::from_dim(Dim::assume(extents[$axis])),)*)
             }
 
-            #[inline(always)]
-            fn each_axis(self, mut f: impl FnMut(usize) -> Result<(), Error>) -> Result<(), Error> {
-                $(f($axis)?;)*
-                Ok(())
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn borrow_extents(&self) -> impl Deref<Target = [usize]> {
+                ExtentArray([$(self.$axis.dim().get()),*])
             }
         }
 

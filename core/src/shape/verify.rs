@@ -1,13 +1,23 @@
 //! The run-time checks of ranks, extents, axes and indices that all operations share.
 
-use super::{DynRank, Shape};
+use super::{DynRank, Shape, unrolled};
 use crate::Error;
 use core::ops::Range;
 
 /// Refuses a rank that `S` cannot have.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn check_rank<S: Shape>(op: &'static str, rank: usize) -> Result<(), Error> {
-    match S::RANK {
+    check_static_rank(op, S::RANK, rank)
+}
+
+/// As `check_rank`, for a shape whose `RANK` is `known`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn check_static_rank(
+    op: &'static str,
+    known: Option<usize>,
+    rank: usize,
+) -> Result<(), Error> {
+    match known {
         Some(expected) => same_rank(op, expected, rank),
         None if rank > DynRank::MAX => {
             let limit = DynRank::MAX;
@@ -57,17 +67,25 @@ pub fn same_extents(op: &'static str, expected: &[usize], found: &[usize]) -> Re
 }
 
 /// Refuses extents that disagree with the rank or the static extents of `S`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn check_extents<S: Shape>(op: &'static str, extents: &[usize]) -> Result<(), Error> {
-    check_rank::<S>(op, extents.len())?;
-    // As a loop, this is not always unrolled in time for static extents to fold away.
-    S::default().each_axis(
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        |axis| match S::STATIC[axis] {
-            Some(expected) => same_extent(op, axis, expected, extents[axis]),
-            None => Ok(()),
-        },
-    )
+    check_static_rank(op, S::RANK, extents.len())?;
+    check_static_extents(op, S::STATIC, extents)
+}
+
+/// Refuses extents that disagree with `known`, the `STATIC` of a shape whose rank has been checked.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn check_static_extents(
+    op: &'static str,
+    known: &[Option<usize>],
+    extents: &[usize],
+) -> Result<(), Error> {
+    unrolled!(for axis if axis < known.len() => {
+        if let Some(expected) = known[axis] {
+            same_extent(op, axis, expected, extents[axis])?;
+        }
+    });
+    Ok(())
 }
 
 /// The shape with these extents, if they agree with `S`.

@@ -1,35 +1,34 @@
-//! One item of a `t!`, `pad!` or `size!`: its value, with its rule in the type.
+//! One item of a `t!`, `pad!` or `size!`: its value, and its rule as a type.
 
-use crate::layout::{Item, Span};
+use crate::layout::{AxisEntry, Item, Span};
 use crate::shape::check::rule::{Always, Dropped, Kept};
 use crate::shape::check::table::Known;
 use crate::shape::{Const, Integer};
 use core::marker::PhantomData;
 
-/// The value `E` of an item with the rule `R`.
+/// Carries the rule `R` of an item in its type.
 #[derive(Debug)]
-pub struct Typed<R, E>(pub(super) E, PhantomData<R>);
+pub struct Ruled<R>(PhantomData<R>);
 
-/// Any item, with the rule that the macro worked out.
-#[inline(always)]
-pub fn typed<R, E>(value: E) -> Typed<R, E> {
-    Typed(value, PhantomData)
+/// The rule that the macro worked out for an item.
+pub fn ruled<R>() -> Ruled<R> {
+    Ruled(PhantomData)
 }
 
 /// A run-time value of any integer type.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn integer<I: Integer>(value: I) -> i128 {
     value.widen()
 }
 
 /// One width for both sides of an axis.
-#[inline(always)]
-pub fn both_sides(width: i128) -> (i128, i128) {
-    (width, width)
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn both_sides(width: i128) -> AxisEntry<(i128, i128)> {
+    AxisEntry::Given((width, width))
 }
 
 /// A Rust range from its parts. An open end is `..=-1`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn between(start: i128, end: i128, inclusive: bool, step: i128) -> Item {
     Item::Span(Span::between(start, end, inclusive, step))
 }
@@ -48,10 +47,11 @@ pub trait IndexOrRange<Effect> {
     fn item(self) -> Item;
 }
 
-// One blanket impl, so that the type of `i` in `for i in 0..3` need not be settled yet.
+// The integers share one blanket impl, so that the type of `i` in `for i in 0..3`
+// need not be known yet.
 #[diagnostic::do_not_recommend]
 impl<I: Integer> IndexOrRange<Dropped> for I {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn item(self) -> Item {
         Item::index(self)
     }
@@ -61,7 +61,7 @@ macro_rules! spans {
     ($([$($generics:tt)*] $span:ty => $effect:ty,)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> IndexOrRange<$effect> for $span {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn item(self) -> Item {
                 self.into()
             }
@@ -78,10 +78,19 @@ spans! {
     [I: Integer] core::ops::RangeToInclusive<I> => usize,
 }
 
+/// The item for a lone expression, with the effect that its type has.
+#[derive(Debug)]
+pub struct Lone<Effect>(pub Item, PhantomData<Effect>);
+
 /// A lone expression.
-#[inline(always)]
-pub fn value<V: IndexOrRange<Effect>, Effect>(value: V) -> Typed<Always<Effect>, Item> {
-    typed(value.item())
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn value<V: IndexOrRange<Effect>, Effect>(value: V) -> Lone<Effect> {
+    Lone(value.item(), PhantomData)
+}
+
+/// The rule of a lone expression.
+pub fn rule_of<Effect>(_: Lone<Effect>) -> Ruled<Always<Effect>> {
+    ruled()
 }
 
 /// The constant in braces of an item.
@@ -93,18 +102,16 @@ where
     Const<N>: Known,
 {
     /// The constant is in the table, so the item keeps its rule.
-    #[inline(always)]
-    pub fn or_else<Fallback, R, E>(self, item: Typed<R, E>) -> Typed<R, E> {
-        item
+    pub fn or_else<Fallback, R>(self, rule: Ruled<R>) -> Ruled<R> {
+        rule
     }
 }
 
 /// Serves a constant that is generic or past the table.
 pub trait BracedLater: Sized {
     /// The item is checked at run time, and has the effect `Fallback`.
-    #[inline(always)]
-    fn or_else<Fallback, R, E>(self, item: Typed<R, E>) -> Typed<Always<Fallback>, E> {
-        typed(item.0)
+    fn or_else<Fallback, R>(self, _: Ruled<R>) -> Ruled<Always<Fallback>> {
+        ruled()
     }
 }
 impl<const N: usize> BracedLater for Braced<N> {}

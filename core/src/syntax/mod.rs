@@ -3,6 +3,7 @@
 //! Each public macro is a `macro_rules!` wrapper that hands `$crate` to a procedural one, so that
 //! it works whatever the dependency is called.
 
+pub mod build;
 pub mod cursor;
 pub mod items;
 mod macros;

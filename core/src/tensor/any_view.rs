@@ -131,7 +131,7 @@ macro_rules! viewable {
         }
     )*};
 }
-// Without the last two, a call through a reference would try to move the `ViewMut` out.
+// Without the last two impls, a method call on a reference to a `ViewMut` would try to move it.
 viewable! {
     &'a Tensor<T, S> => View,
     &'a TensorRef<T, S> => View,

@@ -5,7 +5,7 @@ use super::raw::Raw;
 use crate::error::{or_panic, reported_as};
 use crate::kernel::advise_fresh;
 use crate::layout::{Layout, check_bytes};
-use crate::shape::{assert_same_count, static_count};
+use crate::shape::{assert_same_count, static_count, unrolled};
 use crate::{DynRank, Error, IntoExtents, IntoShape, SameShape, Shape};
 use alloc::vec::Vec;
 use bytemuck::Zeroable;
@@ -263,19 +263,12 @@ impl<T, S: Shape> Tensor<T, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn reveal_strides(&self) {
         let layout = &self.raw.layout;
-        if S::RANK.is_none() {
-            return;
-        }
-        _ = layout.shape().each_axis(
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |axis| {
-                if let Some(stride @ 1..) = static_count(&S::STATIC[axis + 1..]) {
-                    // SAFETY: a tensor's layout comes from `Layout::row_major`, or is a cast of one.
-                    unsafe { assert_unchecked(layout.strides()[axis] == stride.cast_signed()) };
-                }
-                Ok(())
-            },
-        );
+        unrolled!(for axis if axis < S::STATIC.len() => {
+            if let Some(stride @ 1..) = static_count(&S::STATIC[axis + 1..]) {
+                // SAFETY: a tensor's layout comes from `Layout::row_major`, or is a cast of one.
+                unsafe { assert_unchecked(layout.strides()[axis] == stride.cast_signed()) };
+            }
+        });
     }
 }
 

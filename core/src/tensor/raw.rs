@@ -51,7 +51,8 @@ impl<T, S: Shape> Raw<T, S> {
         Ok(Raw { ptr, layout })
     }
 
-    /// The [`part`](Self::part) that a slice takes. No closure stands between a panic and its caller.
+    /// The [`part`](Self::part) that a slice takes. It uses no closure, because a panic in one would
+    /// not point at the caller's line.
     #[inline(always)]
     #[track_caller]
     pub(super) fn slice<O: Shape, E: From<Error>>(
@@ -61,7 +62,11 @@ impl<T, S: Shape> Raw<T, S> {
     ) -> Result<Raw<T, O>, E> {
         let (ptr, layout) = (self.ptr, Layout::blank());
         let mut part = Raw { ptr, layout };
-        let offset = self.layout.slice(op, slice, &mut part.layout)?;
+        // `?` would add a function for each `O` to a debug build.
+        let offset = match self.layout.slice(op, slice, &mut part.layout) {
+            Ok(offset) => offset,
+            Err(error) => return Err(E::from(error)),
+        };
         // SAFETY: as in `part`.
         part.ptr = unsafe { ptr.offset(offset) };
         Ok(part)

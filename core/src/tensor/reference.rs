@@ -27,7 +27,8 @@ use core::ops::{Index, IndexMut};
 pub struct TensorRef<T, S: Shape> {
     pub(super) raw: Raw<T, S>,
     elements: PhantomData<T>,
-    /// With no size, two of these cannot be swapped, which would part a layout from its borrow.
+    /// This makes the type unsized, so that safe code cannot swap two of them. A swap would leave a
+    /// view with elements that its borrow does not cover.
     _unsized: [()],
 }
 

@@ -1,8 +1,8 @@
 //! The tensor, the pattern, the reduction and the sizes of one call.
 
-use super::pattern::{self, Axis, Group, Operation, Part, Pattern, parts};
-use crate::number::Number;
-use crate::tokens::{Input, error, is, starts_with, text};
+use super::pattern::{self, AxisLabel, Factor, Operation, ParsedPattern, Term, parts};
+use crate::number::Numeral;
+use crate::tokens::{MacroInput, error, is, starts_with, text};
 use proc_macro2::{Span, TokenTree};
 use syn::{Error, Lit, Result};
 
@@ -11,27 +11,27 @@ const REDUCTIONS: [&str; 4] = ["sum", "mean", "min", "max"];
 /// A call in which each length is given or can be inferred.
 pub struct Call {
     pub tensor: Vec<TokenTree>,
-    pub pattern: Pattern,
+    pub pattern: ParsedPattern,
     /// The string that the pattern came from.
     pub literal: TokenTree,
     /// The function that does the work, and the token that errors about the element type go to.
     pub function: (&'static str, TokenTree),
     /// The positions of axes with their lengths: the anonymous ones, then the others as written.
-    pub sizes: Vec<(usize, Number)>,
+    pub sizes: Vec<(usize, Numeral)>,
 }
 
 impl Call {
     /// The length of an axis, if it is given.
-    pub fn size(&self, part: Part) -> Option<&Number> {
+    pub fn size(&self, part: Factor) -> Option<&Numeral> {
         let given = self
             .sizes
             .iter()
-            .find(|(axis, _)| Part::Axis(*axis) == part);
+            .find(|(axis, _)| Factor::Axis(*axis) == part);
         given.map(|(_, size)| size)
     }
 }
 
-pub fn parse(input: &Input, operation: Operation) -> Result<Call> {
+pub fn parse(input: &MacroInput, operation: Operation) -> Result<Call> {
     let items = input.items()?;
     let [tensor, literal, rest @ ..] = &items[..] else {
         let message = "expected a tensor and a pattern, as in `x, \"h w -> w h\"`";
@@ -55,7 +55,7 @@ pub fn parse(input: &Input, operation: Operation) -> Result<Call> {
     for item in rest {
         call.sizes.push(size(item, &call)?);
     }
-    let is_given = |axis| call.size(Part::Axis(axis)).is_some();
+    let is_given = |axis| call.size(Factor::Axis(axis)).is_some();
     call.pattern
         .check_sizes(is_given)
         .map_err(|why| error(literal, why))?;
@@ -86,19 +86,19 @@ fn no_reduction(tokens: &[TokenTree]) -> Error {
     )
 }
 
-fn anonymous_sizes(pattern: &Pattern, literal: &TokenTree) -> Vec<(usize, Number)> {
-    let size = |(position, axis): (usize, &Axis)| match *axis {
-        Axis::Named(_) => None,
-        Axis::Anonymous(length) => {
+fn anonymous_sizes(pattern: &ParsedPattern, literal: &TokenTree) -> Vec<(usize, Numeral)> {
+    let size = |(position, axis): (usize, &AxisLabel)| match *axis {
+        AxisLabel::Named(_) => None,
+        AxisLabel::Anonymous(length) => {
             let (tokens, literal) = (vec![literal.clone()], Some(length.into()));
-            Some((position, Number { tokens, literal }))
+            Some((position, Numeral { tokens, literal }))
         }
     };
     pattern.axes.iter().enumerate().filter_map(size).collect()
 }
 
 /// `name = value`.
-fn size(tokens: &[TokenTree], call: &Call) -> Result<(usize, Number)> {
+fn size(tokens: &[TokenTree], call: &Call) -> Result<(usize, Numeral)> {
     let at = tokens.len().min(2);
     let (name, value) = (crate::tokens::unwrap(&tokens[..1]), &tokens[at..]);
     if !matches!(name[..], [TokenTree::Ident(_)])
@@ -115,24 +115,24 @@ fn size(tokens: &[TokenTree], call: &Call) -> Result<(usize, Number)> {
     let Some(axis) = call.pattern.find(written) else {
         return Err(error(&name, format!("the pattern has no axis `{written}`")));
     };
-    if call.size(Part::Axis(axis)).is_some() {
+    if call.size(Factor::Axis(axis)).is_some() {
         return Err(error(
             &name,
             format!("the size of `{written}` is given twice"),
         ));
     }
-    let size = Number::parse(value)?;
+    let size = Numeral::parse(value)?;
     size.check_length(&format!("the size of `{written}`"))?;
     Ok((axis, size))
 }
 
-/// No length follows from a division by 0.
+/// Refuses a size of 0 beside a part with no size, whose length would be a division by 0.
 fn check_divisors(call: &Call) -> Result<()> {
     for group in call
         .pattern
         .left
         .chunks(1)
-        .filter(|group| group[0] != Group::Ellipsis)
+        .filter(|group| group[0] != Term::Ellipsis)
     {
         let open = parts(group).find(|&part| call.size(part).is_none());
         let zero = parts(group).find_map(|part| {

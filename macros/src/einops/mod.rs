@@ -4,13 +4,13 @@ mod arguments;
 mod expand;
 mod pattern;
 
-use crate::tokens::Input;
+use crate::tokens::MacroInput;
 use proc_macro2::TokenStream;
 use syn::Result;
 
 pub use pattern::Operation;
 
-pub fn expand(input: &Input, operation: Operation) -> Result<TokenStream> {
+pub fn expand(input: &MacroInput, operation: Operation) -> Result<TokenStream> {
     let call = arguments::parse(input, operation)?;
     Ok(expand::expand(input, &call))
 }

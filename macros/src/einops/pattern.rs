@@ -17,7 +17,7 @@ pub enum Operation {
 
 /// An axis that is not split any further.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Axis {
+pub enum AxisLabel {
     Named(String),
     /// A length above 1. It is never the same axis as another.
     Anonymous(i64),
@@ -25,8 +25,8 @@ pub enum Axis {
 
 /// One entry of a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
-    /// A position in [`Pattern::axes`].
+pub enum Factor {
+    /// A position in [`ParsedPattern::axes`].
     Axis(usize),
     /// `...` in parentheses.
     Ellipsis,
@@ -34,24 +34,24 @@ pub enum Part {
 
 /// One entry of a side.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Group {
+pub enum Term {
     /// One axis of a tensor, as the product of these parts. `1` and `()` have none.
-    Product(Vec<Part>),
+    Product(Vec<Factor>),
     /// `...` on its own.
     Ellipsis,
 }
 
 /// A pattern that obeys the rules of its operation.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pattern {
-    /// In the order in which they are first written.
-    pub axes: Vec<Axis>,
-    pub left: Vec<Group>,
-    pub right: Vec<Group>,
+pub struct ParsedPattern {
+    /// The axes, in the order in which they are first written.
+    pub axes: Vec<AxisLabel>,
+    pub left: Vec<Term>,
+    pub right: Vec<Term>,
 }
 
 /// Parses `text`, or says what is wrong with it.
-pub fn parse(text: &str, operation: Operation) -> Result<Pattern, String> {
+pub fn parse(text: &str, operation: Operation) -> Result<ParsedPattern, String> {
     let sides = text.split_once("->");
     let Some((left, right)) = sides.filter(|(_, right)| !right.contains("->")) else {
         return Err("a pattern has exactly one `->`, as in \"h w -> w h\"".into());
@@ -59,20 +59,20 @@ pub fn parse(text: &str, operation: Operation) -> Result<Pattern, String> {
     let mut axes = Vec::new();
     let left = side(left, "left", &mut axes)?;
     let right = side(right, "right", &mut axes)?;
-    let pattern = Pattern { axes, left, right };
+    let pattern = ParsedPattern { axes, left, right };
     pattern.check_sides(operation).map(|()| pattern)
 }
 
 /// The parts of a side, in order.
-pub fn parts(side: &[Group]) -> impl Iterator<Item = Part> {
+pub fn parts(side: &[Term]) -> impl Iterator<Item = Factor> {
     side.iter().flat_map(|group| match group {
-        Group::Product(parts) => parts.clone(),
-        Group::Ellipsis => vec![Part::Ellipsis],
+        Term::Product(parts) => parts.clone(),
+        Term::Ellipsis => vec![Factor::Ellipsis],
     })
 }
 
-fn side(text: &str, which: &str, axes: &mut Vec<Axis>) -> Result<Vec<Group>, String> {
-    let (mut groups, mut open, mut seen) = (Vec::new(), None::<Vec<Part>>, Vec::new());
+fn side(text: &str, which: &str, axes: &mut Vec<AxisLabel>) -> Result<Vec<Term>, String> {
+    let (mut groups, mut open, mut seen) = (Vec::new(), None::<Vec<Factor>>, Vec::new());
     let spaced = text.replace('(', " ( ").replace(')', " ) ");
     for word in spaced.split(' ').filter(|word| !word.is_empty()) {
         match word {
@@ -83,7 +83,7 @@ fn side(text: &str, which: &str, axes: &mut Vec<Axis>) -> Result<Vec<Group>, Str
             }
             "(" => open = Some(Vec::new()),
             ")" => match open.take() {
-                Some(parts) => groups.push(Group::Product(parts)),
+                Some(parts) => groups.push(Term::Product(parts)),
                 None => return Err(format!("a `)` on the {which} side has no `(` before it")),
             },
             _ => {
@@ -94,12 +94,12 @@ fn side(text: &str, which: &str, axes: &mut Vec<Axis>) -> Result<Vec<Group>, Str
                 seen.extend(part);
                 match (&mut open, part) {
                     (Some(parts), _) => parts.extend(part),
-                    (None, Some(Part::Ellipsis)) => groups.push(Group::Ellipsis),
-                    (None, _) => groups.push(Group::Product(Vec::from_iter(part))),
+                    (None, Some(Factor::Ellipsis)) => groups.push(Term::Ellipsis),
+                    (None, _) => groups.push(Term::Product(Vec::from_iter(part))),
                 }
             }
         }
-        let fixed = groups.iter().filter(|group| **group != Group::Ellipsis);
+        let fixed = groups.iter().filter(|group| **group != Term::Ellipsis);
         if axes.len().max(fixed.count()) > MOST_AXES {
             return Err(format!(
                 "a pattern has at most {MOST_AXES} axes, and `{word}` on the {which} side is one more"
@@ -112,15 +112,15 @@ fn side(text: &str, which: &str, axes: &mut Vec<Axis>) -> Result<Vec<Group>, Str
     }
 }
 
-/// `None` for `1`. A new axis is added to `axes`.
-fn part(word: &str, axes: &mut Vec<Axis>) -> Result<Option<Part>, String> {
+/// The factor that `word` spells, or `None` for `1`. An axis that is new is added to `axes`.
+fn part(word: &str, axes: &mut Vec<AxisLabel>) -> Result<Option<Factor>, String> {
     if word == "..." {
-        return Ok(Some(Part::Ellipsis));
+        return Ok(Some(Factor::Ellipsis));
     }
     let axis = if word.bytes().all(|byte| byte.is_ascii_digit()) {
         match word.parse() {
             Ok(1) => return Ok(None),
-            Ok(length @ 2..) => Axis::Anonymous(length),
+            Ok(length @ 2..) => AxisLabel::Anonymous(length),
             _ => {
                 return Err(format!(
                     "a length in a pattern is from 1 to {}, and this is {word}",
@@ -130,14 +130,14 @@ fn part(word: &str, axes: &mut Vec<Axis>) -> Result<Option<Part>, String> {
         }
     } else {
         check_name(word)?;
-        Axis::Named(word.into())
+        AxisLabel::Named(word.into())
     };
-    let same = |other: &Axis| matches!(other, Axis::Named(_)) && *other == axis;
+    let same = |other: &AxisLabel| matches!(other, AxisLabel::Named(_)) && *other == axis;
     let position = axes.iter().position(same).unwrap_or(axes.len());
     if position == axes.len() {
         axes.push(axis);
     }
-    Ok(Some(Part::Axis(position)))
+    Ok(Some(Factor::Axis(position)))
 }
 
 fn check_name(word: &str) -> Result<(), String> {
@@ -151,28 +151,29 @@ fn check_name(word: &str) -> Result<(), String> {
     Err(format!("`{}` is not an axis: {rule}", word.escape_debug()))
 }
 
-impl Pattern {
+impl ParsedPattern {
     /// The position of the axis called `name`.
     pub fn find(&self, name: &str) -> Option<usize> {
         self.axes
             .iter()
-            .position(|axis| matches!(axis, Axis::Named(own) if own == name))
+            .position(|axis| matches!(axis, AxisLabel::Named(own) if own == name))
     }
 
     /// A part as it is written.
-    pub fn spelling(&self, part: Part) -> String {
+    pub fn spelling(&self, part: Factor) -> String {
         match part {
-            Part::Ellipsis => "...".into(),
-            Part::Axis(position) => match &self.axes[position] {
-                Axis::Named(name) => name.clone(),
-                Axis::Anonymous(length) => length.to_string(),
+            Factor::Ellipsis => "...".into(),
+            Factor::Axis(position) => match &self.axes[position] {
+                AxisLabel::Named(name) => name.clone(),
+                AxisLabel::Anonymous(length) => length.to_string(),
             },
         }
     }
 
     /// Checks that each length is given or follows from the input. `is_given` takes a position.
     pub fn check_sizes(&self, is_given: impl Fn(usize) -> bool) -> Result<(), String> {
-        let is_open = |part: &Part| matches!(*part, Part::Axis(position) if !is_given(position));
+        let is_open =
+            |part: &Factor| matches!(*part, Factor::Axis(position) if !is_given(position));
         for group in self.left.chunks(1) {
             let mut open = parts(group).filter(is_open).map(|part| self.spelling(part));
             if let (Some(first), Some(second)) = (open.next(), open.next()) {
@@ -193,8 +194,8 @@ impl Pattern {
     }
 
     fn check_sides(&self, operation: Operation) -> Result<(), String> {
-        let has_ellipsis = |side| parts(side).any(|part| part == Part::Ellipsis);
-        if !self.left.contains(&Group::Ellipsis) {
+        let has_ellipsis = |side| parts(side).any(|part| part == Factor::Ellipsis);
+        if !self.left.contains(&Term::Ellipsis) {
             if has_ellipsis(&self.left) {
                 return Err("`...` cannot be in a group on the left side".into());
             } else if has_ellipsis(&self.right) {
@@ -215,14 +216,16 @@ impl Pattern {
         };
         let name = self.spelling(part);
         Err(match part {
-            Part::Axis(position) if matches!(self.axes[position], Axis::Anonymous(_)) => format!(
-                "the length `{name}` on the {which} side is an axis that the other side lacks: name it on both, and give its size, as in `n = {name}`"
-            ),
+            Factor::Axis(position) if matches!(self.axes[position], AxisLabel::Anonymous(_)) => {
+                format!(
+                    "the length `{name}` on the {which} side is an axis that the other side lacks: name it on both, and give its size, as in `n = {name}`"
+                )
+            }
             _ => format!("axis `{name}` is on the {which} side only: {advice}"),
         })
     }
 }
 
-fn only_in(side: &[Group], other: &[Group]) -> impl Iterator<Item = Part> {
+fn only_in(side: &[Term], other: &[Term]) -> impl Iterator<Item = Factor> {
     parts(side).filter(move |&part| parts(other).all(|own| own != part))
 }

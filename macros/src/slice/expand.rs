@@ -1,37 +1,37 @@
 //! The value and the rule of one item of `t![..]`.
 
-use super::parse::{Item, Parts};
+use super::parse::{RangeParts, SliceItem};
 use super::ranges::{self, Bound};
-use crate::cursor::Step;
-use crate::number::{Number, wide};
-use crate::rule::{Effect, Rules, constant};
+use crate::chain::Link;
+use crate::number::{Numeral, wide};
+use crate::rule::{AxisChange, Rules, constant};
 use crate::table::LIMIT;
 use crate::tokens::{error, is};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote_spanned;
 use syn::Result;
 
-pub fn step(item: &Item, tokens: &[TokenTree], rules: &Rules) -> Result<Step> {
+pub fn step(item: &SliceItem, tokens: &[TokenTree], rules: &Rules) -> Result<Link> {
     let (private, span) = (&rules.private, rules.span);
     Ok(match item {
-        Item::NewAxis => Step::NewAxis,
+        SliceItem::NewAxis => Link::NewAxis,
         _ if is(tokens, "..") || is(tokens, ":") => {
-            rules.take(&Effect::Kept, &quote_spanned!(span=> #private::WHOLE))
+            rules.take(&AxisChange::Kept, &quote_spanned!(span=> #private::WHOLE))
         }
-        Item::Value(value) => match value.literal {
+        SliceItem::Value(value) => match value.literal {
             Some(index) => literal_index(index, rules),
-            None => Step::Take(value.passed_to(private, "value")),
+            None => Link::Lone(value.passed_to(private, "value")),
         },
-        Item::Stepped { range, step } => {
+        SliceItem::Stepped { range, step } => {
             let (range, step) = (range.expression(), step.widened(private));
             rules.take(
-                &Effect::RunTime,
+                &AxisChange::RunTime,
                 &span_item(rules, &quote_spanned!(span=> range(#range, #step))),
             )
         }
-        Item::Rust { parts, inclusive } => rust_range(parts, *inclusive, tokens, rules)?,
-        Item::NumPy(parts) => numpy_slice(parts, rules),
-        Item::Window { start, len } => window(start, len, tokens, rules)?,
+        SliceItem::Rust { parts, inclusive } => rust_range(parts, *inclusive, tokens, rules)?,
+        SliceItem::NumPy(parts) => numpy_slice(parts, rules),
+        SliceItem::Window { start, len } => window(start, len, tokens, rules)?,
     })
 }
 
@@ -40,32 +40,37 @@ fn span_item(rules: &Rules, constructor: &TokenStream) -> TokenStream {
     quote_spanned!(rules.span=> #private::Item::Span(#private::Span::#constructor))
 }
 
-fn literal_index(index: i128, rules: &Rules) -> Step {
+fn literal_index(index: i128, rules: &Rules) -> Link {
     let needed = if index < 0 { -index } else { index + 1 };
     let tree = rules.if_at_least(
         needed,
-        || rules.always(&Effect::Dropped),
+        || rules.always(&AxisChange::Dropped),
         || rules.fail("BadIndex", &[&constant(index)]),
     );
     let (private, index) = (&rules.private, wide(index));
     rules.check(
-        &rules.walk(&tree, &Effect::Dropped),
+        &rules.walk(&tree, &AxisChange::Dropped),
         &quote_spanned!(rules.span=> #private::Item::Index(#index)),
     )
 }
 
 /// `Some(None)` for a part that is left out, and `None` for one that is known only at run time.
-fn known(part: &Option<Number>) -> Option<Option<i128>> {
+fn known(part: &Option<Numeral>) -> Option<Option<i128>> {
     part.as_ref()
         .map_or(Some(None), |number| number.literal.map(Some))
 }
 
-fn widened_or(part: &Option<Number>, default: i128, rules: &Rules) -> TokenStream {
+fn widened_or(part: &Option<Numeral>, default: i128, rules: &Rules) -> TokenStream {
     part.as_ref()
         .map_or_else(|| wide(default), |number| number.widened(&rules.private))
 }
 
-fn rust_range(parts: &Parts, inclusive: bool, tokens: &[TokenTree], rules: &Rules) -> Result<Step> {
+fn rust_range(
+    parts: &RangeParts,
+    inclusive: bool,
+    tokens: &[TokenTree],
+    rules: &Rules,
+) -> Result<Link> {
     // An open end is `..=-1`.
     let inclusive = inclusive || parts.end.is_none();
     let (start, end, step) = (
@@ -79,7 +84,7 @@ fn rust_range(parts: &Parts, inclusive: bool, tokens: &[TokenTree], rules: &Rule
     let braced = parts
         .end
         .as_ref()
-        .and_then(Number::braced)
+        .and_then(Numeral::braced)
         .filter(|_| parts.start.is_none() && !inclusive);
     Ok(
         match (
@@ -96,27 +101,27 @@ fn rust_range(parts: &Parts, inclusive: bool, tokens: &[TokenTree], rules: &Rule
                     Bound::at(end)
                 };
                 if (Bound::at(start), high, step) == (Bound::FromStart(0), Bound::FromEnd(0), -1) {
-                    return Ok(rules.take(&Effect::Kept, &value));
+                    return Ok(rules.take(&AxisChange::Kept, &value));
                 }
                 let rule = ranges::rust(start, end, high, step, rules)
                     .map_err(|message| error(tokens, message))?;
                 rules.check(&rule, &value)
             }
             (_, _, Some(step), Some(len)) => prefix(&len, step.unwrap_or(1), &value, rules),
-            _ => rules.take(&Effect::RunTime, &value),
+            _ => rules.take(&AxisChange::RunTime, &value),
         },
     )
 }
 
 /// `..{N};step`.
-fn prefix(len: &TokenStream, step: i128, value: &TokenStream, rules: &Rules) -> Step {
+fn prefix(len: &TokenStream, step: i128, value: &TokenStream, rules: &Rules) -> Link {
     let every = rules.apply("Every", &[&rules.step(step), len]);
     let too_long = rules.fail("BadLength", &[len]);
     let tree = rules.apply("IfAtLeastSum", &[&rules.typenum(0), len, &every, &too_long]);
     let fallback = if step.abs() == 1 {
-        Effect::Braced(len.clone())
+        AxisChange::Braced(len.clone())
     } else {
-        Effect::RunTime
+        AxisChange::RunTime
     };
     rules.check_braced(
         len,
@@ -126,9 +131,9 @@ fn prefix(len: &TokenStream, step: i128, value: &TokenStream, rules: &Rules) -> 
     )
 }
 
-fn numpy_slice(parts: &Parts, rules: &Rules) -> Step {
+fn numpy_slice(parts: &RangeParts, rules: &Rules) -> Link {
     let optional =
-        |part: &Option<Number>| match part.as_ref().map(|number| number.widened(&rules.private)) {
+        |part: &Option<Numeral>| match part.as_ref().map(|number| number.widened(&rules.private)) {
             Some(value) => quote_spanned!(rules.span=> ::core::option::Option::Some(#value)),
             None => quote_spanned!(rules.span=> ::core::option::Option::None),
         };
@@ -142,15 +147,17 @@ fn numpy_slice(parts: &Parts, rules: &Rules) -> Step {
         &quote_spanned!(rules.span=> numpy(#start, #end, #step)),
     );
     match (known(&parts.start), known(&parts.end), known(&parts.step)) {
-        (Some(None | Some(-1)), Some(None), Some(Some(-1))) => rules.take(&Effect::Kept, &value),
+        (Some(None | Some(-1)), Some(None), Some(Some(-1))) => {
+            rules.take(&AxisChange::Kept, &value)
+        }
         (Some(start), Some(end), Some(step)) => {
             rules.check(&ranges::numpy(start, end, step.unwrap_or(1), rules), &value)
         }
-        _ => rules.take(&Effect::RunTime, &value),
+        _ => rules.take(&AxisChange::RunTime, &value),
     }
 }
 
-fn window(start: &Number, len: &Number, tokens: &[TokenTree], rules: &Rules) -> Result<Step> {
+fn window(start: &Numeral, len: &Numeral, tokens: &[TokenTree], rules: &Rules) -> Result<Link> {
     let (first, count) = (start.widened(&rules.private), len.widened(&rules.private));
     let value = span_item(rules, &quote_spanned!(rules.span=> window(#first, #count)));
     let misfit = |len: &dyn quote::ToTokens| match start.literal {
@@ -167,15 +174,15 @@ fn window(start: &Number, len: &Number, tokens: &[TokenTree], rules: &Rules) -> 
         }
         let (needed, effect) = (
             if offset < 0 { -offset } else { offset + len },
-            Effect::Const(len),
+            AxisChange::Const(len),
         );
         let tree = rules.if_at_least(needed, || rules.always(&effect), || misfit(&constant(len)));
         return Ok(rules.check(&rules.walk(&tree, &effect), &value));
     }
     let Some(len) = len.braced() else {
-        return Ok(rules.take(&Effect::RunTime, &value));
+        return Ok(rules.take(&AxisChange::RunTime, &value));
     };
-    let effect = Effect::Braced(len.clone());
+    let effect = AxisChange::Braced(len.clone());
     let branch = |test, k| {
         rules.apply(
             test,

@@ -1,43 +1,43 @@
 //! The grammar of one item of `t![..]`, and the spelling that a malformed one probably meant.
 
-use crate::number::Number;
+use crate::number::Numeral;
 use crate::tokens::{error, find, is, starts_with, text, unwrap};
 use proc_macro2::TokenTree;
 use syn::Result;
 
 /// Any item but `...`.
-pub enum Item {
+pub enum SliceItem {
     NewAxis,
     /// An index, or an expression that holds a range.
-    Value(Number),
+    Value(Numeral),
     /// `expression;step`.
     Stepped {
-        range: Number,
-        step: Number,
+        range: Numeral,
+        step: Numeral,
     },
     /// `a..b;step` or `a..=b;step`.
     Rust {
-        parts: Parts,
+        parts: RangeParts,
         inclusive: bool,
     },
     /// `a:b:c`, or a lone `:`.
-    NumPy(Parts),
+    NumPy(RangeParts),
     /// `a..+n`.
     Window {
-        start: Number,
-        len: Number,
+        start: Numeral,
+        len: Numeral,
     },
 }
 
-pub struct Parts {
-    pub start: Option<Number>,
-    pub end: Option<Number>,
-    pub step: Option<Number>,
+pub struct RangeParts {
+    pub start: Option<Numeral>,
+    pub end: Option<Numeral>,
+    pub step: Option<Numeral>,
 }
 
-pub fn item(tokens: &[TokenTree]) -> Result<Item> {
+pub fn item(tokens: &[TokenTree]) -> Result<SliceItem> {
     if is(tokens, "None") {
-        return Ok(Item::NewAxis);
+        return Ok(SliceItem::NewAxis);
     }
     reject_other_languages(tokens)?;
     let (body, step) = match find(tokens, ";") {
@@ -74,7 +74,7 @@ pub fn item(tokens: &[TokenTree]) -> Result<Item> {
         }
         (None, Some(colon), None) => numpy_slice(&body, colon),
         (None, None, Some(step)) => stepped_value(&body, step),
-        (None, None, None) => Number::parse(&body).map(Item::Value),
+        (None, None, None) => Numeral::parse(&body).map(SliceItem::Value),
     }
 }
 
@@ -102,8 +102,8 @@ fn reject_other_languages(tokens: &[TokenTree]) -> Result<()> {
     ))
 }
 
-/// `step` starts with its `;`.
-fn rust_step(step: &[TokenTree]) -> Result<Number> {
+/// The tokens of `step` include the `;` before it.
+fn rust_step(step: &[TokenTree]) -> Result<Numeral> {
     if let Some(at) = find(&step[1..], ";") {
         return Err(error(
             &step[at + 1..],
@@ -116,10 +116,10 @@ fn rust_step(step: &[TokenTree]) -> Result<Number> {
         ));
     }
     let missing = || error(step, "expected a step after `;`, as in `..;2`");
-    nonzero(Number::optional(&step[1..])?.ok_or_else(missing)?)
+    nonzero(Numeral::optional(&step[1..])?.ok_or_else(missing)?)
 }
 
-fn nonzero(step: Number) -> Result<Number> {
+fn nonzero(step: Numeral) -> Result<Numeral> {
     if step.literal == Some(0) {
         return Err(error(
             &step.tokens,
@@ -129,7 +129,7 @@ fn nonzero(step: Number) -> Result<Number> {
     Ok(step)
 }
 
-fn rust_range(body: &[TokenTree], dots: usize, step: Option<&[TokenTree]>) -> Result<Item> {
+fn rust_range(body: &[TokenTree], dots: usize, step: Option<&[TokenTree]>) -> Result<SliceItem> {
     let (before, after) = (&body[..dots], &body[dots + 2..]);
     if let Some(at) = find(after, "..") {
         let meant = format!(
@@ -142,12 +142,12 @@ fn rust_range(body: &[TokenTree], dots: usize, step: Option<&[TokenTree]>) -> Re
             format!("a range has one `..`, and takes its step after `;`: write `{meant}`"),
         ));
     }
-    let start = Number::optional(before)?;
+    let start = Numeral::optional(before)?;
     if starts_with(after, "+") {
         return window(body, start, &after[1..], step);
     }
     let inclusive = starts_with(after, "=");
-    let end = Number::optional(&after[usize::from(inclusive)..])?;
+    let end = Numeral::optional(&after[usize::from(inclusive)..])?;
     if inclusive && end.is_none() {
         return Err(error(
             body,
@@ -158,18 +158,18 @@ fn rust_range(body: &[TokenTree], dots: usize, step: Option<&[TokenTree]>) -> Re
         ));
     }
     let step = step.map(rust_step).transpose()?;
-    Ok(Item::Rust {
-        parts: Parts { start, end, step },
+    Ok(SliceItem::Rust {
+        parts: RangeParts { start, end, step },
         inclusive,
     })
 }
 
 fn window(
     body: &[TokenTree],
-    start: Option<Number>,
+    start: Option<Numeral>,
     len: &[TokenTree],
     step: Option<&[TokenTree]>,
-) -> Result<Item> {
+) -> Result<SliceItem> {
     if let Some(step) = step {
         return Err(error(
             step,
@@ -182,7 +182,7 @@ fn window(
             format!("expected a length after `..+`, as in `{}8`", text(body)),
         )
     };
-    let len = Number::optional(len)?.ok_or_else(no_len)?;
+    let len = Numeral::optional(len)?.ok_or_else(no_len)?;
     let start = start.ok_or_else(|| {
         error(
             body,
@@ -190,10 +190,10 @@ fn window(
         )
     })?;
     len.check_length("the length of a window")?;
-    Ok(Item::Window { start, len })
+    Ok(SliceItem::Window { start, len })
 }
 
-fn numpy_slice(body: &[TokenTree], colon: usize) -> Result<Item> {
+fn numpy_slice(body: &[TokenTree], colon: usize) -> Result<SliceItem> {
     let (start, rest) = (&body[..colon], &body[colon + 1..]);
     let (end, step) = find(rest, ":").map_or((rest, &[][..]), |at| (&rest[..at], &rest[at + 1..]));
     if let Some(at) = find(step, ":") {
@@ -216,7 +216,7 @@ fn numpy_slice(body: &[TokenTree], colon: usize) -> Result<Item> {
         if is(tokens, "None") {
             Ok(None)
         } else {
-            Number::optional(tokens)
+            Numeral::optional(tokens)
         }
     };
     let (start, end, step) = (
@@ -224,13 +224,13 @@ fn numpy_slice(body: &[TokenTree], colon: usize) -> Result<Item> {
         part(end)?,
         part(step)?.map(nonzero).transpose()?,
     );
-    Ok(Item::NumPy(Parts { start, end, step }))
+    Ok(SliceItem::NumPy(RangeParts { start, end, step }))
 }
 
-fn stepped_value(body: &[TokenTree], step: &[TokenTree]) -> Result<Item> {
-    let (range, number) = (Number::optional(body)?, rust_step(step)?);
+fn stepped_value(body: &[TokenTree], step: &[TokenTree]) -> Result<SliceItem> {
+    let (range, number) = (Numeral::optional(body)?, rust_step(step)?);
     match range {
-        Some(range) if range.literal.is_none() => Ok(Item::Stepped {
+        Some(range) if range.literal.is_none() => Ok(SliceItem::Stepped {
             range,
             step: number,
         }),

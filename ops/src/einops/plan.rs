@@ -24,12 +24,12 @@ pub struct Pattern<'a> {
 
 /// A number for each axis of a view.
 #[derive(Clone, Copy, Default)]
-pub(super) struct List {
+pub(super) struct Numbers {
     values: [usize; DynRank::MAX],
     len: usize,
 }
 
-impl List {
+impl Numbers {
     fn push(&mut self, op: &'static str, value: usize) -> Result<(), Error> {
         check_rank::<DynRank>(op, self.len + 1)?;
         self.values[self.len] = value;
@@ -38,7 +38,7 @@ impl List {
     }
 }
 
-impl Deref for List {
+impl Deref for Numbers {
     type Target = [usize];
 
     fn deref(&self) -> &[usize] {
@@ -46,7 +46,7 @@ impl Deref for List {
     }
 }
 
-impl DerefMut for List {
+impl DerefMut for Numbers {
     fn deref_mut(&mut self) -> &mut [usize] {
         &mut self.values[..self.len]
     }
@@ -56,15 +56,15 @@ impl DerefMut for List {
 #[derive(Default)]
 pub(super) struct Plan {
     /// The length of each part.
-    lengths: List,
+    lengths: Numbers,
     /// The axis of the input that each old part comes from.
-    origins: List,
+    origins: Numbers,
     /// The parts in the result's order, and then those that are reduced.
-    order: List,
+    order: Numbers,
     /// How many parts the result has.
     pub kept: usize,
     /// The extents of the result.
-    pub extents: List,
+    pub extents: Numbers,
 }
 
 impl Plan {

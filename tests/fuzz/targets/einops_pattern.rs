@@ -4,7 +4,7 @@
 #[path = "../../../macros/src/einops/pattern.rs"]
 mod pattern;
 
-use pattern::{Axis, MOST_AXES, Operation, Part, parts};
+use pattern::{AxisLabel, MOST_AXES, Operation, Factor, parts};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for operation in [Operation::Rearrange, Operation::Repeat, Operation::Reduce] {
@@ -13,12 +13,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         };
         assert!(pattern.axes.len() <= MOST_AXES);
         for (position, axis) in pattern.axes.iter().enumerate() {
-            let count = |side| parts(side).filter(|&p| p == Part::Axis(position)).count();
+            let count = |side| parts(side).filter(|&p| p == Factor::Axis(position)).count();
             match (count(&pattern.left), count(&pattern.right), operation) {
                 (1, 1, _) | (0, 1, Operation::Repeat) | (1, 0, Operation::Reduce) => {}
                 uses => panic!("{axis:?} is used as {uses:?}"),
             }
-            if let Axis::Named(name) = axis {
+            if let AxisLabel::Named(name) = axis {
                 assert_eq!(pattern.find(name), Some(position));
             }
         }

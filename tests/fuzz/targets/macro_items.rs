@@ -6,8 +6,8 @@
 
 #[path = "../../../macros/src/axes.rs"]
 mod axes;
-#[path = "../../../macros/src/cursor.rs"]
-mod cursor;
+#[path = "../../../macros/src/chain.rs"]
+mod chain;
 #[path = "../../../macros/src/number.rs"]
 mod number;
 #[path = "../../../macros/src/pad.rs"]
@@ -46,7 +46,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| -> Corpus {
         axes::expand,
         shape::expand,
     ] {
-        let expansion = tokens::Input::new(quote!(rankwise #items)).and_then(expand);
+        let expansion = tokens::MacroInput::new(quote!(rankwise #items)).and_then(expand);
         assert!(
             !expansion
                 .unwrap_or_else(syn::Error::into_compile_error)

@@ -240,3 +240,12 @@ fn any_number_of_disjoint_slices_are_remembered() {
     rows.iter_mut().for_each(|row| row.fill(2));
     assert_eq!(x, Tensor::from([2, 1]).broadcast([12, 2]));
 }
+
+#[test]
+fn more_than_eight_items_keep_their_order() {
+    let x = counting::<DynRank>([2; 11]);
+    let last = x.slice(t![0, 0, 0, 0, 0, 0, 0, 0, 1, None, 0, ::-1]);
+    assert_eq!(last, Tensor::from([[5, 4]]));
+    let padded = x.pad(pad![0, 0, 0, 0, 0, 0, 0, 0, 1, ..., (0, 1)], PadMode::Edge);
+    assert_eq!(padded.extents()[7..], [2, 4, 2, 3]);
+}

@@ -73,3 +73,16 @@ fn inside_closures_and_async() {
         Poll::Ready(vec![3])
     );
 }
+
+/// Part of each expansion can never run, and that must need no `allow`.
+#[test]
+#[forbid(unreachable_code, unused_variables, unused_assignments)]
+fn where_unreachable_code_is_forbidden() {
+    use rankwise::prelude::{PadMode, Tensor, pad, t};
+
+    let (x, row) = (Tensor::from([[1, 2], [3, 4]]), 1);
+    assert_eq!(
+        x.slice(t![row, ..1]).pad(pad![1], PadMode::Edge).to_vec(),
+        [3, 3, 3]
+    );
+}

@@ -1,19 +1,28 @@
 //! Safe code can name what the macros expand to, and lie with it. The lie is caught at run time.
 
 use rankwise::__private::{
-    Always, Dropped, Kept, WHOLE, permutation, start_pad, start_size, start_slice, typed,
-    unnameable,
+    AxisEntry, Start, WHOLE, build_pad, build_size, build_slice, permutation,
 };
 use rankwise::prelude::*;
 use rankwise::{Error, Item, Span};
 use rankwise_tests::counting;
+use std::marker::PhantomData;
+
+/// A slice of one item that claims to give the shape `Out`.
+fn slice<Out>(item: Item) -> Slice<shape![4], Out> {
+    build_slice(Start(PhantomData), [item])
+}
+
+/// Widths that claim to give the shape `Out`.
+fn widths<Out, Way>(before: i128, after: i128) -> Pad<shape![4], Out, Way> {
+    build_pad(Start(PhantomData), [AxisEntry::Given((before, after))])
+}
 
 #[test]
 fn a_forged_slice_is_checked_against_its_input_and_its_output() {
     let x = counting(shape![4]);
-    let start = || start_slice::<shape![4]>().axes(unnameable);
 
-    let too_long = start().take(typed::<Always<Const<100>>, _>(WHOLE)).finish();
+    let too_long = slice::<shape![100]>(WHOLE);
     assert!(matches!(
         x.try_slice(too_long),
         Err(Error::ExtentMismatch {
@@ -22,23 +31,17 @@ fn a_forged_slice_is_checked_against_its_input_and_its_output() {
             ..
         })
     ));
-    let past_the_end = start()
-        .take(typed::<Always<Const<100>>, _>(Span::window(0, 100).into()))
-        .finish();
+    let past_the_end = slice::<shape![100]>(Span::window(0, 100).into());
     assert!(matches!(
         x.try_slice(past_the_end),
         Err(Error::WindowOutOfBounds { .. })
     ));
-    let unchecked_index = start()
-        .take(typed::<Always<Dropped>, _>(Item::Index(4)))
-        .finish();
+    let unchecked_index = slice::<()>(Item::Index(4));
     assert!(matches!(
         x.try_slice(unchecked_index),
         Err(Error::IndexOutOfBounds { .. })
     ));
-    let hidden_axis = start()
-        .take(typed::<Always<Kept>, _>(Item::NewAxis))
-        .finish();
+    let hidden_axis = slice::<shape![4]>(Item::NewAxis);
     assert!(matches!(
         x.try_slice(hidden_axis),
         Err(Error::RankMismatch {
@@ -47,7 +50,7 @@ fn a_forged_slice_is_checked_against_its_input_and_its_output() {
             ..
         })
     ));
-    assert!(x.try_slice(start_slice().infer::<shape![4, 4]>()).is_err());
+    assert!(x.try_slice(slice::<shape![4, 4]>(WHOLE)).is_err());
     assert!(x.clone().disjoint_slices().try_slice_mut(too_long).is_err());
 }
 
@@ -74,37 +77,22 @@ fn any_number_of_items_is_refused_cleanly() {
 #[test]
 fn forged_widths_sizes_and_orders_are_checked_too() {
     let x = counting(shape![4]);
-    let widths = start_pad::<shape![4], _>()
-        .axes(unnameable)
-        .take(typed::<Always<Kept>, _>((1, 1)))
-        .finish();
-    assert!(x.try_pad(widths, PadMode::Edge).is_err());
+    let unchanged = widths::<shape![4], _>(1, 1);
+    assert!(x.try_pad(unchanged, PadMode::Edge).is_err());
     assert!(
-        x.try_pad_into(&mut x.clone(), widths, PadMode::Edge)
+        x.try_pad_into(&mut x.clone(), unchanged, PadMode::Edge)
             .is_err()
     );
-    let size = start_size::<shape![4], _>()
-        .axes(unnameable)
-        .take(typed::<Always<Const<9>>, _>(Some(2)))
-        .finish();
+    let size: Size<_, shape![9]> = build_size(Start(PhantomData), [AxisEntry::Given(Some(2))]);
     assert!(x.try_center_crop(size).is_err());
     assert!(x.try_permute(permutation::<_, shape![9]>(&[0])).is_err());
 
     for (before, after) in [(i128::MAX, i128::MAX), (i128::MAX, i128::MAX - 3)] {
-        let widths = start_pad::<shape![4], _>()
-            .axes(unnameable)
-            .take(typed::<Always<usize>, _>((before, after)))
-            .finish();
-        assert!(x.try_pad(widths, PadMode::Edge).is_err());
         assert!(
-            x.try_trim(
-                start_pad::<shape![4], _>()
-                    .axes(unnameable)
-                    .take(typed::<Always<usize>, _>((before, after)))
-                    .finish::<Rank<1>>()
-            )
-            .is_err()
+            x.try_pad(widths::<Rank<1>, _>(before, after), PadMode::Edge)
+                .is_err()
         );
+        assert!(x.try_trim(widths::<Rank<1>, _>(before, after)).is_err());
     }
 }
 

@@ -29,10 +29,11 @@ macro_rules! counts {
         /// Holds when the two numbers are equal.
         #[diagnostic::on_unimplemented($($text)*)]
         pub trait $sentence<const GIVEN: usize, const RANK: usize> {
-/// A `Gate`.
-type Open;}
+            /// A `Gate`.
+            type Open;
+        }
         #[diagnostic::do_not_recommend]
-        // For any type, so that rustc does not offer it as a near miss.
+        // The impl is for any type, because rustc would list an impl for `()` as a near miss.
         impl<Any, const RANK: usize> $sentence<RANK, RANK> for Any { type Open = (); }
     )*};
 }

@@ -192,8 +192,8 @@ where
     type Verdict = Mistake<TooFew, AXIS, RANK>;
 }
 
-// One impl for each rank. When the shape of a stored `t!` is never inferred, rustc reports each
-// bound with only a few impls as an error of its own.
+// There is an impl for each rank on purpose. If the shape of a stored `t!` is never inferred, rustc
+// reports a separate error for each bound that has only a few impls.
 macro_rules! ends {
     ($($rank:literal)*) => {$(
         impl<E, Out> Step<E, Out> for End<$rank> {

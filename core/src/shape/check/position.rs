@@ -22,8 +22,8 @@ pub trait Selector: Copy {
     /// The number, unless it is a name.
     fn written(self) -> Option<i128>;
 }
-// One blanket impl, so that a literal picks an axis before its type is settled. It leaves no room
-// for another, so `axis_names!` writes the impl for each name.
+// The integers share one blanket impl, so that a literal can pick an axis before its type is known.
+// A second blanket impl for names would overlap with it, so `axis_names!` writes an impl for each.
 #[diagnostic::do_not_recommend]
 impl<I: Integer> Selector for I {
     type Kind = usize;
@@ -219,14 +219,14 @@ where
 }
 
 /// A position along which windows of extent `D` can slide.
-pub trait Window<S, D>: At<S> {
+pub trait Slide<S, D>: At<S> {
     /// The result.
     type Windowed: Shape;
 }
-impl<S: Shape, D> Window<S, D> for usize {
+impl<S: Shape, D> Slide<S, D> for usize {
     type Windowed = S::Larger;
 }
-impl<S, D, const P: usize> Window<S, D> for Const<P>
+impl<S, D, const P: usize> Slide<S, D> for Const<P>
 where
     Self: At<S, Resized<usize>: Append<(D,)>>,
 {

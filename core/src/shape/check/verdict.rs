@@ -14,7 +14,7 @@ pub trait Holds {
     /// What the computation gave.
     type Value;
 }
-// One blanket impl, or rustc would list every kind of mistake in each message.
+// This has a single blanket impl. With several, rustc would list every kind of mistake in each error.
 impl<V: Verdict<Value = T>, T> Holds for V {
     type Value = T;
 }

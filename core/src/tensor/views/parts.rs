@@ -12,7 +12,7 @@ use core::{fmt, iter::FusedIterator, marker::PhantomData, ops::Range};
 pub struct AxisIter<V: Viewable, O> {
     whole: Raw<V::Elem, V::Shape>,
     axis: usize,
-    /// Each position is handed out once.
+    /// The positions that have not been handed out yet. Each is handed out only once.
     remaining: Range<usize>,
     borrow: PhantomData<(V, fn() -> O)>,
 }
@@ -40,7 +40,8 @@ impl<V: Viewable, O: Shape> AxisIter<V, O> {
         let lane = self
             .whole
             .part(|layout| layout.index_axis("axis_iter", self.axis, position));
-        // SAFETY: no other item has these indices, so by rule 3 none has a mutable element of it.
+        // SAFETY: no other item has these indices. If the views are mutable, rule 3 then says that
+        // no other item has these elements.
         unsafe { V::wrap(lane.expect("the position is on the axis")) }
     }
 }
@@ -49,7 +50,7 @@ impl<V: Viewable, O: Shape> AxisIter<V, O> {
 #[must_use = "iterators are lazy"]
 pub struct Tiles<V: Viewable> {
     whole: Raw<V::Elem, V::Shape>,
-    grid: <V::Shape as Shape>::Axes<Tiling>,
+    grid: <V::Shape as Shape>::Axes<AxisTiles>,
     /// Each tile, by its row-major number, is handed out once.
     remaining: Range<usize>,
     borrow: PhantomData<V>,
@@ -57,7 +58,7 @@ pub struct Tiles<V: Viewable> {
 
 /// The tiles along one axis. `step` is below `size` only if the views are shared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-struct Tiling {
+struct AxisTiles {
     size: usize,
     step: usize,
     count: usize,
@@ -68,7 +69,7 @@ impl<V: Viewable> Tiles<V> {
         Self::new(whole, size, |_| 0)
     }
 
-    /// Only a shared view is `Copy`.
+    /// Tiles that may overlap. The bound `Copy` makes sure that `V` is a shared view.
     pub(in crate::tensor) fn overlapping(
         whole: V,
         size: &[usize],
@@ -84,7 +85,7 @@ impl<V: Viewable> Tiles<V> {
     fn new(whole: V, sizes: &[usize], overlap: impl Fn(usize) -> usize) -> Result<Self, Error> {
         let (op, whole) = ("tiles", *whole.raw());
         same_rank(op, whole.layout.rank(), sizes.len())?;
-        let (mut grid, mut total) = (V::Shape::axes(Tiling::default()), 1);
+        let (mut grid, mut total) = (V::Shape::axes(AxisTiles::default()), 1);
         for (axis, (&extent, &size)) in whole.layout.extents().iter().zip(sizes).enumerate() {
             let step = size.saturating_sub(overlap(axis));
             if step == 0 {
@@ -98,7 +99,7 @@ impl<V: Viewable> Tiles<V> {
                 });
             }
             let count = extent.saturating_sub(size).div_ceil(step) + usize::from(extent > 0);
-            grid[axis] = Tiling { size, step, count };
+            grid[axis] = AxisTiles { size, step, count };
             total *= count;
         }
         Ok(Self {
@@ -124,7 +125,7 @@ impl<V: Viewable> Tiles<V> {
             )))
         };
         let tile = self.whole.part(|layout| layout.narrow("tiles", span));
-        // SAFETY: mutable tiles share no index, so by rule 3 no element.
+        // SAFETY: mutable tiles share no index, so by rule 3 they share no element.
         (origin, unsafe {
             V::wrap(tile.expect("the tile lies inside"))
         })

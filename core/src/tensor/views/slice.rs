@@ -20,8 +20,9 @@ impl<T, S: Shape> TensorRef<T, S> {
     #[inline(always)]
     #[track_caller]
     pub fn slice<O: Shape>(&self, slice: Slice<S, O>) -> View<'_, T, O> {
-        let Ok(view) = sliced::<_, O, Panic>(self, "slice", &slice);
-        view
+        let Ok(raw) = self.raw.slice::<O, Panic>("slice", &slice);
+        // SAFETY: a part keeps the invariant for as long as `self` is borrowed.
+        unsafe { View::new(raw) }
     }
 
     /// As [`slice`](Self::slice).
@@ -48,8 +49,9 @@ impl<T, S: Shape> TensorRef<T, S> {
     #[inline(always)]
     #[track_caller]
     pub fn slice_mut<O: Shape>(&mut self, slice: Slice<S, O>) -> ViewMut<'_, T, O> {
-        let Ok(view) = self.sliced_mut::<O, Panic>(&slice);
-        view
+        let Ok(raw) = self.raw.slice::<O, Panic>("slice_mut", &slice);
+        // SAFETY: a part keeps the invariant for as long as `self` is mutably borrowed.
+        unsafe { ViewMut::new(raw) }
     }
 
     /// As [`slice_mut`](Self::slice_mut).
@@ -61,17 +63,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         &mut self,
         slice: Slice<S, O>,
     ) -> Result<ViewMut<'_, T, O>, Error> {
-        self.sliced_mut(&slice)
-    }
-
-    /// Going through `view_mut()` would copy all the axes of a `DynRank` once more.
-    #[inline(always)]
-    #[track_caller]
-    fn sliced_mut<O: Shape, E: From<Error>>(
-        &mut self,
-        slice: &Slice<S, O>,
-    ) -> Result<ViewMut<'_, T, O>, E> {
-        let raw = self.raw.slice::<O, E>("slice_mut", slice)?;
+        let raw = self.raw.slice::<O, Error>("slice_mut", &slice)?;
         // SAFETY: a part keeps the invariant for as long as `self` is mutably borrowed.
         Ok(unsafe { ViewMut::new(raw) })
     }
@@ -85,8 +77,9 @@ impl<'a, T, S: Shape> View<'a, T, S> {
     #[inline(always)]
     #[track_caller]
     pub fn slice<O: Shape>(&self, slice: Slice<S, O>) -> View<'a, T, O> {
-        let Ok(view) = sliced::<_, O, Panic>(*self, "slice", &slice);
-        view
+        let Ok(raw) = self.raw.slice::<O, Panic>("slice", &slice);
+        // SAFETY: a part keeps the invariant for the same shared borrow of `'a`.
+        unsafe { View::new(raw) }
     }
 
     /// As [`slice`](Self::slice).
@@ -135,6 +128,8 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
     }
 }
 
+/// `slice` and `slice_mut` do not go through this, because a debug build would compile several more
+/// functions for each shape that they give.
 #[inline(always)]
 #[track_caller]
 fn sliced<V: Viewable, O: Shape, E: From<Error>>(

@@ -7,8 +7,8 @@ use crate::tensor::raw::Raw;
 use crate::tensor::{AxisIter, Tiles};
 use crate::{AxisOf, Dim, Error, PerAxis, Shape, Span};
 
-type Erased<V> = <<V as Viewable>::Shape as Shape>::Erased;
-type Halves<V, S> = (<V as Viewable>::View<S>, <V as Viewable>::View<S>);
+type ErasedShape<V> = <<V as Viewable>::Shape as Shape>::Erased;
+type TwoViews<V, S> = (<V as Viewable>::View<S>, <V as Viewable>::View<S>);
 
 /// Slicing at any rank, and cutting a tensor into halves, lanes, windows and tiles. Each result is
 /// a view: [`Viewable`] says of which kind.
@@ -29,7 +29,7 @@ pub trait Split: Viewable {
         self,
         axis: impl AxisOf<Self::Shape>,
         span: impl Into<Span>,
-    ) -> Self::View<Erased<Self>> {
+    ) -> Self::View<ErasedShape<Self>> {
         or_panic(self.try_slice_axis(axis, span))
     }
 
@@ -42,7 +42,7 @@ pub trait Split: Viewable {
         self,
         axis: impl AxisOf<Self::Shape>,
         span: impl Into<Span>,
-    ) -> Result<Self::View<Erased<Self>>, Error> {
+    ) -> Result<Self::View<ErasedShape<Self>>, Error> {
         let op = "slice_axis";
         part(self, |layout| {
             layout.narrow_axis(op, axis.position(op, layout.rank())?, span.into())
@@ -65,7 +65,7 @@ pub trait Split: Viewable {
     fn slice_with<R: Into<Span>>(
         self,
         span: impl FnMut(usize, usize) -> R,
-    ) -> Self::View<Erased<Self>> {
+    ) -> Self::View<ErasedShape<Self>> {
         or_panic(self.try_slice_with(span))
     }
 
@@ -77,7 +77,7 @@ pub trait Split: Viewable {
     fn try_slice_with<R: Into<Span>>(
         self,
         mut span: impl FnMut(usize, usize) -> R,
-    ) -> Result<Self::View<Erased<Self>>, Error> {
+    ) -> Result<Self::View<ErasedShape<Self>>, Error> {
         part(self, |layout| {
             layout.narrow("slice_with", |axis, extent| {
                 Ok(Some(span(axis, extent).into()))
@@ -104,7 +104,7 @@ pub trait Split: Viewable {
         self,
         axis: A,
         mid: usize,
-    ) -> Halves<Self, A::Resized<usize>> {
+    ) -> TwoViews<Self, A::Resized<usize>> {
         or_panic(self.try_split_at(axis, mid))
     }
 
@@ -117,12 +117,13 @@ pub trait Split: Viewable {
         self,
         axis: A,
         mid: usize,
-    ) -> Result<Halves<Self, A::Resized<usize>>, Error> {
+    ) -> Result<TwoViews<Self, A::Resized<usize>>, Error> {
         let (op, raw) = ("split_at", self.raw());
         let axis = axis.position(op, raw.layout.rank())?;
         let half = |span| raw.part(|layout| layout.narrow_axis(op, axis, span));
         let (front, back) = (half((..mid).into())?, half((mid..).into())?);
-        // SAFETY: `self` is consumed. The parts share no index, so by rule 3 no mutable element.
+        // SAFETY: `self` is consumed. The parts share no index, so if they are mutable, by rule 3
+        // they share no element.
         Ok(unsafe { (Self::wrap(front), Self::wrap(back)) })
     }
 

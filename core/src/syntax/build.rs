@@ -1,0 +1,44 @@
+//! Builds the value of a `t!`, `pad!` or `size!` from its items.
+//!
+//! These take the caller's word for the shape `Out`. It is checked when the value is applied.
+
+use super::cursor::Start;
+use crate::layout::{AxisEntry, Item, Pad, Size, Slice, Takes, Written};
+use crate::shape::Shape;
+use core::marker::PhantomData;
+
+/// The value of a `t!`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn build_slice<In: Shape, Out, const N: usize>(
+    _: Start<Slice<In, ()>>,
+    items: [Item; N],
+) -> Slice<In, Out> {
+    Slice {
+        takes: Takes::from_array(items),
+        out: PhantomData,
+    }
+}
+
+/// The value of a `pad!`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn build_pad<In: Shape, Out, Way, const N: usize>(
+    _: Start<Pad<In, (), Way>>,
+    entries: [AxisEntry<(i128, i128)>; N],
+) -> Pad<In, Out, Way> {
+    Pad {
+        widths: Written::from_array((0, 0), entries),
+        out: PhantomData,
+    }
+}
+
+/// The value of a `size!`. `None` keeps the extent.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn build_size<In: Shape, Out, Way, const N: usize>(
+    _: Start<Size<In, (), Way>>,
+    entries: [AxisEntry<Option<i128>>; N],
+) -> Size<In, Out, Way> {
+    Size {
+        extents: Written::from_array(None, entries),
+        out: PhantomData,
+    }
+}
