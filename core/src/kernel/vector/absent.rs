@@ -8,11 +8,19 @@ use super::interface::{LANE, MaskedStores, Vectors};
 
 pub type Narrow = Absent;
 pub type Wide = Absent;
-pub type Masking = Absent;
+pub type Masking = AbsentMasking;
 
 /// An instruction set that no processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Absent {}
+pub struct Absent(Never);
+
+/// As [`Absent`]. One type for both traits would make the methods that they share ambiguous.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AbsentMasking(Never);
+
+/// In a private field, this keeps the compiler from warning that the kernels are unreachable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Never {}
 
 type Bytes = [u8; LANE];
 
@@ -31,27 +39,27 @@ impl Vectors for Absent {
         self
     }
     fn enable_with<A, R>(self, _: A, _: impl FnOnce(A) -> R) -> R {
-        match self {}
+        match self.0 {}
     }
     fn splat(self, _: Bytes) -> Bytes {
-        match self {}
+        match self.0 {}
     }
     fn or(self, _: Bytes, _: Bytes) -> Bytes {
-        match self {}
+        match self.0 {}
     }
     fn shuffle(self, _: Bytes, _: Bytes) -> Bytes {
-        match self {}
+        match self.0 {}
     }
     fn interleave(self, _: usize, _: Bytes, _: Bytes) -> [Bytes; 2] {
-        match self {}
+        match self.0 {}
     }
     unsafe fn pick(self, _: *const u8, _: [isize; 2], _: Bytes) -> Bytes {
-        match self {}
+        match self.0 {}
     }
 }
 
-impl MaskedStores for Absent {
-    type OneLane = Self;
+impl MaskedStores for AbsentMasking {
+    type OneLane = Absent;
 
     const NAME: &'static str = "absent";
 
@@ -59,17 +67,17 @@ impl MaskedStores for Absent {
     fn detect() -> Option<Self> {
         None
     }
-    fn one_lane(self) -> Self {
-        self
+    fn one_lane(self) -> Absent {
+        match self.0 {}
     }
     fn moves_lines(self) -> bool {
-        match self {}
+        match self.0 {}
     }
     fn enable<R>(self, _: impl FnOnce() -> R) -> R {
-        match self {}
+        match self.0 {}
     }
     unsafe fn store_some(self, _: *mut u8, _: u16, _: Bytes) {
-        match self {}
+        match self.0 {}
     }
 }
 
