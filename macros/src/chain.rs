@@ -5,7 +5,9 @@
 //! if true {
 //!     build_slice(start, [item, item])
 //! } else {
-//!     halt(any(), never);
+//!     let stop = PhantomData;
+//!     halt(stop);
+//!     same_as(stop, never);
 //!     start.axes(..).check(rule).take(rule).finish()
 //! }
 //! ```
@@ -155,7 +157,7 @@ pub fn expand(
     let (finish, no_arguments) = (Ident::new("finish", blamed), quote_spanned!(closing=> ()));
 
     let (private, build) = (respan(private, first), Ident::new(build, first));
-    let start = Ident::new("start", opening);
+    let [start, stop] = ["start", "stop"].map(|name| Ident::new(name, opening));
     Ok(quote_spanned!(first=> {
         use #private::fallbacks::*;
         let #start = #private::Start(::core::marker::PhantomData);
@@ -163,7 +165,9 @@ pub fn expand(
         if true {
             #private::#build(#start, [#(#values),*])
         } else {
-            #private::halt(#private::any(), #private::never);
+            let #stop = ::core::marker::PhantomData;
+            #private::halt(#stop);
+            #private::same_as(#stop, #private::never);
             #start.axes(#private::unnameable) #(#calls)* .#finish #no_arguments
         }
     }))

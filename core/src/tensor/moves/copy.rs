@@ -63,10 +63,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// If `source` does not broadcast.
     #[inline(always)]
     #[track_caller]
-    pub fn assign<F: Shape>(&mut self, source: &TensorRef<T, F>)
-    where
-        F: BroadcastsTo<S>,
-    {
+    pub fn assign<F: Shape + BroadcastsTo<S>>(&mut self, source: &TensorRef<T, F>) {
         or_panic(self.try_assign(source));
     }
 
@@ -75,10 +72,10 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// # Errors
     /// Where that panics.
     #[inline(always)]
-    pub fn try_assign<F: Shape>(&mut self, source: &TensorRef<T, F>) -> Result<(), Error>
-    where
-        F: BroadcastsTo<S>,
-    {
+    pub fn try_assign<F: Shape + BroadcastsTo<S>>(
+        &mut self,
+        source: &TensorRef<T, F>,
+    ) -> Result<(), Error> {
         self.assign_on::<Serial, F>("assign", source)
     }
 

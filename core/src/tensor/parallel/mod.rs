@@ -114,7 +114,7 @@ impl<T: Element + Send + Sync, S: Shape> Par<&TensorRef<T, S>> {
 
 impl<T: Element + Send + Sync, S: Shape> Par<&mut TensorRef<T, S>> {
     twins! {
-        TensorRef::assign, try_assign [F: Shape] (self, source: &TensorRef<T, F>) -> () where [F: BroadcastsTo<S>] {
+        TensorRef::assign, try_assign [F: Shape + BroadcastsTo<S>] (self, source: &TensorRef<T, F>) -> () {
             self.0.assign_on::<Pool, F>("assign", source)
         }
     }
