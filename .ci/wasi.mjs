@@ -28,5 +28,18 @@ const wasi = new WASI({
   returnOnExit: true,
 });
 const program = new WebAssembly.Module(readFileSync(args[0]));
-const imports = { wasi_snapshot_preview1: wasi.wasiImport };
+
+/**
+ * Rust's test harness links two functions on threads that Debian's wasi-libc lacks. It never calls
+ * them, because no thread can start on this target.
+ * @returns {never}
+ */
+function noThreads() {
+  throw new Error("wasm32-wasip1 has no threads");
+}
+
+const imports = {
+  wasi_snapshot_preview1: wasi.wasiImport,
+  env: { pthread_join: noThreads, pthread_detach: noThreads },
+};
 process.exitCode = wasi.start(new WebAssembly.Instance(program, imports));

@@ -13,3 +13,9 @@ pub fn patch(frame: View<u8, shape![48, 64, 3]>, y: usize) -> Tensor<u8, shape![
         .slice(t![y..+8, ..8, ::-1])
         .pad(pad![1, 1, 0], PadMode::Reflect)
 }
+
+/// Zips and reductions are generic, so only a program that uses them has their machine code.
+pub fn brightest(frame: View<u8, shape![48, 64, 3]>, gains: View<f32, shape![3]>) -> (usize, f32) {
+    let scaled = frame.cast::<f32>() * gains;
+    (scaled.argmax(), scaled.sum())
+}

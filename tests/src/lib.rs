@@ -2,6 +2,7 @@
 
 pub mod compile;
 
+#[cfg(feature = "soundness")]
 use proptest::test_runner::{Config, RngSeed};
 use rankwise::IntoExtents;
 use rankwise::prelude::*;
@@ -14,6 +15,7 @@ pub fn counting<S: Shape>(extents: impl IntoExtents<S>) -> Tensor<i64, S> {
 
 /// Settings for a property test with a fixed seed. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` in the
 /// environment override them.
+#[cfg(feature = "soundness")]
 pub fn seeded(cases: u32) -> Config {
     Config {
         cases,

@@ -45,7 +45,8 @@ pub fn check(case: &Case) -> Verdict {
     if outcomes.is_empty() && case.get("out").is_some() {
         return Err("the macro refuses the pattern".into());
     }
-    if let Some(line) = compiled.refusal {
+    // A test that is built for another target cannot start the compiler.
+    if let Some(line) = compiled.refusal.filter(|_| cfg!(feature = "host")) {
         let is_here = |error: &&Diagnostic| error.is_error && error.line == Some(line);
         // As with the methods, the lack of an element for `min` or `max` is found at run time.
         let lacks_element = matches!(outcomes[..], [Err(Error::EmptyAxis { .. })]);

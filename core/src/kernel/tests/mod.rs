@@ -27,13 +27,14 @@ fn on_each_path(mut check: impl FnMut()) {
     check();
 }
 
-/// Checks that `kernel` gives each destination index the element that `source_of` names, or
-/// `constant` for `None`, and that it changes no other byte.
+/// Checks that `kernel` gives each destination index the right element, and changes no other byte.
+/// `source_of` takes an axis and a position on it, and gives the position in the source, or `None`
+/// where the element is `constant`.
 fn check(
     random: &mut Random,
     (size, to, from): (usize, &Placement, &Placement),
     constant: &[u8],
-    source_of: impl Fn(&[usize]) -> Option<Vec<usize>>,
+    source_of: impl Fn(usize, usize) -> Option<usize>,
     kernel: impl Fn(Target, Source),
 ) {
     let case = format!("size {size}, to {to:?}, from {from:?}");
@@ -41,11 +42,14 @@ fn check(
     let (before, after) = (random.below(70), random.below(2) * random.below(70));
     let mut dst = Guarded::new(random, before + to.len * size + after);
     let untouched = dst.to_vec();
-    let mut expected = untouched.clone();
+    let (mut expected, mut source) = (untouched.clone(), Vec::new());
     each_index(&to.extents, |index| {
-        let element = source_of(index).map_or(constant, |index| {
-            &src[from.position(&index) * size..][..size]
-        });
+        source.clear();
+        source.extend((0..index.len()).map_while(|axis| source_of(axis, index[axis])));
+        let element = match source.len() == index.len() {
+            true => &src[from.position(&source) * size..][..size],
+            false => constant,
+        };
         expected[before + to.position(index) * size..][..size].copy_from_slice(element);
     });
     on_each_path(|| {
@@ -67,13 +71,7 @@ fn check(
 fn check_copy(random: &mut Random, size: usize, to: &Placement, from: &Placement) {
     // SAFETY: `check` provides buffers that hold the placements.
     let kernel = |dst: Target, src: Source| unsafe { copy(size, &to.extents, dst, src) };
-    check(
-        random,
-        (size, to, from),
-        &[],
-        |index| Some(index.to_vec()),
-        kernel,
-    );
+    check(random, (size, to, from), &[], |_, at| Some(at), kernel);
 }
 
 #[test]
@@ -223,7 +221,7 @@ fn gathers_runs_of_any_length() {
     let indices = [2, 0, 2, 1, 3];
     let (to, from) = (Placement::new(&[5], &[1]), Placement::new(&[4], &[1]));
     for size in (1..=33).flat_map(|lines| [64 * lines - 1, 64 * lines, 64 * lines + 1]) {
-        let source_of = |index: &[usize]| Some(vec![indices[index[0]]]);
+        let source_of = |_, at: usize| Some(indices[at]);
         // SAFETY: `check` provides buffers that hold the placements.
         let kernel =
             |dst: Target, src: Source| unsafe { gather(size, &[5], dst, src, 0, &indices) };
@@ -245,7 +243,7 @@ fn gathers_columns_of_several_rows() {
         let extents = [rows, indices.len()];
         let to = Placement::new(&extents, &[(indices.len() + random.below(2)) as isize, 1]);
         let from = Placement::random(&mut random, &[rows, available], true);
-        let source_of = |index: &[usize]| Some(vec![index[0], indices[index[1]]]);
+        let source_of = |axis, at| Some(if axis == 1 { indices[at] } else { at });
         // SAFETY: `check` provides buffers that hold the placements.
         let kernel =
             |dst: Target, src: Source| unsafe { gather(size, &extents, dst, src, 1, &indices) };
@@ -268,11 +266,7 @@ fn gathers_along_any_axis() {
             .collect();
         let to = Placement::random(&mut random, &extents, false);
         let from = Placement::random(&mut random, &available, true);
-        let source_of = |index: &[usize]| {
-            let mut index = index.to_vec();
-            index[axis] = indices[index[axis]];
-            Some(index)
-        };
+        let source_of = |k, at| Some(if k == axis { indices[at] } else { at });
         // SAFETY: `check` provides buffers that hold the placements.
         let kernel =
             |dst: Target, src: Source| unsafe { gather(size, &extents, dst, src, axis, &indices) };

@@ -44,11 +44,7 @@ fn check_pad(
     constant: &[u8],
 ) {
     let (size, inner) = (constant.len(), &from.extents);
-    let source_of = |index: &[usize]| {
-        (0..index.len())
-            .map(|k| fold_back(origin[k] + index[k] as isize, inner[k], border))
-            .collect()
-    };
+    let source_of = |k: usize, at: usize| fold_back(origin[k] + at as isize, inner[k], border);
     // SAFETY: `check` provides buffers that hold the placements.
     let kernel = |dst: Target, src: Source| unsafe {
         pad(
