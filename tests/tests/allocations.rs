@@ -82,6 +82,7 @@ fn writes_into_an_existing_buffer() {
         y.slice_mut(t![.., ::2]).fill(1.0);
         x.trim(pad![3, 20, 0]).pad_into(&mut y, pad![3, 20, 0], PadMode::Reflect);
         x.crop_padded_into(&mut y, [-100, 250, 1], PadMode::Wrap);
+        y.fill_border(pad![2, 2, 1], (PadMode::Wrap, ComputedPad::OddReflect, x.view()));
         y.copy_within(t![..-1, 1..], t![1.., ..-1]);
         y.copy_within(t![::-1, ::2], t![.., 100..+150]);
         y.copy_within(t![7, ::-1], t![..]);

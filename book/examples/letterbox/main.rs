@@ -1,4 +1,5 @@
-//! Fits a photo to a model's input in each pad mode, and saves the five results side by side.
+//! Prepares a photo as YOLO does: scales it to fit 640 by 640, pads it with grey, and normalizes it.
+//! The padded picture goes to `letterbox.png`.
 //!
 //! `cargo run --release --example letterbox [PHOTO]`
 
@@ -7,40 +8,28 @@ mod photo;
 mod tests;
 
 use image::RgbImage;
-use rankwise::{AsView, prelude::*};
+use rankwise::{AsView, Filter, prelude::*};
 use std::{path::Path, process::ExitCode, time::Instant};
 
-const SHEET: &str = "letterbox.png";
-const MODES: [PadMode<u8>; 5] = [
-    PadMode::Constant(114),
-    PadMode::Edge,
-    PadMode::Reflect,
-    PadMode::Symmetric,
-    PadMode::Wrap,
-];
+const PICTURE: &str = "letterbox.png";
 
 // ANCHOR: recipe
-type Boxed = Tensor<u8, shape![672, 672, 3]>;
+type Boxed = Tensor<u8, shape![640, 640, 3]>;
 
-fn letterbox(photo: View<u8, shape![_, _, 3]>) -> [Boxed; 5] {
+fn letterbox(photo: View<u8, shape![_, _, 3]>) -> Boxed {
     let (height, width, _) = photo.shape();
-    let middle = step("crop", || {
-        photo.center_crop(size![height.min(640), width.min(640), _])
-    });
-    let mirrored = step("mirror", || middle.slice(t![.., ::-1]));
-    MODES.map(|mode| {
-        step(&format!("pad {mode:?}"), || {
-            mirrored.pad_to(size![672, 672, _], Sides::Both, mode)
-        })
-    })
+    let scale = 640.0 / height.max(width) as f64;
+    let [height, width] =
+        [height, width].map(|side| (side as f64 * scale).round_ties_even().max(1.0) as usize);
+    let mut canvas = Tensor::full(shape![640, 640, 3], 114);
+    let mut middle = canvas.view_mut().center_crop(size![height, width, _]);
+    photo.resize_into(&mut middle, Filter::Bilinear);
+    canvas
 }
 
-fn normalize(images: &[Boxed; 5]) -> Tensor<f32, shape![5, 3, 672, 672]> {
-    let mean = Tensor::from([[[0.485]], [[0.456]], [[0.406]]]);
-    let deviation = Tensor::from([[[0.229]], [[0.224]], [[0.225]]]);
-    let batch = stack(Axis::<0>, images);
-    zip((batch.permute(axes![0, 3, 1, 2]), mean, deviation))
-        .map(|(x, mean, deviation)| (f32::from(x) / 255.0 - mean) / deviation)
+fn normalize(image: &Boxed) -> Tensor<f32, shape![1, 3, 640, 640]> {
+    let batch = image.permute(axes![2, 0, 1]).insert_axis(Axis::<0>);
+    batch.map(|level| f32::from(level) / 255.0)
 }
 // ANCHOR_END: recipe
 
@@ -62,19 +51,19 @@ fn run() -> Result<(), String> {
         }
         _ => return Err("expected at most one argument, a JPEG or PNG file".into()),
     };
-    let images = letterbox(step("photo", || photo.view()));
-    let batch = step("NCHW f32 batch", || normalize(&images));
-    let sheet = step("contact sheet", || concat(Axis::<1>, &images));
+    let photo = step("photo", || photo.view());
+    let boxed = step("scale and pad", || letterbox(photo));
+    let batch = step("NCHW f32 batch", || normalize(&boxed));
     println!(
         "the batch runs from {:.3} to {:.3}",
         batch.min(),
         batch.max()
     );
-    let sheet = RgbImage::try_from(sheet).expect("the sheet has three channels");
-    sheet
-        .save(SHEET)
-        .map_err(|error| format!("cannot write {SHEET}: {error}"))?;
-    println!("wrote {SHEET}");
+    let picture = RgbImage::try_from(boxed).expect("the picture has three channels");
+    picture
+        .save(PICTURE)
+        .map_err(|error| format!("cannot write {PICTURE}: {error}"))?;
+    println!("wrote {PICTURE}");
     Ok(())
 }
 

@@ -30,7 +30,7 @@ fn refuse_damaged_jpeg(bytes: &[u8]) -> Result<(), String> {
     }
 }
 
-/// Gradients, a grid and a letter F, which show each mirroring and each kind of border.
+/// Gradients, a grid and a letter F, which show any stretching or mirroring.
 pub fn test_card() -> Photo {
     let mut card = Photo::from_fn([360, 480, 3], |[y, x, channel]| {
         [x * 255 / 480, y * 255 / 360, 160][channel] as u8

@@ -2,54 +2,54 @@ use super::*;
 use image::{DynamicImage, ImageBuffer, ImageEncoder, Luma, Rgba, codecs::png::PngEncoder};
 use photo::Photo;
 
-/// The position that a padded axis of `len` shows at `at`, or `None` for the constant.
-fn source(mode: PadMode<u8>, mut at: isize, len: isize) -> Option<usize> {
-    while at < 0 || at >= len {
-        at = match (mode, at < 0) {
-            (PadMode::Constant(_), _) => return None,
-            _ if len == 1 => 0,
-            (PadMode::Edge, _) => at.clamp(0, len - 1),
-            (PadMode::Reflect, true) => -at,
-            (PadMode::Reflect, false) => 2 * len - 2 - at,
-            (PadMode::Symmetric, true) => -1 - at,
-            (PadMode::Symmetric, false) => 2 * len - 1 - at,
-            _ => at.rem_euclid(len),
-        };
-    }
-    Some(at as usize)
+/// The weight of each of `from` positions in position `at` of `to`, under a triangle that widens
+/// when it shrinks.
+fn weights(from: usize, to: usize, at: usize) -> Vec<(usize, f64)> {
+    let scale = from as f64 / to as f64;
+    let distance = |i: usize| (i as f64 + 0.5 - (at as f64 + 0.5) * scale).abs() / scale.max(1.0);
+    let near = || (0..from).filter(|&i| distance(i) < 1.0);
+    let total: f64 = near().map(|i| 1.0 - distance(i)).sum();
+    near().map(|i| (i, (1.0 - distance(i)) / total)).collect()
 }
 
 #[test]
-fn the_images_and_the_batch_match_plain_loops() {
-    for (height, width) in [(1, 1), (101, 643), (701, 90)] {
-        let pixels: Vec<u8> = (0..height * width * 3)
-            .map(|i| (i * 7 % 251) as u8)
-            .collect();
-        let images = letterbox(View::from_slice(&pixels, [height, width, 3]).unwrap());
-        let batch = normalize(&images).into_vec();
-
-        let (rows, columns) = (height.min(640), width.min(640));
-        let (top, left) = ((height - rows) / 2, (width - columns) / 2);
-        for (n, mode) in MODES.into_iter().enumerate() {
-            let sources = |len: isize| -> Vec<_> {
-                (0..672)
-                    .map(|at| source(mode, at - (672 - len) / 2, len))
-                    .collect()
-            };
-            let (ys, xs) = (sources(rows as isize), sources(columns as isize));
-            for (i, &found) in images[n].as_slice().iter().enumerate() {
-                let (pixel, c) = (i / 3, i % 3);
-                let expected = match (ys[pixel / 672], xs[pixel % 672]) {
-                    (Some(y), Some(x)) => {
-                        pixels[((top + y) * width + left + columns - 1 - x) * 3 + c]
+fn the_picture_and_the_batch_match_plain_loops() {
+    // Each is a photo's size, its scaled size, and where that starts.
+    for ((height, width), (rows, columns), (top, left)) in [
+        ((30, 40), (480, 640), (80, 0)),
+        ((701, 91), (640, 83), (0, 278)),
+        ((1, 2000), (1, 640), (319, 0)),
+    ] {
+        let photo = Photo::from_fn([height, width, 3], |[y, x, c]| {
+            ((y * 31 + x * 7 + c * 90) % 251) as u8
+        });
+        let boxed = letterbox(photo.view());
+        let batch = normalize(&boxed).into_vec();
+        let ys: Vec<_> = (0..rows).map(|y| weights(height, rows, y)).collect();
+        let xs: Vec<_> = (0..columns).map(|x| weights(width, columns, x)).collect();
+        for (i, &found) in boxed.as_slice().iter().enumerate() {
+            let (pixel, c) = (i / 3, i % 3);
+            let (y, x) = (
+                (pixel / 640).wrapping_sub(top),
+                (pixel % 640).wrapping_sub(left),
+            );
+            if let (Some(ys), Some(xs)) = (ys.get(y), xs.get(x)) {
+                let mut expected = 0.0;
+                for (y, down) in ys {
+                    for (x, across) in xs {
+                        expected +=
+                            down * across * f64::from(photo.as_slice()[(y * width + x) * 3 + c]);
                     }
-                    _ => 114,
-                };
-                assert_eq!(found, expected, "{mode:?} of {height}x{width} at {i}");
-                let scaled = (f32::from(expected) / 255.0 - [0.485, 0.456, 0.406][c])
-                    / [0.229, 0.224, 0.225][c];
-                assert_eq!(batch[(n * 3 + c) * 672 * 672 + pixel], scaled);
+                }
+                // The result is rounded after each of the two axes.
+                assert!(
+                    (f64::from(found) - expected).abs() < 1.05,
+                    "{height}x{width} at {i}"
+                );
+            } else {
+                assert_eq!(found, 114, "{height}x{width} at {i}");
             }
+            assert_eq!(batch[c * 640 * 640 + pixel], f32::from(found) / 255.0);
         }
     }
 }

@@ -28,8 +28,9 @@ impl<In: Shape, Out, Way> Pad<In, Out, Way> {
     }
 
     /// The widths of `axis`, for a `rank` that has passed `check_each`.
+    #[doc(hidden)]
     #[inline]
-    fn sides(&self, op: &'static str, axis: usize, rank: usize) -> Result<(i128, i128), Error> {
+    pub fn sides(&self, op: &'static str, axis: usize, rank: usize) -> Result<(i128, i128), Error> {
         let (before, after) = self.widths.get(axis, rank).unwrap_or((0, 0));
         match before.min(after) {
             value @ ..0 => Err(Error::TooSmall {

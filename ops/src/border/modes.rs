@@ -1,0 +1,129 @@
+//! What can describe a border, and the rule that each gives for an axis.
+
+use super::computed::{self, ComputedPad};
+use super::fits::{AnyShape, Constants, Fits, Modes};
+use crate::__private::same_rank;
+use crate::{DynRank, Error, Number, PadMode, Shape, Tensor, TensorRef, View};
+use alloc::vec::Vec;
+
+/// What [`PadBy`](super::PadBy) puts in the border of a tensor of `T`, whose padded shape is `S`.
+///
+/// | A border | Example |
+/// |---|---|
+/// | A [`PadMode`] | `PadMode::Wrap` |
+/// | A [`ComputedPad`], for numbers | `ComputedPad::Median(None)` |
+/// | A tensor or a view of constants, which is broadcast to `S` | `Tensor::from([114, 114, 0])` |
+/// | A tuple with one of those for each axis | `(PadMode::Wrap, ComputedPad::OddReflect)` |
+/// | The same as an array, a slice or a `Vec` | `[PadMode::Edge, PadMode::Wrap]` |
+///
+/// A reference to a border is one too. To mix kinds at a rank that is known only at run time, pass
+/// a slice of `&dyn Border<T, S>`.
+///
+/// # What is refused
+///
+/// - A list that does not have one border for each axis.
+/// - Constants that do not broadcast to the padded shape.
+/// - Any mode but a constant, on an axis that has a border and nothing inside it.
+/// - A statistic of 0 elements, on a side that has a border.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a border for elements of `{T}`",
+    label = "expected a `PadMode`, a `ComputedPad`, a tensor of constants, or a tuple with one for each axis",
+    note = "a single value is `PadMode::Constant(value)`, and a `ComputedPad` needs elements that are numbers"
+)]
+pub trait Border<T, S: Shape>: Rules<T> {}
+// One blanket impl, or rustc would list all the others after each mistake.
+impl<T, S: Shape, B: Kind<T, Needs: Fits<S>> + ?Sized> Border<T, S> for B {}
+
+/// What a border does at run time.
+pub trait Rules<T> {
+    /// The rule for one axis of a tensor of `rank`.
+    fn rule(&self, op: &'static str, axis: usize, rank: usize) -> Result<Rule<'_, T>, Error>;
+}
+
+/// What the compiler knows of a border.
+pub trait Kind<T>: Rules<T> {
+    /// What it asks of the padded shape.
+    type Needs;
+}
+
+/// Fills both borders of an axis, which have these widths.
+type Compute<T> = fn(ComputedPad<T>, &mut TensorRef<T, DynRank>, usize, (usize, usize));
+
+/// How one axis is padded.
+#[allow(missing_debug_implementations, reason = "it is not exported")]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a box would allocate at each step of a simulation"
+)]
+pub enum Rule<'a, T> {
+    Copy(PadMode<T>),
+    Values(View<'a, T, DynRank>),
+    /// The function comes along, because only the maker of this rule knows that `T` is a number.
+    Compute(ComputedPad<T>, Compute<T>),
+}
+
+impl<T: Copy> Rule<'_, T> {
+    /// One of the values that the rule writes whatever the tensor holds.
+    pub(super) fn constant(&self) -> Option<T> {
+        match self {
+            Self::Copy(PadMode::Constant(value)) => Some(*value),
+            Self::Values(values) => values.iter().next().copied(),
+            _ => None,
+        }
+    }
+}
+
+/// Makes a type a border, from what it needs of the shape and the body of its `rule`.
+macro_rules! border {
+    ([$($generics:tt)*] $kind:ty, $needs:ty, |$this:pat_param, $op:pat_param, $axis:pat_param, $rank:pat_param| $rule:expr) => {
+        impl<$($generics)*> Rules<T> for $kind {
+            fn rule(&self, $op: &'static str, $axis: usize, $rank: usize) -> Result<Rule<'_, T>, Error> {
+                let $this = self;
+                $rule
+            }
+        }
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Kind<T> for $kind {
+            type Needs = $needs;
+        }
+    };
+}
+
+border!([T: Copy] PadMode<T>, AnyShape, |&mode, _, _, _| Ok(Rule::Copy(mode)));
+border!([T: Number] ComputedPad<T>, AnyShape, |&mode, _, _, _| Ok(Rule::Compute(mode, computed::fill)));
+
+border!([T, C: Shape] Tensor<T, C>, Constants<C>, |values, _, _, _| Ok(Rule::Values(values.view().into_dyn())));
+border!([T, C: Shape] View<'_, T, C>, Constants<C>, |values, _, _, _| Ok(Rule::Values(values.view().into_dyn())));
+border!([T, C: Shape] TensorRef<T, C>, Constants<C>, |values, _, _, _| Ok(Rule::Values(values.view().into_dyn())));
+
+border!([T, B: Rules<T>] [B], AnyShape, |list, op, axis, rank| {
+    same_rank(op, rank, list.len())?;
+    list[axis].rule(op, axis, rank)
+});
+border!([T, B: Rules<T>] Vec<B>, AnyShape, |list, op, axis, rank| list[..].rule(op, axis, rank));
+border!([T, B: Rules<T>, const N: usize] [B; N], Modes<N>, |list, op, axis, rank| list[..].rule(op, axis, rank));
+border!([T, B: Kind<T> + ?Sized] &B, B::Needs, |&border, op, axis, rank| border.rule(op, axis, rank));
+
+#[diagnostic::do_not_recommend]
+impl<T, S: Shape> Kind<T> for dyn Border<T, S> + '_ {
+    type Needs = AnyShape;
+}
+
+macro_rules! tuples {
+    ($($count:literal: ($($place:tt $item:ident)*))*) => {$(
+        border!([T, $($item: Rules<T>),*] ($($item,)*), Modes<$count>, |tuple, op, axis, rank| {
+            same_rank(op, rank, $count)?;
+            [$(&tuple.$place as &dyn Rules<T>),*][axis].rule(op, axis, rank)
+        });
+    )*};
+}
+tuples! {
+    1: (0 A)
+    2: (0 A 1 B)
+    3: (0 A 1 B 2 C)
+    4: (0 A 1 B 2 C 3 D)
+    5: (0 A 1 B 2 C 3 D 4 E)
+    6: (0 A 1 B 2 C 3 D 4 E 5 F)
+    7: (0 A 1 B 2 C 3 D 4 E 5 F 6 G)
+    8: (0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H)
+}

@@ -1,0 +1,217 @@
+//! Resampling to a new size, with Pillow's results.
+
+mod bands;
+mod convolve;
+mod nearest;
+
+use crate::__private::{or_panic, resolve_size, same_rank, shape_of, zeros};
+use crate::{
+    AsView, DynRank, Error, GrowOrShrink, SameRank, Scalar, Shape, Size, Tensor, TensorRef,
+};
+use alloc::{format, vec::Vec};
+use convolve::Convolve;
+
+/// The longest axis that can be resized. Pillow holds sizes as `f32`, which is exact up to here.
+const MAX_EXTENT: usize = 1 << 24;
+
+/// How [`resize`](Resize::resize) computes an element. Each is Pillow's filter of that name.
+///
+/// All but `Nearest` widen when they shrink an axis, so that each element of the source counts.
+/// That is what other libraries call antialiasing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Filter {
+    /// The element under the centre of the new one. It makes no new values, so it suits labels.
+    Nearest,
+    /// A triangle over the two nearest elements.
+    Bilinear,
+    /// The Catmull-Rom cubic (a = -0.5) over four elements. It is Pillow's default.
+    Bicubic,
+    /// A windowed sinc over six elements.
+    Lanczos,
+}
+
+/// An element that can be [resized](Resize): `u8`, `u16` or `f32`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be resized: the elements must be `u8`, `u16` or `f32`",
+    label = "convert them first, as with `cast::<f32>()`"
+)]
+pub trait ResizeElement: Scalar + Convolve {}
+#[diagnostic::do_not_recommend]
+impl ResizeElement for u8 {}
+#[diagnostic::do_not_recommend]
+impl ResizeElement for u16 {}
+#[diagnostic::do_not_recommend]
+impl ResizeElement for f32 {}
+
+/// Resampling one or two axes to a new size, as Pillow's `Image.resize` does.
+///
+/// The results are within one level of Pillow's for integers, and within 1e-5 of the range for
+/// `f32`. Each position on the other axes is resized on its own, so a fourth channel is not
+/// treated as alpha. The later of the two axes is Pillow's width.
+pub trait Resize: AsView {
+    /// A new tensor of a [`size!`](crate::size), in which `_` marks the axes that are left alone.
+    ///
+    /// ```
+    /// use rankwise::{Filter, prelude::*};
+    ///
+    /// let photo = Tensor::full(shape![48, 64, 3], 200_u8);
+    /// let small: Tensor<u8, shape![12, 16, 3]> = photo.resize(size![12, 16, _], Filter::Bicubic);
+    /// assert_eq!(small[[5, 5, 0]], 200);
+    ///
+    /// let ramp = Tensor::from([0.0_f32, 4.0]);
+    /// assert_eq!(ramp.resize(size![4], Filter::Bilinear).to_vec(), [0.0, 1.0, 3.0, 4.0]);
+    /// ```
+    ///
+    /// # Panics
+    /// If the source or the size is empty, more than two extents change, one changes from or to
+    /// more than 2<sup>24</sup>, or the result is too large to allocate.
+    #[track_caller]
+    fn resize<O: Shape>(
+        &self,
+        size: Size<Self::Shape, O, GrowOrShrink>,
+        filter: Filter,
+    ) -> Tensor<Self::Elem, O>
+    where
+        Self::Elem: ResizeElement,
+    {
+        or_panic(self.try_resize(size, filter))
+    }
+
+    /// As [`resize`](Self::resize).
+    ///
+    /// # Errors
+    /// If the source or the size is empty, more than two extents change, one changes from or to
+    /// more than 2<sup>24</sup>, or the result is too large to allocate.
+    fn try_resize<O: Shape>(
+        &self,
+        size: Size<Self::Shape, O, GrowOrShrink>,
+        filter: Filter,
+    ) -> Result<Tensor<Self::Elem, O>, Error>
+    where
+        Self::Elem: ResizeElement,
+    {
+        let (op, source) = ("resize", self.as_view());
+        let shape = resolve_size(op, &size, source.shape())?;
+        let axes = changed_axes(op, &source.extents(), &shape.extents())?;
+        let mut result = zeros(op, shape)?;
+        let target = &mut result.view_mut().into_dyn();
+        resample(op, &source.into_dyn(), target, &axes, filter)?;
+        Ok(result)
+    }
+
+    /// As [`resize`](Self::resize), into an existing tensor or view, which gives the size.
+    ///
+    /// ```
+    /// use rankwise::{Filter, prelude::*};
+    ///
+    /// let mut canvas = Tensor::<u8, _>::zeros(shape![6]);
+    /// Tensor::from([1, 2]).resize_into(&mut canvas.slice_mut(t![1..5]), Filter::Nearest);
+    /// assert_eq!(canvas.to_vec(), [0, 1, 1, 2, 2, 0]);
+    /// ```
+    ///
+    /// # Panics
+    /// If the ranks differ, either side is empty, more than two extents differ, one changes from
+    /// or to more than 2<sup>24</sup>, or there is no memory for the result of the first axis.
+    #[track_caller]
+    fn resize_into<D: Shape>(&self, target: &mut TensorRef<Self::Elem, D>, filter: Filter)
+    where
+        Self::Elem: ResizeElement,
+        Self::Shape: SameRank<D>,
+    {
+        or_panic(self.try_resize_into(target, filter));
+    }
+
+    /// As [`resize_into`](Self::resize_into).
+    ///
+    /// # Errors
+    /// If the ranks differ, either side is empty, more than two extents differ, one changes from
+    /// or to more than 2<sup>24</sup>, or there is no memory for the result of the first axis.
+    fn try_resize_into<D: Shape>(
+        &self,
+        target: &mut TensorRef<Self::Elem, D>,
+        filter: Filter,
+    ) -> Result<(), Error>
+    where
+        Self::Elem: ResizeElement,
+        Self::Shape: SameRank<D>,
+    {
+        let (op, source) = ("resize_into", self.as_view());
+        let axes = changed_axes(op, &source.extents(), &target.extents())?;
+        let target = &mut target.view_mut().into_dyn();
+        resample(op, &source.into_dyn(), target, &axes, filter)
+    }
+}
+
+impl<T, S: Shape> Resize for TensorRef<T, S> {}
+
+/// Checks both sizes, and lists the axes on which they differ, in the order of resampling.
+fn changed_axes(op: &'static str, from: &[usize], to: &[usize]) -> Result<Vec<usize>, Error> {
+    same_rank(op, from.len(), to.len())?;
+    let mut axes = Vec::new();
+    for (axis, (&from, &to)) in from.iter().zip(to).enumerate() {
+        if from == 0 {
+            return Err(Error::EmptyAxis { op, axis });
+        } else if to == 0 {
+            return Err(Error::TooSmall {
+                op,
+                axis,
+                what: "size",
+                value: 0,
+                min: 1,
+            });
+        } else if from != to && from.max(to) > MAX_EXTENT {
+            let reason = format!(
+                "cannot take axis {axis} from {from} to {to}: the limit for both is {MAX_EXTENT}"
+            );
+            return Err(Error::InvalidArgument { op, reason });
+        } else if from != to {
+            axes.push(axis);
+        }
+    }
+    match axes[..] {
+        [] | [_] => {}
+        // Integers are rounded and clipped after each axis, so the order shows in the result.
+        // Pillow 13 starts with the width, unless the height loses over twice as many elements.
+        [y, x] if from[y].saturating_sub(to[y]) > 2 * from[x].saturating_sub(to[x]) => {}
+        [_, _] => axes.reverse(),
+        _ => {
+            let reason = format!(
+                "going from {from:?} to {to:?} changes axes {axes:?}, and the limit is two"
+            );
+            return Err(Error::InvalidArgument { op, reason });
+        }
+    }
+    Ok(axes)
+}
+
+/// Resamples along each of `axes` in turn. Only the last of them writes to `target`.
+fn resample<T: ResizeElement>(
+    op: &'static str,
+    source: &TensorRef<T, DynRank>,
+    target: &mut TensorRef<T, DynRank>,
+    axes: &[usize],
+    filter: Filter,
+) -> Result<(), Error> {
+    match *axes {
+        [] => target.try_assign(source),
+        [axis] => match convolve::kernel(filter) {
+            Some(kernel) => bands::resample(op, source, target, axis, kernel),
+            None => nearest::resample(op, source, target, axis),
+        },
+        [mut first, mut second, ..] => {
+            if filter == Filter::Nearest {
+                // The order does not show in a gather, and whole rows are the cheapest to pick, so
+                // the earlier axis goes first if it shrinks and last if it grows.
+                let (y, x) = (first.min(second), first.max(second));
+                let shrinks = target.extent(y) < source.extent(y);
+                (first, second) = if shrinks { (y, x) } else { (x, y) };
+            }
+            let mut extents = source.extents().to_vec();
+            extents[first] = target.extent(first);
+            let mut halfway = zeros(op, shape_of::<DynRank>(op, &extents)?)?;
+            resample(op, source, &mut halfway, &[first], filter)?;
+            resample(op, &halfway, target, &[second], filter)
+        }
+    }
+}

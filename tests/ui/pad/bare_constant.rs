@@ -1,0 +1,6 @@
+use rankwise::prelude::*;
+
+fn main() {
+    let x = Tensor::<u8, _>::zeros(shape![4]);
+    let y = x.pad_by(pad![1], 9);
+}
