@@ -18,6 +18,7 @@ impl<const VEX: bool> Vectors for Ssse3<VEX> {
     const STREAMS: bool = true;
 
     #[inline]
+    #[allow(clippy::if_same_then_else, reason = "without `std`, both can be the constant `false`")]
     fn detect() -> Option<Self> {
         (if VEX { has!("avx2") } else { has!("ssse3") }).then_some(Self(()))
     }
