@@ -1,7 +1,6 @@
 //! What a tensor can hold, from anything that copies as bytes down to the floats.
 
 use crate::sealed::Sealed;
-use crate::total::Total;
 use bytemuck::{NoUninit, Zeroable};
 use core::fmt::{Debug, Display};
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
@@ -77,6 +76,35 @@ pub trait Number:
     note = "the feature `half` adds `f16` and `bf16`, and other crates cannot add types"
 )]
 pub trait Float: Number<Sum = Self, Mean = Self> + Neg<Output = Self> {}
+
+/// How a sum is kept while it grows: `f64` for floats, and `i128`, which is exact, for the rest.
+///
+/// A running sum is two words, so that many of them can be updated with vector instructions.
+pub trait Total {
+    type Word: Copy + Default + Send;
+
+    /// Elements of fewer bytes leave the second word zero.
+    const TWO_WORDS_FROM: usize;
+
+    /// The sum of a few elements, one after another.
+    fn of_few<T: Scalar>(xs: &[T]) -> Running<Self>;
+
+    /// The sum of any number of elements, in loops that vectorize.
+    fn of_many<T: Scalar>(xs: &[T]) -> Running<Self>;
+
+    /// Adds two sums of elements of type `T`.
+    fn add<T: Scalar>(a: Running<Self>, b: Running<Self>) -> Running<Self>;
+
+    /// The sum in the type of a result, and whether it fits.
+    fn narrow<T: Scalar>(sum: Running<Self>) -> (T::Sum, bool);
+
+    fn to_f64<T: Scalar>(sum: Running<Self>) -> f64;
+
+    /// The sum, for the message that says that it does not fit.
+    fn to_integer(sum: Running<Self>) -> i128;
+}
+
+pub type Running<T> = (<T as Total>::Word, <T as Total>::Word);
 
 macro_rules! casts_from {
     ($own:ty: $($method:ident $from:ty),*) => {$(

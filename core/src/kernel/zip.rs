@@ -26,14 +26,26 @@ pub enum Access {
     Update,
 }
 
-/// The order in which the caller's loop needs the elements.
+/// The order in which the caller's loop needs the elements. An operation that allocates anyway may
+/// also borrow a larger buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sequence {
     /// Whichever is fastest.
     Any,
+    AnyAllocating,
     RowMajor,
-    /// Row-major, in an operation that allocates anyway and so may borrow a larger buffer.
     RowMajorAllocating,
+}
+
+impl Sequence {
+    /// Whichever order is fastest, with the same right to allocate.
+    #[inline(always)]
+    pub fn reordered(self) -> Self {
+        match self {
+            Self::Any | Self::RowMajor => Self::Any,
+            Self::AnyAllocating | Self::RowMajorAllocating => Self::AnyAllocating,
+        }
+    }
 }
 
 /// One input or output.
@@ -96,11 +108,11 @@ pub unsafe fn for_each_row(
         loops.push(next);
     }
     let mut freedom = Freedom {
-        reorder: sequence == Sequence::Any,
+        reorder: sequence == sequence.reordered(),
         // Untyped moves cannot transpose in registers.
         follow_input: operands[0].access != Access::WriteUntyped,
         stage: true,
-        allocate: sequence == Sequence::RowMajorAllocating,
+        allocate: sequence.reordered() == Sequence::AnyAllocating,
     };
     let (mut sizes, mut origins) = ([0; MAX_OPERANDS], [core::ptr::null_mut(); MAX_OPERANDS]);
     for (k, operand) in operands.iter().enumerate() {

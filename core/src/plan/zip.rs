@@ -12,8 +12,8 @@ pub const MAX_OPERANDS: usize = 7;
 
 /// The bytes of the buffer that every zip has on its stack.
 pub const STACK_BUFFER: usize = 32 << 10;
-/// The most bytes that a zip borrows from the heap, when it must keep row-major order over a
-/// transposed operand and a few of its rows do not fit the stack.
+/// The most bytes that a zip borrows from the heap, when an operand is transposed and enough of its
+/// rows do not fit the stack.
 pub const HEAP_BUFFER: usize = 1 << 20;
 
 /// What can be used of the buffer if each operand's place in it starts on a cache line.
@@ -83,15 +83,15 @@ impl Bands {
     /// Bands for when an operand is *crossed*: its neighbours in memory are in different rows. A
     /// band then has enough rows to use up that operand's cache lines.
     fn across(loops: &mut [ZipLoop], sizes: &[usize], freedom: Freedom) -> Option<Self> {
-        let (size, crossing) = (0..sizes.len()).find_map(|operand| {
+        let (crossed, crossing) = (0..sizes.len()).find_map(|operand| {
             let crossing = finest(loops, operand)?;
             let is_crossed = sizes[operand] > 0 && positions(&loops[..crossing]) >= LONG_ROW;
             let repeats = loops[..crossing]
                 .iter()
                 .all(|axis| axis.strides[operand] == 0);
-            (is_crossed && !repeats).then_some((sizes[operand], crossing))
+            (is_crossed && !repeats).then_some((operand, crossing))
         })?;
-        let extent = loops[crossing].extent;
+        let (size, extent) = (sizes[crossed], loops[crossing].extent);
         let staged_bytes = |row: Cut, loops: &[ZipLoop]| {
             let staged = (0..sizes.len()).filter(|&operand| !row.is_dense(loops, operand));
             staged.map(|operand| sizes[operand]).sum::<usize>().max(1)
@@ -102,13 +102,22 @@ impl Bands {
             let long = (1..crossing).find(|&count| positions(&loops[..count]) >= LONG_ROW);
             let inside = &loops[..long.unwrap_or(crossing)];
             let bytes = staged_bytes(Cut::whole(inside, inside.len()), inside);
-            let height = extent.min((2 * CACHE_LINE / size).clamp(8, 64));
+            // Long rows let the processor fetch ahead. They matter more than a tall band, unless it
+            // is the output that is written across them.
+            let is_large = positions(loops).saturating_mul(size) >= HEAP_BUFFER;
+            let room = if freedom.allocate && is_large {
+                HEAP_BUFFER / 4
+            } else {
+                ROOM
+            };
+            let lines = if crossed == 0 && room > ROOM { 4 } else { 1 };
+            let height = extent.min((lines * CACHE_LINE / size).max(8));
             let row = Cut::new(
                 inside,
-                ((ROOM / height).checked_sub(padding)? / bytes).max(1),
+                ((room / height).checked_sub(padding)? / bytes).max(1),
             );
             let needed = height * (row.len() * staged_bytes(row, inside) + padding);
-            if needed > ROOM {
+            if needed > room {
                 return None;
             }
             move_inward(loops, crossing, row.axis + 1);

@@ -5,7 +5,7 @@ use super::shuffle::Shuffle;
 use super::transpose::Transpose;
 use super::{fill, planes, runs, stream};
 use crate::kernel::addresses::Addresses;
-use crate::kernel::vector::{Isa, VectorSet, fence};
+use crate::kernel::vector::{Isa, LANE, VectorSet, fence};
 use crate::plan::loops::{Pair, move_inward, positions};
 use crate::plan::tiling::{Tiling, lead_with_long_loop};
 
@@ -71,7 +71,7 @@ impl Choice {
         } else if let Some(set) = set.filter(|&set| stream::pays(set, width, count * width)) {
             self.kernel = InnerKernel::Stream(set);
         } else if count >= FEW_RUNS {
-            self.choose_for_many(set.filter(|_| width <= 8), loops, usage);
+            self.choose_for_many(set.filter(|_| width < LANE), loops, usage);
         }
     }
 

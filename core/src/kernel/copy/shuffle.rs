@@ -76,8 +76,10 @@ impl Shuffle {
         debug_assert_eq!(pattern.windows, WINDOWS);
         // The processor foresees no jump to another row, and runs too little ahead within one.
         let ahead = match rows.src() {
+            next_row if next_row.abs() > cols.src().abs() => next_row,
             0 => LOOKAHEAD * cols.src().signum(),
-            next_row => next_row,
+            // Rows that are interleaved in the source share its lines, and so get through them sooner.
+            _ => 4 * LOOKAHEAD * cols.src().signum(),
         };
         let mut done = 0;
         if let Some(last) = cols.extent.checked_sub(pattern.reach) {

@@ -4,7 +4,7 @@
 use super::grid::Grid;
 use super::{blocks, runs, stream};
 use crate::kernel::addresses::Addresses;
-use crate::kernel::vector::{Isa, LANE, VectorSet};
+use crate::kernel::vector::{Isa, LANE, VectorSet, prefetch_far};
 use crate::plan::loops::{CACHE_LINE, Pair, positions};
 use core::mem::MaybeUninit;
 
@@ -136,6 +136,9 @@ impl Transpose {
                     at.along(rows, row).along(cols, col),
                 );
                 row += height;
+                if !self.streams() {
+                    fetch_lines(&tile, corner);
+                }
                 if self.route == Route::Direct {
                     // SAFETY: the tile is a part of the grid, and holds a block.
                     unsafe { blocks::copy(self.set, &tile, corner, false) };
@@ -213,6 +216,30 @@ impl Transpose {
             });
             row += height;
         }
+    }
+}
+
+/// Asks for all the cache lines of a tile whose rows are far apart in the destination. The processor
+/// cannot foresee those, and would wait for each store's line in turn, which takes up to five times
+/// as long. Pixels take so long to transpose that it does not run far ahead in their source either.
+#[inline]
+fn fetch_lines(tile: &Grid, corner: Addresses) {
+    let fetch = |first: *const u8, (count, stride): (usize, isize), bytes: usize| {
+        for k in 0..if stride.unsigned_abs() >= 1024 {
+            count
+        } else {
+            0
+        } {
+            let start = first.wrapping_offset(stride * k.cast_signed());
+            for line in 0..(start.addr() % CACHE_LINE + bytes).div_ceil(CACHE_LINE) {
+                prefetch_far(start.wrapping_add(line * CACHE_LINE));
+            }
+        }
+    };
+    let Grid { width, cols, rows } = *tile;
+    fetch(corner.dst, (rows.extent, rows.dst()), cols.extent * width);
+    if !width.is_power_of_two() {
+        fetch(corner.src, (cols.extent, cols.src()), rows.extent * width);
     }
 }
 

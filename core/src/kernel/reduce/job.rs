@@ -16,6 +16,7 @@ use core::ops::Range;
 /// a small static shape becomes straight-line code.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn of_slice<T: Scalar, R: Reducer<T>>(xs: &[T], is_static: bool) -> State<T, R> {
+    #[inline(never)]
     fn by_vectors<T: Scalar, R: Reducer<T>>(xs: &[T]) -> State<T, R> {
         vectorized(
             #[inline(always)]

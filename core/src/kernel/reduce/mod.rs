@@ -6,5 +6,7 @@
 
 mod feeder;
 pub(crate) mod job;
+mod lanes;
 pub(crate) mod reducer;
 pub(crate) mod tile;
+mod total;

@@ -1,7 +1,10 @@
 //! What each reduction does with its elements.
 
+use super::lanes::fold_lanes;
+use super::total::{MOST_NARROW_TERMS, TotalOf};
 use crate::Scalar;
-use crate::total::{MOST_NARROW_TERMS, Total, TotalOf, fold_lanes};
+use crate::element::Total;
+use core::hint::select_unpredictable;
 
 /// A running result. Its two halves are stored apart, so that loops over many of them vectorize.
 pub type State<T, R> = (<R as Reducer<T>>::Value, <R as Reducer<T>>::Extra);
@@ -31,7 +34,7 @@ pub trait Reducer<T: Scalar>: Sized + 'static {
     fn start() -> State<T, Self>;
 
     /// The state of one to seven elements, by code that becomes straight-line for a constant count.
-    /// `step` is at most 128.
+    /// `step` is at most 256.
     fn of_few(xs: &[T], position: usize, step: usize) -> State<T, Self>;
 
     /// The state of at least one element, by loops that vectorize.
@@ -100,12 +103,17 @@ macro_rules! sums {
 }
 sums! {
     /// The sum.
-    Sum -> Sum, |sum, _count| match <TotalOf<T>>::narrow(sum) {
-        (narrow, fits) if fits || size_of::<T>() < 4 => Ok(narrow),
+    Sum -> Sum, |sum, _count| match <TotalOf<T>>::narrow::<T>(sum) {
+        (narrow, true) => Ok(narrow),
         _ => Err(<TotalOf<T>>::to_integer(sum)),
     };
     /// The mean, which is NaN for no elements.
-    Mean -> Mean, |sum, count| Ok((<TotalOf<T>>::to_f64(sum) / count as f64).cast_to());
+    Mean -> Mean, |sum, count| Ok((<TotalOf<T>>::to_f64::<T>(sum) / count as f64).cast_to());
+}
+
+#[inline(always)]
+fn is_nan<T: Scalar>(x: T) -> bool {
+    x.partial_cmp(&x).is_none()
 }
 
 /// The largest element if `MAX`, and the smallest if not. NaN beats every number.
@@ -134,12 +142,15 @@ impl<const MAX: bool> Extreme<MAX> {
     #[inline(always)]
     fn beats<T: Scalar>(x: T, best: T) -> bool {
         let no_better = if MAX { x <= best } else { x >= best };
-        !no_better & best.partial_cmp(&best).is_some()
+        !no_better & !is_nan(best)
     }
 
+    /// The first step is one instruction on most processors, and the second seldom changes anything.
     #[inline(always)]
     fn better<T: Scalar>(best: T, x: T) -> T {
-        if Self::beats(x, best) { x } else { best }
+        let is_better = if MAX { x > best } else { x < best };
+        let best = if is_better { x } else { best };
+        if is_nan(x) { x } else { best }
     }
 
     /// One after another. The compiler vectorizes this for integers.
@@ -154,8 +165,7 @@ impl<const MAX: bool> Extreme<MAX> {
 
     #[inline(always)]
     fn among<T: Scalar>(xs: &[T]) -> T {
-        let nan = f64::NAN.cast_to::<T>();
-        if nan.partial_cmp(&nan).is_some() {
+        if !is_nan(f64::NAN.cast_to::<T>()) {
             return Self::in_turn(xs);
         }
         fold_lanes(xs, Self::worst(), |x| x, Self::better)
@@ -221,8 +231,8 @@ impl<T: Scalar, const MAX: bool> Reducer<T> for ExtremeAt<MAX> {
         let (mut best, mut offset) = (xs[0], 0);
         for (nth, &x) in (1_u32..).zip(&xs[1..]) {
             let beats = Extreme::<MAX>::beats(x, best);
-            best = if beats { x } else { best };
-            offset = core::hint::select_unpredictable(beats, nth * step as u32, offset);
+            best = Extreme::<MAX>::better(best, x);
+            offset = select_unpredictable(beats, nth * step as u32, offset);
         }
         (best, position + offset as usize)
     }
@@ -230,7 +240,7 @@ impl<T: Scalar, const MAX: bool> Reducer<T> for ExtremeAt<MAX> {
     #[inline(always)]
     fn of_many(xs: &[T], position: usize, step: usize) -> (T, usize) {
         // Finding the value is quicker than tracking its place, so only its block is searched.
-        let block = 2048 / size_of::<T>();
+        let block = 4096 / size_of::<T>();
         let (mut best, mut first) = (Extreme::<MAX>::worst(), 0);
         for (number, xs) in xs.chunks(block).enumerate() {
             let extreme = Extreme::<MAX>::among(xs);
@@ -238,17 +248,18 @@ impl<T: Scalar, const MAX: bool> Reducer<T> for ExtremeAt<MAX> {
                 (best, first) = (extreme, number * block);
             }
         }
+        let is_best = |x: T| (x == best) | is_nan(x);
         for group in xs[first..].as_chunks::<32>().0 {
-            let mut is_before = true;
+            let mut found = 0_u32;
             for &x in group {
-                is_before &= Extreme::<MAX>::beats(best, x);
+                found |= u32::from(is_best(x));
             }
-            if !is_before {
+            if found != 0 {
                 break;
             }
             first += group.len();
         }
-        while Extreme::<MAX>::beats(best, xs[first]) {
+        while !is_best(xs[first]) {
             first += 1;
         }
         (best, position + first * step)
@@ -257,11 +268,8 @@ impl<T: Scalar, const MAX: bool> Reducer<T> for ExtremeAt<MAX> {
     #[inline(always)]
     fn then(earlier: (T, usize), later: (T, usize)) -> (T, usize) {
         let beats = Extreme::<MAX>::beats(later.0, earlier.0);
-        let value = if beats { later.0 } else { earlier.0 };
-        (
-            value,
-            core::hint::select_unpredictable(beats, later.1, earlier.1),
-        )
+        let value = Extreme::<MAX>::better(earlier.0, later.0);
+        (value, select_unpredictable(beats, later.1, earlier.1))
     }
 
     #[inline(always)]

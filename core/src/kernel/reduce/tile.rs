@@ -1,6 +1,7 @@
 //! The running results of one tile, and the loops that update them.
 
 use super::feeder::{Accumulator, Runs};
+use super::lanes::fetch_ahead;
 use super::reducer::{Reducer, State};
 use crate::Scalar;
 use crate::kernel::vector::{vectorized, vectorized_into};
@@ -13,7 +14,7 @@ const BAND: usize = 4;
 /// Runs shorter than this fill too little of a vector, so several are taken as one.
 const NARROW: usize = 16;
 /// The most elements that they then make.
-const WIDENED: usize = 128;
+const WIDENED: usize = 256;
 
 #[allow(missing_debug_implementations, reason = "it cannot be named outside")]
 pub struct Tile<T: Scalar, R: Reducer<T>> {
@@ -184,12 +185,17 @@ unsafe fn add_rows<T: Scalar, R: Reducer<T>>(
         }
     }
     let States { values, extras } = states;
+    // Several short rows at a time look like no stream that the processor knows.
+    let follow_on = pitch == values.len().cast_signed() && values.len() <= WIDENED && count >= 512;
     vectorized_into(
         values,
         #[inline(always)]
         move |values| {
             let mut row = 0;
             while row < count {
+                if follow_on {
+                    fetch_ahead(first.wrapping_add(row * values.len()), BAND * values.len());
+                }
                 let (rows, positions) = (
                     (first.wrapping_offset(pitch * row.cast_signed()), pitch),
                     (position + row * step, step),
@@ -252,24 +258,17 @@ impl<T: Scalar, R: Reducer<T>> Accumulator for Tile<T, R> {
         } = *runs;
         let (first, [_, step, pitch], mut done) = (runs.first.cast::<T>(), rows.strides, 0);
         debug_assert!(first.is_aligned() && rows.strides[0] == 0 && matches!(step, 0 | 1));
-        let mut states = self.states(result, len);
-        if len < NARROW && pitch == len.cast_signed() && rows.extent * len >= 4 * WIDENED {
+        if len < NARROW && pitch == len.cast_signed() && rows.extent * len >= 512 {
             // Rows that follow each other are taken several at a time, with results of their own.
-            let together = WIDENED / len / 8 * 8;
+            // Long rows suit memory best, but each of their results is merged by itself in the end.
+            let together = (WIDENED / len).min(rows.extent / 64).max(32 / len).max(8) / 8 * 8;
             let (width, count) = (together * len, rows.extent / together);
-            let (value, extra) = R::start();
-            let (mut values, mut extras) = ([value; WIDENED], [extra; WIDENED]);
-            let (values, extras) = (&mut values[..width], &mut extras[..width]);
+            let mut wide = Self::new(self.count);
+            wide.reset(width);
             let wide_rows = (first, width.cast_signed(), count);
             // SAFETY: these are the first of the caller's rows.
-            unsafe {
-                add_rows(
-                    States::<T, R> { values, extras },
-                    wide_rows,
-                    (position, together),
-                )
-            };
-            let wide = States::<T, R> { values, extras };
+            unsafe { add_rows(wide.states(0, width), wide_rows, (position, together)) };
+            let (mut states, wide) = (self.states(result, len), wide.states(0, width));
             for row in 0..together {
                 for col in 0..len {
                     states.merge(col, R::shifted(wide.get(row * len + col), row));
@@ -283,7 +282,7 @@ impl<T: Scalar, R: Reducer<T>> Accumulator for Tile<T, R> {
             rows.extent - done,
         );
         // SAFETY: these are the rest of the caller's rows.
-        unsafe { add_rows(states, rest, (position + done, 1)) };
+        unsafe { add_rows(self.states(result, len), rest, (position + done, 1)) };
     }
 
     unsafe fn pixels(&mut self, runs: &Runs, out: *mut u8) {

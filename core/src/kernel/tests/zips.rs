@@ -6,6 +6,13 @@ use super::arena::{Placement, Random, each_index};
 use super::{on_each_path, seeds};
 use crate::kernel::zip::{Access, Sequence, Strided, for_each_row};
 
+const SEQUENCES: [Sequence; 4] = [
+    Sequence::Any,
+    Sequence::AnyAllocating,
+    Sequence::RowMajor,
+    Sequence::RowMajorAllocating,
+];
+
 fn operand<'a>(data: &mut [u32], place: &'a Placement, access: Access) -> Strided<'a> {
     Strided {
         ptr: data.as_mut_ptr().wrapping_add(place.first).cast(),
@@ -18,11 +25,7 @@ fn operand<'a>(data: &mut [u32], place: &'a Placement, access: Access) -> Stride
 
 /// Updates the first placement from the other two.
 fn check(random: &mut Random, places: &[Placement; 3]) {
-    let sequence = random.pick(&[
-        Sequence::Any,
-        Sequence::RowMajor,
-        Sequence::RowMajorAllocating,
-    ]);
+    let sequence = random.pick(&SEQUENCES);
     check_in(sequence, random, places);
 }
 
@@ -32,7 +35,7 @@ fn check_in(sequence: Sequence, random: &mut Random, places: &[Placement; 3]) {
     let combine = |old: u32, a: u32, b: u32, visited: u32| {
         old ^ a.rotate_left(7)
             ^ b.rotate_left(17)
-            ^ if sequence == Sequence::Any {
+            ^ if sequence == sequence.reordered() {
                 1
             } else {
                 visited
@@ -114,7 +117,7 @@ fn stages_bands_of_transposed_operands() {
         (37, 33),
         (70, 257),
         (67, 1024),
-        (65, 2500),
+        (110, 2500),
         (2, 70_000),
     ] {
         let place = |transposed: bool, direction: isize| match transposed {
@@ -127,11 +130,7 @@ fn stages_bands_of_transposed_operands() {
             [true, false, true],
             [true, true, true],
         ] {
-            for sequence in [
-                Sequence::Any,
-                Sequence::RowMajor,
-                Sequence::RowMajorAllocating,
-            ] {
+            for sequence in SEQUENCES {
                 let places =
                     transposed.map(|transposed| place(transposed, random.pick(&[1, 1, -1])));
                 check_in(sequence, &mut random, &places);

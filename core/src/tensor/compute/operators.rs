@@ -158,6 +158,7 @@ macro_rules! binary {
         impl<T: ops::$op<Output = T>, S: Shape + Broadcast<R::Shape>, R: Operand<T> + CombinesWith<T>> ops::$op<R> for Tensor<T, S> {
             type Output = Self;
 
+            #[inline]
             #[track_caller]
             fn $method(mut self, right: R) -> Self {
                 R::combine_in_place(stringify!($method), &mut self, right.operand(), T::$method);
@@ -169,6 +170,7 @@ macro_rules! binary {
         impl<T: ops::$op<Output = T>, S: Shape + Broadcast<R::Shape>, R: Operand<T> + CombinesWith<T>> ops::$op<R> for $left {
             type Output = Tensor<T, S>;
 
+            #[inline]
             #[track_caller]
             fn $method(self, right: R) -> Tensor<T, S> {
                 R::combine(stringify!($method), &self, right.operand(), T::$method)
@@ -177,6 +179,7 @@ macro_rules! binary {
     )*};
     (@assign $op:ident $method:ident $op_assign:ident $method_assign:ident: $($left:ty),*) => {$(
         impl<T: ops::$op<Output = T>, S: Shape + Broadcast<R::Shape>, R: Operand<T> + CombinesWith<T>> ops::$op_assign<R> for $left {
+            #[inline]
             #[track_caller]
             fn $method_assign(&mut self, right: R) {
                 R::combine_in_place(stringify!($method_assign), self, right.operand(), T::$method);

@@ -9,7 +9,7 @@ use crate::plan::reduce::{Request, SLAB};
 use crate::shape::{resolve_axis, same_len, shape_of};
 use crate::tensor::moves::engine::Engine;
 use crate::tensor::raw::Raw;
-use crate::tensor::{Tensor, TensorRef};
+use crate::tensor::{Tensor, TensorRef, View};
 use crate::{DynRank, Error, ReduceAxis, Scalar, Shape};
 use alloc::format;
 use core::ops::Range;
@@ -38,13 +38,23 @@ pub fn reduce_all<E: Engine, R: Reducer<T>, T: Scalar, S: Shape>(
         );
         state
     } else {
-        let (extents, mut result) = (raw.layout.extents(), R::Output::default());
-        let source = Elements::of(raw, &extents);
-        // SAFETY: `tensor` is borrowed, and there is one result.
-        unsafe { source.reduce::<E, R>(op, 0..extents.len(), &raw mut result) }?;
-        return Ok(result);
+        return reduce_planned::<E, R, T, S>(op, tensor.view());
     };
     R::finish(state, len).map_err(|sum| does_not_fit::<R::Output>(op, sum))
+}
+
+/// The rest of [`reduce_all`], apart so that the short routes are small enough to inline.
+#[inline(never)]
+fn reduce_planned<E: Engine, R: Reducer<T>, T: Scalar, S: Shape>(
+    op: &'static str,
+    view: View<T, S>,
+) -> Result<R::Output, Error> {
+    let (extents, mut result) = (view.raw.layout.extents(), R::Output::default());
+    // SAFETY: `view` is borrowed, and there is one result.
+    unsafe {
+        Elements::of(&view.raw, &extents).reduce::<E, R>(op, 0..extents.len(), &raw mut result)
+    }?;
+    Ok(result)
 }
 
 /// Reduces one `axis` of `tensor`, as [`reduce_all`] does all of them.

@@ -142,14 +142,7 @@ pub unsafe fn walk<Item, I: Inputs<Item>, O, S: Shape>(
         // SAFETY: the caller's promise, and each pointer leads to `len` elements side by side.
         unsafe {
             if const { matches!(S::COUNT, Some(..=FEW_ELEMENTS)) } {
-                // The indirect call is inlined only by LLVM, which then knows that the output
-                // aliases no input, and so can use vectors.
-                let row: unsafe fn(&mut [O], Pointers, _) = row::<Item, I, O, _>;
-                row(
-                    core::slice::from_raw_parts_mut(out.first, len),
-                    origins,
-                    &mut f,
-                );
+                unrolled_row::<Item, I, O>(origins, len, out.access, &mut f);
             } else {
                 vectorized_row::<Item, I, O>(&origins, len, &mut f);
             }
@@ -235,18 +228,46 @@ unsafe fn vectorized_row<Item, I: Inputs<Item>, O>(
         vectorized_into(
             out,
             #[inline(always)]
-            move |out| row::<Item, I, O, _>(out, *pointers, f),
+            move |out| row::<Item, I, O>(out, *pointers, f),
         );
+    }
+}
+
+/// A row of a small static shape, as straight-line code. It works on a copy of the outputs, which
+/// the compiler knows to alias no input, so that it can use vectors.
+///
+/// # Safety
+/// As for [`vectorized_row`], with at most [`FEW_ELEMENTS`] outputs that `f` accesses as given.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn unrolled_row<Item, I: Inputs<Item>, O>(
+    pointers: Pointers,
+    len: usize,
+    access: Access,
+    f: &mut impl FnMut(&mut O, Item),
+) {
+    let out = pointers[0].cast::<O>();
+    // SAFETY: the caller's promise. Outputs that go through the copy are `Element`s or are wrapped in
+    // `MaybeUninit`, so copying them is harmless, and the copy has room for them.
+    unsafe {
+        if const { size_of::<O>() <= 16 } && access != Access::WriteUntyped {
+            let mut copy = MaybeUninit::<[O; FEW_ELEMENTS]>::uninit();
+            let copy = copy.as_mut_ptr().cast::<O>();
+            copy.copy_from_nonoverlapping(out, len);
+            row::<Item, I, O>(core::slice::from_raw_parts_mut(copy, len), pointers, f);
+            out.copy_from_nonoverlapping(copy, len);
+        } else {
+            row::<Item, I, O>(core::slice::from_raw_parts_mut(out, len), pointers, f);
+        }
     }
 }
 
 /// # Safety
 /// The pointer of each input leads to as many elements as `out` has.
 #[inline(always)]
-unsafe fn row<Item, I: Inputs<Item>, O, F: FnMut(&mut O, Item)>(
+unsafe fn row<Item, I: Inputs<Item>, O>(
     out: &mut [O],
     pointers: Pointers,
-    f: &mut F,
+    f: &mut impl FnMut(&mut O, Item),
 ) {
     for (i, slot) in out.iter_mut().enumerate() {
         // SAFETY: the caller's promise.
@@ -259,7 +280,7 @@ unsafe fn row<Item, I: Inputs<Item>, O, F: FnMut(&mut O, Item)>(
 #[inline(always)]
 pub fn sequence_for<F>(_: &F, otherwise: Sequence) -> Sequence {
     if size_of::<F>() == 0 {
-        Sequence::Any
+        otherwise.reordered()
     } else {
         otherwise
     }

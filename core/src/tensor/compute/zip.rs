@@ -283,7 +283,7 @@ pub fn map_as<I: ZipInputs, U: Element>(
                 op,
                 &zip.0,
                 Output::written(&new, Access::Write),
-                Sequence::Any,
+                Sequence::AnyAllocating,
                 writing(f),
             )
         }

@@ -1,35 +1,8 @@
-//! The wide types in which sums are taken.
+//! The arithmetic of running sums.
 
+use super::lanes::{LANES, fold_lanes};
+use crate::element::Total;
 use crate::{Number, Scalar};
-
-/// How a sum is kept while it grows: `f64` for floats, and `i128`, which is exact, for the rest.
-///
-/// A running sum is two words, so that many of them can be updated with vector instructions.
-pub trait Total {
-    type Word: Copy + Default + Send;
-
-    /// Elements of fewer bytes leave the second word zero.
-    const TWO_WORDS_FROM: usize;
-
-    /// The sum of a few elements, one after another.
-    fn of_few<T: Scalar>(xs: &[T]) -> Running<Self>;
-
-    /// The sum of any number of elements, in loops that vectorize.
-    fn of_many<T: Scalar>(xs: &[T]) -> Running<Self>;
-
-    /// Adds two sums of elements of type `T`.
-    fn add<T: Scalar>(a: Running<Self>, b: Running<Self>) -> Running<Self>;
-
-    /// The sum as a `U`, and whether it fits.
-    fn narrow<U: Number>(sum: Running<Self>) -> (U, bool);
-
-    fn to_f64(sum: Running<Self>) -> f64;
-
-    /// The sum, for the message that says that it does not fit.
-    fn to_integer(sum: Running<Self>) -> i128;
-}
-
-pub type Running<T> = (<T as Total>::Word, <T as Total>::Word);
 
 /// The [`Total`] for elements of type `T`.
 pub type TotalOf<T> = <<T as Scalar>::Sum as Number>::Total;
@@ -86,18 +59,19 @@ impl Total for f64 {
     }
 
     #[inline(always)]
-    fn narrow<U: Number>(sum: (f64, f64)) -> (U, bool) {
-        (Self::to_f64(sum).cast_to(), true)
+    fn narrow<T: Scalar>(sum: (f64, f64)) -> (T::Sum, bool) {
+        (Self::to_f64::<T>(sum).cast_to(), true)
     }
 
     #[inline(always)]
-    fn to_f64((sum, lost): (f64, f64)) -> f64 {
+    fn to_f64<T: Scalar>((sum, lost): (f64, f64)) -> f64 {
         // The error of an infinite sum is NaN.
-        sum + if lost.is_finite() { lost } else { 0.0 }
+        let is_kept = size_of::<T>() >= Self::TWO_WORDS_FROM && lost.is_finite();
+        sum + if is_kept { lost } else { 0.0 }
     }
 
     fn to_integer(sum: (f64, f64)) -> i128 {
-        Self::to_f64(sum) as i128
+        sum.0 as i128
     }
 }
 
@@ -160,13 +134,15 @@ impl Total for i128 {
     }
 
     #[inline(always)]
-    fn narrow<U: Number>((low, high): (i64, i64)) -> (U, bool) {
-        let is_signed = (-1_i64).cast_to::<U>() < U::default();
-        (low.cast_to(), high == i64::from(!is_signed && low < 0))
+    fn narrow<T: Scalar>((low, high): (i64, i64)) -> (T::Sum, bool) {
+        let is_signed = (-1_i64).cast_to::<T>() < T::default();
+        let fits =
+            size_of::<T>() < Self::TWO_WORDS_FROM || high == i64::from(!is_signed && low < 0);
+        (low.cast_to(), fits)
     }
 
     #[inline(always)]
-    fn to_f64(sum: (i64, i64)) -> f64 {
+    fn to_f64<T: Scalar>(sum: (i64, i64)) -> f64 {
         match sum {
             (low, 0) => low as f64,
             _ => Self::to_integer(sum) as f64,
@@ -177,45 +153,4 @@ impl Total for i128 {
     fn to_integer((low, high): (i64, i64)) -> i128 {
         (i128::from(high) << 64) + i128::from(low)
     }
-}
-
-/// Independent partial results, which let a loop over floats vectorize and hide its latency.
-const LANES: usize = 32;
-
-/// Joins `lift` of each element, in an order that suits vectors and is the same on every processor.
-/// Joining `start` changes nothing.
-#[inline(always)]
-pub fn fold_lanes<T: Copy, A: Copy>(
-    xs: &[T],
-    start: A,
-    lift: impl Fn(T) -> A,
-    join: impl Fn(A, A) -> A,
-) -> A {
-    const FEW: usize = LANES / 4;
-    let mut few = [start; FEW];
-    let (blocks, rest) = xs.as_chunks::<LANES>();
-    if !blocks.is_empty() {
-        let mut lanes = [start; LANES];
-        for block in blocks {
-            for lane in 0..LANES {
-                lanes[lane] = join(lanes[lane], lift(block[lane]));
-            }
-        }
-        for lane in 0..FEW {
-            let half = |first: usize| join(lanes[first + lane], lanes[first + FEW + lane]);
-            few[lane] = join(half(0), half(2 * FEW));
-        }
-    }
-    let (blocks, rest) = rest.as_chunks::<FEW>();
-    for block in blocks {
-        for lane in 0..FEW {
-            few[lane] = join(few[lane], lift(block[lane]));
-        }
-    }
-    let mut last = start;
-    for &x in rest {
-        last = join(last, lift(x));
-    }
-    let pair = |lane: usize| join(few[lane], few[lane + FEW / 2]);
-    join(join(join(pair(0), pair(2)), join(pair(1), pair(3))), last)
 }
