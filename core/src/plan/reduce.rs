@@ -7,10 +7,10 @@
 //! sum does not either.
 
 use super::cut::Cut;
-use super::loops::{Loops, Order, Pair, loop_at, positions};
+use super::loops::{Loop, Loops, Order, Pair, loop_at, positions};
 
 /// The most results in a tile.
-pub const TILE: usize = 2048;
+pub const TILE: usize = 1024;
 /// The bytes of the buffer through which elements go when they cannot be read in place.
 pub const STAGED_BYTES: usize = 16 << 10;
 /// The fewest elements in a slab. A reduction of fewer than twice as many is never divided.
@@ -25,7 +25,7 @@ const MAX_SLABS: usize = 32;
 pub enum Direction {
     /// Each contiguous run of elements goes into one result.
     Along,
-    /// As `Along`, for runs of two to four elements that follow each other and are all that their
+    /// As `Along`, for runs of one to four elements that follow each other and are all that their
     /// result needs, such as the channels of pixels.
     Pixels,
     /// Each contiguous run has one element for each of several results.
@@ -102,19 +102,18 @@ impl Reduction {
         let (results, count) = (positions(&kept), positions(&reduced));
         let (cols, run) = (loop_at(&kept, 0), loop_at(&reduced, 0));
         let tile = Cut::new(&kept, TILE);
-        let is_packed = |inner: Pair, outer: Pair| {
-            inner.src() == 1 && outer.src() == inner.extent.cast_signed()
-        };
-        let (direction, tile, staged) = if is_long_run(run) {
+        let rows_follow_on = cols.src() == 1 && run.src() == cols.extent.cast_signed();
+        let are_pixels = count <= 4
+            && run.extent == count
+            && cols.src() == count.cast_signed()
+            && (count == 1 || run.src() == 1);
+        // So few elements of 8 bytes fit a vector that staging short runs of them does not pay.
+        let is_wide_run = request.size == 8 && run.src() == 1 && run.extent > 4;
+        let (direction, tile, staged) = if is_long_run(run) || is_wide_run {
             (Direction::Along, tile, None)
-        } else if run.extent == count
-            && (2..=4).contains(&count)
-            && is_packed(run, cols)
-            && cols.extent >= LONG_RUN
-        {
+        } else if are_pixels && cols.extent >= LONG_RUN {
             (Direction::Pixels, tile, None)
-        } else if is_long_run(cols)
-            || (is_packed(cols, run) && cols.extent * run.extent >= 16 * LONG_RUN)
+        } else if is_long_run(cols) || (rows_follow_on && cols.extent * run.extent >= 16 * LONG_RUN)
         {
             (Direction::Across, tile, None)
         } else {
@@ -163,4 +162,16 @@ impl Reduction {
         }
         slab
     }
+}
+
+/// The offset of the lowest element, if the elements fill a range of memory in any order. None of
+/// the extents is zero.
+pub fn lowest_if_dense(extents: &[usize], strides: &[isize]) -> Option<isize> {
+    let mut loops = Loops::new();
+    for (&extent, &stride) in extents.iter().zip(strides).rev() {
+        let strides = [stride];
+        loops.push(Loop { extent, strides });
+    }
+    loops.arrange(Order::MemoryOf(0));
+    matches!(*loops, [] | [Loop { strides: [1], .. }]).then_some(loops.start[0])
 }

@@ -110,7 +110,11 @@ impl Bands {
             } else {
                 ROOM
             };
-            let lines = if crossed == 0 && room > ROOM { 4 } else { 1 };
+            let lines = match crossed {
+                _ if room == ROOM => 1,
+                0 => 4,
+                _ => 2,
+            };
             let height = extent.min((lines * CACHE_LINE / size).max(8));
             let row = Cut::new(
                 inside,

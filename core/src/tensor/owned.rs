@@ -232,17 +232,8 @@ fn owned_layout<T, S: Shape>(op: &'static str, shape: S) -> Result<Layout<S>, Er
 /// A tensor of zeros, for an operation called `op`. It asks the allocator for zeroed memory, which
 /// can be fresh pages that nothing has touched.
 pub fn zeros<T: Zeroable, S: Shape>(op: &'static str, shape: S) -> Result<Tensor<T, S>, Error> {
-    let (len, size) = (owned_layout::<T, S>(op, shape)?.len(), size_of::<T>());
-    let mut data = Vec::new();
-    if len > 0 && size > 0 {
-        let bytes = core::alloc::Layout::array::<T>(len).expect("the bytes have been checked");
-        // SAFETY: the size is not zero.
-        let first = NonNull::new(unsafe { alloc::alloc::alloc_zeroed(bytes) });
-        let first = first.ok_or(Error::OutOfMemory { op, len, size })?;
-        // SAFETY: the global allocator gave this block for exactly `len` elements.
-        data = unsafe { Vec::from_raw_parts(first.cast().as_ptr(), 0, len) };
-        advise_fresh(data.spare_capacity_mut());
-    }
+    let len = owned_layout::<T, S>(op, shape)?.len();
+    let mut data = reserve(op, len, alloc::alloc::alloc_zeroed)?;
     // SAFETY: the `Vec` has room for `len` elements, any bytes of them are zero, and `T` allows that.
     unsafe { data.set_len(len) };
     Tensor::new(op, data, shape)
@@ -251,9 +242,28 @@ pub fn zeros<T: Zeroable, S: Shape>(op: &'static str, shape: S) -> Result<Tensor
 /// An empty `Vec` that is about to be filled with `len` elements.
 #[inline]
 pub fn with_room<T>(op: &'static str, len: usize) -> Result<Vec<T>, Error> {
-    let (mut data, size) = (Vec::<T>::new(), size_of::<T>());
-    data.try_reserve_exact(len)
-        .map_err(|_| Error::OutOfMemory { op, len, size })?;
+    reserve(op, len, alloc::alloc::alloc)
+}
+
+/// An empty `Vec` with room for `len` elements, from one of the global allocator's two functions.
+/// `Vec::try_reserve_exact` would take a quarter of the time of a small operation.
+#[inline]
+fn reserve<T>(
+    op: &'static str,
+    len: usize,
+    allocate: unsafe fn(alloc::alloc::Layout) -> *mut u8,
+) -> Result<Vec<T>, Error> {
+    let size = size_of::<T>();
+    if len == 0 || size == 0 {
+        return Ok(Vec::new());
+    }
+    // SAFETY: the size is not zero.
+    let block = alloc::alloc::Layout::array::<T>(len).map(|bytes| unsafe { allocate(bytes) });
+    let Some(first) = block.ok().and_then(NonNull::new) else {
+        return Err(Error::OutOfMemory { op, len, size });
+    };
+    // SAFETY: the global allocator gave this block for exactly `len` elements.
+    let mut data = unsafe { Vec::from_raw_parts(first.cast().as_ptr(), 0, len) };
     advise_fresh(data.spare_capacity_mut());
     Ok(data)
 }

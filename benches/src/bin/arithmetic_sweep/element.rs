@@ -64,7 +64,7 @@ elements! {
     u8 in u64, |bits| (bits >> 25) as u8, |x| widely(x);
     i16 in i64, |bits| (bits as i32 >> 17) as i16, |x| widely(x);
     i32 in i64, |bits| bits as i32 >> 1, |x| widely(x);
-    i64 in i64, |bits| i64::from(bits as i32), |x| x.sum();
+    i64 in i128, |bits| i64::from(bits as i32), |x| widely(x);
     f32 in f64, |bits| (bits as i32 >> 8) as f32 / 65536.0, |x| widely(x);
     f64 in f64, |bits| f64::from(bits as i32) / 65536.0, |x| x.sum();
 }

@@ -37,7 +37,7 @@ pub(super) trait Accumulator {
     /// Adds each run to as many neighbouring results. The runs follow each other in position.
     unsafe fn across(&mut self, runs: &Runs);
 
-    /// Writes the result of each run, which has two to four elements and is followed by the next.
+    /// Writes the result of each run, which has one to four elements and is followed by the next.
     /// `out` is aligned and has room for the tile's results, of which these are some.
     unsafe fn pixels(&mut self, runs: &Runs, out: *mut u8);
 
@@ -182,9 +182,9 @@ impl<'a> Feeder<'a> {
         {
             (widen(reduced[0]), widen(reduced[1]), 0, 2)
         } else {
-            (widen(reduced[0]), kept[0], 1, 1)
+            (widen(loop_at(reduced, 0)), kept[0], 1, 1)
         };
-        debug_assert_eq!(run.strides[2], 1);
+        debug_assert!(run.strides[2] == 1 || run.extent == 1);
         let mut outer = Loops::new();
         for &axis in loops_from(reduced, reduced_left) {
             outer.push(widen(axis));

@@ -1,6 +1,6 @@
 //! What each reduction does with its elements.
 
-use super::lanes::fold_lanes;
+use super::lanes::{LANES, fold_lanes};
 use super::total::{MOST_NARROW_TERMS, TotalOf};
 use crate::Scalar;
 use crate::element::Total;
@@ -145,12 +145,20 @@ impl<const MAX: bool> Extreme<MAX> {
         !no_better & !is_nan(best)
     }
 
-    /// The first step is one instruction on most processors, and the second seldom changes anything.
+    /// It ignores an `x` that is NaN, which makes it one instruction on most processors.
+    #[inline(always)]
+    fn better_number<T: Scalar>(best: T, x: T) -> T {
+        let is_better = if MAX { x > best } else { x < best };
+        if is_better { x } else { best }
+    }
+
     #[inline(always)]
     fn better<T: Scalar>(best: T, x: T) -> T {
-        let is_better = if MAX { x > best } else { x < best };
-        let best = if is_better { x } else { best };
-        if is_nan(x) { x } else { best }
+        if is_nan(x) {
+            x
+        } else {
+            Self::better_number(best, x)
+        }
     }
 
     /// One after another. The compiler vectorizes this for integers.
@@ -168,7 +176,15 @@ impl<const MAX: bool> Extreme<MAX> {
         if !is_nan(f64::NAN.cast_to::<T>()) {
             return Self::in_turn(xs);
         }
-        fold_lanes(xs, Self::worst(), |x| x, Self::better)
+        if xs.len() >= LANES {
+            return fold_lanes(xs, Self::worst(), |x| x, Self::better);
+        }
+        // Outside vectors, `better` becomes a branch that random elements make hard to predict.
+        let (mut best, mut has_nan) = (Self::worst(), false);
+        for &x in xs {
+            (best, has_nan) = (Self::better_number(best, x), has_nan | is_nan(x));
+        }
+        if has_nan { Self::in_turn(xs) } else { best }
     }
 }
 

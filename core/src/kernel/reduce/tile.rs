@@ -296,6 +296,7 @@ impl<T: Scalar, R: Reducer<T>> Accumulator for Tile<T, R> {
                 runs.rows.extent,
             );
             match runs.len {
+                1 => Self::pixels_of::<1>(runs, out),
                 2 => Self::pixels_of::<2>(runs, out),
                 3 => Self::pixels_of::<3>(runs, out),
                 _ => Self::pixels_of::<4>(runs, out),

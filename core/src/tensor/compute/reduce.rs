@@ -2,16 +2,17 @@
 
 use super::walk::{FEW_ELEMENTS, may_be_few};
 use crate::kernel::reduce::job::{ReduceJob, of_slice};
-use crate::kernel::reduce::reducer::{Reducer, State};
-use crate::layout::Layout;
+use crate::kernel::reduce::reducer::Reducer;
+use crate::layout::{Layout, advance};
 use crate::plan::loops::{UNPLANNED_RANK, each_unplanned};
-use crate::plan::reduce::{Request, SLAB};
+use crate::plan::reduce::{Request, SLAB, lowest_if_dense};
 use crate::shape::{resolve_axis, same_len, shape_of};
 use crate::tensor::moves::engine::Engine;
 use crate::tensor::raw::Raw;
 use crate::tensor::{Tensor, TensorRef, View};
 use crate::{DynRank, Error, ReduceAxis, Scalar, Shape};
-use alloc::format;
+use alloc::{format, vec};
+use core::array::from_fn;
 use core::ops::Range;
 
 /// Reduces all of `tensor` on the engine `E`, for an operation called `op`.
@@ -50,6 +51,15 @@ fn reduce_planned<E: Engine, R: Reducer<T>, T: Scalar, S: Shape>(
     view: View<T, S>,
 ) -> Result<R::Output, Error> {
     let (extents, mut result) = (view.raw.layout.extents(), R::Output::default());
+    if !R::NEEDS_POSITIONS
+        && (1..2 * SLAB).contains(&view.len())
+        && let Some(lowest) = lowest_if_dense(&extents, view.strides())
+    {
+        // SAFETY: `view` is borrowed, and its elements lie side by side from the lowest on.
+        let xs = unsafe { core::slice::from_raw_parts(view.as_ptr().offset(lowest), view.len()) };
+        return R::finish(of_slice::<T, R>(xs, false), xs.len())
+            .map_err(|sum| does_not_fit::<R::Output>(op, sum));
+    }
     // SAFETY: `view` is borrowed, and there is one result.
     unsafe {
         Elements::of(&view.raw, &extents).reduce::<E, R>(op, 0..extents.len(), &raw mut result)
@@ -65,6 +75,10 @@ pub fn reduce_axis<E: Engine, R: Reducer<T>, T: Scalar, S: Shape, A: ReduceAxis<
     axis: A,
 ) -> Result<Tensor<R::Output, A::Reduced>, Error> {
     let (axis, shape) = reduced_shape(op, tensor.shape(), axis)?;
+    if const { matches!(S::RANK, Some(1)) } {
+        let result = reduce_all::<E, R, T, S>(op, tensor)?;
+        return Tensor::new(op, vec![result], shape);
+    }
     reduce_axes::<E, R, T, S, _>(op, tensor, axis..axis + 1, shape)
 }
 
@@ -183,10 +197,16 @@ impl<'a, T: Scalar> Elements<'a, T> {
         // SAFETY: the caller's promise, and the request describes those elements and results.
         let overflow = unsafe {
             if results * count == 0 {
-                write_each::<T, R>(out, results, count, |_| R::start())
-            } else if results * count <= FEW_ELEMENTS && extents.len() <= UNPLANNED_RANK {
-                let states = self.few::<R>(request.result_strides);
-                write_each::<T, R>(out, results, count, |result| states[result].0)
+                (0..results).for_each(|result| {
+                    out.add(result)
+                        .write(R::finish(R::start(), 0).unwrap_or_default())
+                });
+                None
+            } else if results * count <= FEW_ELEMENTS
+                && extents.len() <= UNPLANNED_RANK
+                && axes.len() == 1
+            {
+                self.few::<R>(axes.start, out)
             } else {
                 E::reduce(&ReduceJob::<T, R>::new(&request, first, out))
             }
@@ -194,50 +214,36 @@ impl<'a, T: Scalar> Elements<'a, T> {
         overflow.map_or(Ok(()), |sum| Err(does_not_fit::<R::Output>(op, sum)))
     }
 
-    /// The state of each result, and how many elements it has, for too few elements to plan for.
+    /// Reduces one `axis` of too few elements to plan for, and returns the first sum that does not
+    /// fit, if any.
     ///
     /// # Safety
-    /// The elements are borrowed.
-    #[inline(always)]
-    unsafe fn few<R: Reducer<T>>(
-        self,
-        result_strides: &[isize],
-    ) -> [(State<T, R>, u8); FEW_ELEMENTS] {
-        let mut states = [(R::start(), 0); FEW_ELEMENTS];
-        each_unplanned(
-            self.extents,
-            [result_strides, self.strides],
-            |[result, offset]| {
-                let (state, position) = &mut states[result.cast_unsigned()];
+    /// As for [`reduce`](Self::reduce), and there is an element.
+    unsafe fn few<R: Reducer<T>>(self, axis: usize, mut out: *mut R::Output) -> Option<i128> {
+        let (count, step, rank) = (self.extents[axis], self.strides[axis], self.extents.len());
+        let kept: [_; UNPLANNED_RANK] = from_fn(|k| {
+            if k < rank && k != axis {
+                self.extents[k]
+            } else {
+                1
+            }
+        });
+        let mut overflow = None;
+        each_unplanned(&kept[..rank], [self.strides], |[offset]| {
+            let mut state = R::start();
+            for position in 0..count {
                 // SAFETY: by rule 2 this is an element, and the caller's promise.
-                let x = unsafe { self.first.offset(offset).read() };
-                *state = R::then(*state, R::of_few(&[x], usize::from(*position), 1));
-                *position += 1;
-            },
-        );
-        states
+                let x = unsafe { self.first.offset(advance(offset, position, step)).read() };
+                state = R::then(state, R::of_few(&[x], position, 1));
+            }
+            let result = R::finish(state, count);
+            overflow = overflow.or(result.err());
+            // SAFETY: this is called once for each result, in their order.
+            unsafe { out.write(result.unwrap_or_default()) };
+            out = out.wrapping_add(1);
+        });
+        overflow
     }
-}
-
-/// Writes `len` results of `count` elements each, or returns the first sum that does not fit.
-///
-/// # Safety
-/// `out` has room for them.
-#[inline]
-unsafe fn write_each<T: Scalar, R: Reducer<T>>(
-    out: *mut R::Output,
-    len: usize,
-    count: usize,
-    state: impl Fn(usize) -> State<T, R>,
-) -> Option<i128> {
-    for result in 0..len {
-        match R::finish(state(result), count) {
-            // SAFETY: the caller's promise.
-            Ok(value) => unsafe { out.add(result).write(value) },
-            Err(sum) => return Some(sum),
-        }
-    }
-    None
 }
 
 #[cold]
