@@ -4,7 +4,8 @@
 //! For the operation `f`, it is the `fᵀ` with `⟨f(x), y⟩ = ⟨x, fᵀ(y)⟩`.
 
 use crate::__private::{
-    PadWindow, Segment, or_panic, read_window, same_extents, same_rank, segments, spliced, zeros,
+    PadWindow, Segment, or_panic, read_window, resolve_pad, same_extents, same_rank, segments,
+    spliced, zeros,
 };
 use crate::index::scatter;
 use crate::{
@@ -130,7 +131,7 @@ pub fn try_pad<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
     gradient: &TensorRef<T, G>,
 ) -> Result<Tensor<T, S>, Error> {
     let op = "grad::pad";
-    let (padded, origin) = widths.resolve(op, shape)?;
+    let (padded, origin) = resolve_pad(&widths, op, shape)?;
     same_extents(op, &padded.extents(), &gradient.extents())?;
     fold_window(op, shape, &origin[..shape.rank()], mode, gradient)
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Tensor", expecting = "a tensor", deny_unknown_fields)]
-struct Parts<E, D> {
+struct Fields<E, D> {
     shape: E,
     data: D,
 }
@@ -25,7 +25,7 @@ macro_rules! serialize {
         /// A struct of `shape`, the extents, and `data`, the elements in row-major order.
         impl<T: Serialize, S: Shape> Serialize for $kind {
             fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-                Parts { shape: &*self.extents(), data: RowMajor(self.view()) }.serialize(serializer)
+                Fields { shape: &*self.extents(), data: RowMajor(self.view()) }.serialize(serializer)
             }
         }
     )*};
@@ -46,7 +46,7 @@ serialize!(TensorRef<T, S>, Tensor<T, S>, View<'_, T, S>, ViewMut<'_, T, S>);
 impl<'de, T: Deserialize<'de>, S: Shape> Deserialize<'de> for Tensor<T, S> {
     fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
         let op = "deserialize";
-        let Parts::<Vec<usize>, Vec<T>> { shape, data } = Parts::deserialize(deserializer)?;
+        let Fields::<Vec<usize>, Vec<T>> { shape, data } = Fields::deserialize(deserializer)?;
         shape_of(op, &shape)
             .and_then(|shape| Self::new(op, data, shape))
             .map_err(de::Error::custom)

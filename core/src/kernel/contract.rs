@@ -50,9 +50,9 @@ impl Target<'_> {
         let step = |axis: usize| strides[axis].unsigned_abs();
         for axis in 0..extents.len() {
             let mut reach = 0;
-            for finer in 0..extents.len() {
+            for (finer, extent) in extents.iter().enumerate() {
                 if finer != axis && step(finer) <= step(axis) {
-                    reach += step(finer) * (extents[finer] - 1);
+                    reach += step(finer) * (extent - 1);
                 }
             }
             if extents[axis] > 1 && step(axis) <= reach {

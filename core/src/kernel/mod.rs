@@ -39,7 +39,7 @@ pub(crate) mod zip;
 
 pub(crate) use contract::{Source, Target};
 pub(crate) use copy::copier::copy;
-pub(crate) use copy::overlap::{Place, copy_overlapping};
+pub(crate) use copy::overlap::{SliceAt, copy_overlapping};
 pub(crate) use copy::runs::move_short;
 pub(crate) use interleave::{MAX_CHANNELS, interleave};
 pub(crate) use pad::padder::{Padding, pad};

@@ -11,7 +11,7 @@ use super::stage::{BlockSize, Buffer, Stage, pack, turn_around};
 use crate::plan::loops::{
     CACHE_LINE, Loop, Loops, Pair, each_offset, loop_at, loops_from, positions,
 };
-use crate::plan::zip::{Bands, Freedom, HEAP_BUFFER, MAX_OPERANDS, STACK_BUFFER, pitch};
+use crate::plan::zip::{Freedom, HEAP_BUFFER, MAX_OPERANDS, STACK_BUFFER, ZipBands, pitch};
 use crate::shape::List;
 use alloc::vec::Vec;
 
@@ -119,7 +119,7 @@ pub unsafe fn for_each_row(
         (sizes[k], origins[k]) = (operand.size, operand.ptr);
         freedom.stage &= operand.align <= CACHE_LINE;
     }
-    let bands = Bands::plan(&mut loops, &sizes[..operands.len()], freedom);
+    let bands = ZipBands::plan(&mut loops, &sizes[..operands.len()], freedom);
 
     let (cols, rows) = (
         loop_at(&loops, bands.row.axis),
@@ -235,7 +235,7 @@ type VisitBand<'a> = &'a mut dyn FnMut(Pointers, BlockSize);
 struct Staging<'a> {
     operands: &'a [Strided<'a>],
     loops: &'a [Loop<MAX_OPERANDS>],
-    bands: Bands,
+    bands: ZipBands,
     /// The bytes from one row of a band to the next, as the caller's loop sees them.
     next_row: [isize; MAX_OPERANDS],
 }

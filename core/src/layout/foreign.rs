@@ -1,10 +1,10 @@
 //! Layouts whose strides come from outside, and the checks that make them valid.
 
-use super::{Layout, check_size};
+use super::{StridedLayout, check_size};
 use crate::Error;
 use crate::shape::{DynRank, Shape, same_rank};
 
-impl<S: Shape> Layout<S> {
+impl<S: Shape> StridedLayout<S> {
     /// A layout that meets rule 1 of the invariant.
     pub fn strided(op: &'static str, shape: S, strides: &[isize]) -> Result<Self, Error> {
         let extents = shape.extents();

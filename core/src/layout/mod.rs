@@ -2,7 +2,7 @@
 //!
 //! # The layout invariant
 //!
-//! Every `unsafe` block of the crate rests on this. A [`Layout`] with the address of its first
+//! Every `unsafe` block of the crate rests on this. A [`StridedLayout`] with the address of its first
 //! element is *valid* for a borrow when:
 //!
 //! 1. **Size.** The product of the extents that are not zero is at most `isize::MAX`.
@@ -16,8 +16,8 @@
 //! An axis of extent 1 and a layout with no elements may have any strides, so arithmetic that
 //! produces strides wraps, and the first element of an empty layout never moves.
 //!
-//! Layouts come from outside data only through [`Layout::row_major`] and [`Layout::strided`], which
-//! check rule 1, with [`Layout::check_within`] for rule 2 and [`Layout::check_distinct`] for rule
+//! Layouts come from outside data only through [`StridedLayout::row_major`] and [`StridedLayout::strided`], which
+//! check rule 1, with [`StridedLayout::check_within`] for rule 2 and [`StridedLayout::check_distinct`] for rule
 //! 3. Every other function here takes a valid layout to a valid one that reaches no other
 //! elements. All but `broadcast`, `stretch` and `windows` keep rule 3.
 
@@ -39,7 +39,7 @@ mod takes;
 mod written;
 
 pub use offsets::Offsets;
-pub use pad::Pad;
+pub use pad::{Pad, pad_sides, resolve_pad};
 pub use permute::{Permutation, permutation};
 pub use region_set::RegionSet;
 pub use size::{Size, resolve_size};
@@ -55,7 +55,7 @@ use core::{marker::PhantomData, ops::Deref};
 /// Where the elements of a view lie, relative to its first.
 #[derive(Clone, Copy)]
 #[allow(missing_debug_implementations, reason = "it cannot be named outside")]
-pub struct Layout<S: Shape> {
+pub struct StridedLayout<S: Shape> {
     shape: S,
     strides: S::Axes<isize>,
 }
@@ -65,19 +65,19 @@ pub struct Layout<S: Shape> {
 #[allow(missing_debug_implementations, reason = "it cannot be named outside")]
 pub struct Part<'whole, S: Shape> {
     offset: isize,
-    layout: Layout<S>,
+    layout: StridedLayout<S>,
     whole: PhantomData<&'whole ()>,
 }
 
 impl<S: Shape> Part<'_, S> {
     /// The offset of the first element from that of the whole, and the layout.
     #[inline(always)]
-    pub fn into_inner(self) -> (isize, Layout<S>) {
+    pub fn into_inner(self) -> (isize, StridedLayout<S>) {
         (self.offset, self.layout)
     }
 }
 
-impl<S: Shape> Layout<S> {
+impl<S: Shape> StridedLayout<S> {
     /// The layout of an owned tensor.
     #[inline]
     pub fn row_major(op: &'static str, shape: S) -> Result<Self, Error> {
@@ -123,8 +123,8 @@ impl<S: Shape> Layout<S> {
     #[inline(always)]
     pub fn cast<O: Shape>(&self, op: &'static str) -> Result<Part<'_, O>, Error> {
         let extents = self.extents();
-        Layout::from_fn(op, self.rank(), |axis| (extents[axis], self.strides[axis]))
-            .map(Layout::in_place)
+        StridedLayout::from_fn(op, self.rank(), |axis| (extents[axis], self.strides[axis]))
+            .map(StridedLayout::in_place)
     }
 
     #[inline(always)]
@@ -156,7 +156,7 @@ impl<S: Shape> Layout<S> {
     /// Whether the extents are equal. `==` on the slices would call `memcmp`, which is slower for so
     /// few numbers.
     #[inline(always)]
-    pub fn has_extents_of<O: Shape>(&self, other: &Layout<O>) -> bool {
+    pub fn has_extents_of<O: Shape>(&self, other: &StridedLayout<O>) -> bool {
         let (own, other) = (self.extents(), other.extents());
         own.len() == other.len() && own.iter().zip(&*other).all(|(a, b)| a == b)
     }

@@ -1,6 +1,6 @@
 //! The offset of each element of a layout, in row-major order.
 
-use super::{Layout, advance};
+use super::{StridedLayout, advance};
 use crate::shape::{Extents, Shape};
 
 /// Yields each offset once, from either end.
@@ -23,7 +23,7 @@ pub struct Offsets<S: Shape> {
 
 impl<S: Shape> Offsets<S> {
     #[inline]
-    pub fn new(layout: &Layout<S>) -> Self {
+    pub fn new(layout: &StridedLayout<S>) -> Self {
         let (extents, strides) = (layout.shape.extents(), layout.strides);
         let (mut outer, mut row_len, mut row_stride) = (extents.len(), 1, 1);
         while let Some(axis) = outer.checked_sub(1) {

@@ -1,7 +1,7 @@
 //! What `pad![..]` evaluates to.
 
 use super::written::Written;
-use super::{Layout, Part, Span};
+use super::{Part, Span, StridedLayout};
 use crate::Error;
 use crate::shape::check::rule::{Grow, Shrink};
 use crate::shape::{Integer, Shape, check_rank, shape_of, to_extent};
@@ -26,24 +26,6 @@ impl<In: Shape, Out, Way> Pad<In, Out, Way> {
             out: PhantomData,
         }
     }
-
-    /// The widths of `axis`, for a `rank` that has passed `check_each`.
-    #[doc(hidden)]
-    #[inline]
-    pub fn sides(&self, op: &'static str, axis: usize, rank: usize) -> Result<(i128, i128), Error> {
-        let (before, after) = self.widths.get(axis, rank).unwrap_or((0, 0));
-        match before.min(after) {
-            value @ ..0 => Err(Error::TooSmall {
-                op,
-                axis,
-                what: "width",
-                value,
-                min: 0,
-            }),
-            // A forged value may be too large to add.
-            _ => Ok((before.widen(), after.widen())),
-        }
-    }
 }
 
 impl<In: Shape, Out: Shape> Pad<In, Out> {
@@ -62,23 +44,6 @@ impl<In: Shape, Out: Shape> Pad<In, Out> {
             out: PhantomData,
         }
     }
-
-    /// The padded shape, and where its first element lies relative to the source's: minus the width
-    /// before each axis.
-    #[doc(hidden)]
-    #[inline]
-    pub fn resolve(&self, op: &'static str, shape: In) -> Result<(Out, In::Axes<isize>), Error> {
-        let (source, rank) = (shape.extents(), shape.rank());
-        self.widths.check_each(op, rank)?;
-        check_rank::<Out>(op, rank)?;
-        let (mut extents, mut origin) = (Out::axes(0), In::axes(0));
-        for axis in 0..rank {
-            let (before, after) = self.sides(op, axis, rank)?;
-            extents[axis] = to_extent(op, axis, before + source[axis] as i128 + after)?;
-            origin[axis] = -before as isize;
-        }
-        Ok((shape_of(op, &extents[..rank])?, origin))
-    }
 }
 
 impl<S: Shape> Pad<S, S::Erased> {
@@ -96,7 +61,7 @@ impl<S: Shape> Pad<S, S::Erased> {
     }
 }
 
-impl<S: Shape> Layout<S> {
+impl<S: Shape> StridedLayout<S> {
     /// Takes the widths off each side, and checks the result against `O`.
     #[inline]
     pub fn trim<O: Shape>(
@@ -106,7 +71,7 @@ impl<S: Shape> Layout<S> {
     ) -> Result<Part<'_, O>, Error> {
         pad.widths.check_each(op, self.rank())?;
         self.narrow(op, |axis, extent| {
-            let (before, after) = pad.sides(op, axis, self.rank())?;
+            let (before, after) = pad_sides(pad, op, axis, self.rank())?;
             match extent as i128 - before - after {
                 ..0 => Err(Error::TrimTooWide {
                     op,
@@ -119,4 +84,46 @@ impl<S: Shape> Layout<S> {
             }
         })
     }
+}
+
+/// The widths of `axis`, for a `rank` that has passed `check_each`.
+#[inline]
+pub fn pad_sides<In: Shape, Out, Way>(
+    pad: &Pad<In, Out, Way>,
+    op: &'static str,
+    axis: usize,
+    rank: usize,
+) -> Result<(i128, i128), Error> {
+    let (before, after) = pad.widths.get(axis, rank).unwrap_or((0, 0));
+    match before.min(after) {
+        value @ ..0 => Err(Error::TooSmall {
+            op,
+            axis,
+            what: "width",
+            value,
+            min: 0,
+        }),
+        // A forged value may be too large to add.
+        _ => Ok((before.widen(), after.widen())),
+    }
+}
+
+/// The padded shape, and where its first element lies relative to the source's: minus the width
+/// before each axis.
+#[inline]
+pub fn resolve_pad<In: Shape, Out: Shape>(
+    pad: &Pad<In, Out>,
+    op: &'static str,
+    shape: In,
+) -> Result<(Out, In::Axes<isize>), Error> {
+    let (source, rank) = (shape.extents(), shape.rank());
+    pad.widths.check_each(op, rank)?;
+    check_rank::<Out>(op, rank)?;
+    let (mut extents, mut origin) = (Out::axes(0), In::axes(0));
+    for axis in 0..rank {
+        let (before, after) = pad_sides(pad, op, axis, rank)?;
+        extents[axis] = to_extent(op, axis, before + source[axis] as i128 + after)?;
+        origin[axis] = -before as isize;
+    }
+    Ok((shape_of(op, &extents[..rank])?, origin))
 }

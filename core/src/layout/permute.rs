@@ -1,6 +1,6 @@
 //! What `axes![..]` evaluates to, and the layouts with their axes in another order.
 
-use super::{Layout, Part};
+use super::{Part, StridedLayout};
 use crate::Error;
 use crate::shape::{DynRank, Integer, Shape, resolve_axis, same_rank};
 use core::marker::PhantomData;
@@ -46,7 +46,7 @@ pub fn permutation<In: Shape, Out>(given: &[impl Integer]) -> Permutation<In, Ou
     }
 }
 
-impl<S: Shape> Layout<S> {
+impl<S: Shape> StridedLayout<S> {
     /// Applies a permutation, and checks the result against `O`.
     #[inline]
     pub fn permute<O: Shape>(
@@ -64,19 +64,19 @@ impl<S: Shape> Layout<S> {
             }
             sources[i] = axis;
         }
-        Layout::from_fn(op, rank, |i| {
+        StridedLayout::from_fn(op, rank, |i| {
             (extents[sources[i]], self.strides[sources[i]])
         })
-        .map(Layout::in_place)
+        .map(StridedLayout::in_place)
     }
 
     /// The axes in reverse order.
     #[inline]
     pub fn transpose(&self, op: &'static str) -> Result<Part<'_, S::Reversed>, Error> {
         let (extents, rank) = (self.extents(), self.rank());
-        Layout::from_fn(op, rank, |i| {
+        StridedLayout::from_fn(op, rank, |i| {
             (extents[rank - 1 - i], self.strides[rank - 1 - i])
         })
-        .map(Layout::in_place)
+        .map(StridedLayout::in_place)
     }
 }

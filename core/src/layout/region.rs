@@ -1,6 +1,6 @@
 //! Whether two slices of one tensor share an element.
 
-use super::{Layout, Run, Slice};
+use super::{Run, Slice, StridedLayout};
 use crate::Error;
 use crate::shape::Shape;
 
@@ -10,7 +10,7 @@ pub struct Region<S: Shape> {
     pub(super) runs: S::Axes<Run>,
 }
 
-impl<S: Shape> Layout<S> {
+impl<S: Shape> StridedLayout<S> {
     /// The positions that `slice` takes.
     pub fn region<O: Shape>(
         &self,

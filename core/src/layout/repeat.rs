@@ -1,12 +1,16 @@
 //! Layouts that visit elements more than once, and so serve only shared views.
 
-use super::{Layout, check_size};
+use super::{StridedLayout, check_size};
 use crate::Error;
 use crate::shape::Shape;
 
-impl<S: Shape> Layout<S> {
+impl<S: Shape> StridedLayout<S> {
     /// Stretches the layout to `shape` by NumPy's rule.
-    pub fn broadcast<O: Shape>(&self, op: &'static str, shape: O) -> Result<Layout<O>, Error> {
+    pub fn broadcast<O: Shape>(
+        &self,
+        op: &'static str,
+        shape: O,
+    ) -> Result<StridedLayout<O>, Error> {
         let (expected, found) = (shape.rank(), self.rank());
         if found > expected {
             return Err(Error::RankMismatch {
@@ -22,7 +26,7 @@ impl<S: Shape> Layout<S> {
     /// As `broadcast`, to the shape of a valid layout. As in NumPy's assignment, leading axes of
     /// extent 1 may go.
     #[inline(always)]
-    pub fn stretch<O: Shape>(&self, op: &'static str, shape: O) -> Result<Layout<O>, Error> {
+    pub fn stretch<O: Shape>(&self, op: &'static str, shape: O) -> Result<StridedLayout<O>, Error> {
         let (source, target) = (self.extents(), shape.borrow_extents());
         let mut strides = O::axes(0);
         for (own_axis, &from) in source.iter().enumerate() {
@@ -44,7 +48,7 @@ impl<S: Shape> Layout<S> {
             }
         }
         drop(target);
-        Ok(Layout { shape, strides })
+        Ok(StridedLayout { shape, strides })
     }
 
     /// Windows of `size` at every `step`: `axis` counts them, and a new last axis walks each.
@@ -54,7 +58,7 @@ impl<S: Shape> Layout<S> {
         axis: usize,
         size: usize,
         step: usize,
-    ) -> Result<Layout<O>, Error> {
+    ) -> Result<StridedLayout<O>, Error> {
         let (extents, rank) = (self.extents(), self.rank());
         let (extent, stride) = (extents[axis], self.strides[axis]);
         if step == 0 {
@@ -76,7 +80,7 @@ impl<S: Shape> Layout<S> {
                 extent,
             });
         }
-        let windows = Layout::<O>::from_fn(op, rank + 1, |i| match i {
+        let windows = StridedLayout::<O>::from_fn(op, rank + 1, |i| match i {
             _ if i == rank => (size, stride),
             _ if i == axis => (
                 (extent - size) / step + 1,

@@ -1,14 +1,14 @@
 //! The same elements in the same row-major order, under other extents.
 
-use super::{Layout, Part};
+use super::{Part, StridedLayout};
 use crate::Error;
 use crate::shape::{Shape, same_len, spliced};
 use core::ops::Range;
 
-impl<S: Shape> Layout<S> {
+impl<S: Shape> StridedLayout<S> {
     /// The same elements under `shape`. Fails if no strides can give them in the same order.
     pub fn reshape<O: Shape>(&self, op: &'static str, shape: O) -> Result<Part<'_, O>, Error> {
-        let mut result = Layout::row_major(op, shape)?;
+        let mut result = StridedLayout::row_major(op, shape)?;
         same_len(op, "elements", self.len(), result.len())?;
         if !self.is_row_major() {
             restride(

@@ -1,10 +1,10 @@
 //! Layouts of parts of a layout.
 
-use super::{Layout, Part, Run, Slice, Span, advance};
+use super::{Part, Run, Slice, Span, StridedLayout, advance};
 use crate::Error;
 use crate::shape::{DynRank, Items, Room, Shape, resolve_axis, resolve_index};
 
-impl<S: Shape> Layout<S> {
+impl<S: Shape> StridedLayout<S> {
     /// A place for [`slice`](Self::slice) to write to. Until then it is valid for nothing.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn blank() -> Self {
@@ -20,7 +20,7 @@ impl<S: Shape> Layout<S> {
         &self,
         op: &'static str,
         slice: &Slice<S, O>,
-        part: &mut Layout<O>,
+        part: &mut StridedLayout<O>,
     ) -> Result<isize, Error> {
         let (source, claim) = (self.shape.borrow_extents(), (O::RANK, O::STATIC));
         let (source, strides) = ((&*source, &*self.strides), &mut *part.strides);
@@ -65,7 +65,7 @@ impl<S: Shape> Layout<S> {
                 Ok(())
             },
         )?;
-        Ok(Layout::assemble(op, source.len(), &extents, strides)?.shifted(offset))
+        Ok(StridedLayout::assemble(op, source.len(), &extents, strides)?.shifted(offset))
     }
 
     /// Keeps only `span` of `axis`.
@@ -92,7 +92,7 @@ impl<S: Shape> Layout<S> {
     ) -> Result<Part<'_, O>, Error> {
         let extents = self.extents();
         let index = resolve_index(op, axis, index as i128, extents[axis])?;
-        let layout = Layout::from_fn(op, self.rank() - 1, |i| {
+        let layout = StridedLayout::from_fn(op, self.rank() - 1, |i| {
             let source = i + usize::from(i >= axis);
             (extents[source], self.strides[source])
         })?;
@@ -108,7 +108,7 @@ mod tests {
     #[test]
     fn a_missing_axis_is_not_narrowed_to_the_whole() {
         let (op, axis, rank) = ("split_at", 2, 2);
-        let layout = Layout::<Rank<2>>::row_major(op, (2, 3)).unwrap();
+        let layout = StridedLayout::<Rank<2>>::row_major(op, (2, 3)).unwrap();
         let half = layout.narrow_axis::<Rank<2>>(op, 2, (..1).into());
         assert_eq!(half.err(), Some(Error::AxisOutOfRange { op, axis, rank }));
     }

@@ -1,7 +1,7 @@
 //! What `size![..]` evaluates to.
 
 use super::written::Written;
-use super::{Layout, Part, Span};
+use super::{Part, Span, StridedLayout};
 use crate::Error;
 use crate::shape::check::rule::Shrink;
 use crate::shape::{SameRank, Shape, check_rank, shape_of, to_extent};
@@ -61,7 +61,7 @@ pub fn resolve_size<In: Shape, Out: Shape, Way>(
     shape_of(op, &extents[..rank])
 }
 
-impl<S: Shape> Layout<S> {
+impl<S: Shape> StridedLayout<S> {
     /// The window of `size` that starts at `start(axis, room)`, where `room` is how much longer
     /// the axis is than the window.
     #[inline]

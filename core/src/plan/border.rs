@@ -2,7 +2,7 @@
 
 /// How a source continues past its borders, by NumPy's rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Border {
+pub enum Extension {
     Constant,
     Edge,
     Reflect,
@@ -55,18 +55,18 @@ impl PadWindow {
     }
 
     /// After how many positions the extended axis repeats, if it does so in more than one segment.
-    pub(crate) fn period(self, border: Border) -> Option<usize> {
+    pub(crate) fn period(self, border: Extension) -> Option<usize> {
         match border {
-            Border::Constant | Border::Edge => None,
+            Extension::Constant | Extension::Edge => None,
             _ if self.extent == 1 => None,
-            Border::Wrap => Some(self.extent),
-            Border::Symmetric => Some(2 * self.extent),
-            Border::Reflect => Some(2 * self.extent - 2),
+            Extension::Wrap => Some(self.extent),
+            Extension::Symmetric => Some(2 * self.extent),
+            Extension::Reflect => Some(2 * self.extent - 2),
         }
     }
 
     /// The longest segment that begins at position `start` of the window.
-    pub(crate) fn segment(self, border: Border, start: usize) -> Segment {
+    pub(crate) fn segment(self, border: Extension, start: usize) -> Segment {
         let (at, extent) = (self.origin + start as isize, self.extent);
         let distance = at.unsigned_abs();
         let (len, source) = if at >= 0 && distance < extent {
@@ -80,14 +80,14 @@ impl PadWindow {
             if phase < extent {
                 (extent - phase, Some((phase, 1)))
             } else {
-                let repeats_edge = matches!(border, Border::Symmetric);
+                let repeats_edge = matches!(border, Extension::Symmetric);
                 let mirrored = period - phase - usize::from(repeats_edge);
                 (period - phase, Some((mirrored, -1)))
             }
         } else {
             let len = if at < 0 { distance } else { usize::MAX };
             match border {
-                Border::Constant => (len, None),
+                Extension::Constant => (len, None),
                 _ => (len, Some((if at < 0 { 0 } else { extent - 1 }, 0))),
             }
         };

@@ -1,6 +1,6 @@
 //! Cuts a padded window into boxes that are plain strided copies.
 
-use super::border::{Border, PadWindow};
+use super::border::{Extension, PadWindow};
 use super::loops::Pair;
 use crate::shape::List;
 
@@ -21,7 +21,7 @@ pub struct Corner {
 
 /// Lists the boxes of some padded axes: every combination of their segments.
 pub struct Boxes<'a> {
-    pub border: Border,
+    pub border: Extension,
     /// Whether a segment that recurs may take a second axis, and so be one box and not many.
     pub fold_periods: bool,
     /// Takes a box's axes, outermost first, and its corner.

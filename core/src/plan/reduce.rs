@@ -22,7 +22,7 @@ const MAX_SLABS: usize = 32;
 
 /// Which way the vectors lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
+pub enum Heading {
     /// Each contiguous run of elements goes into one result.
     Along,
     /// As `Along`, for runs of one to four elements that follow each other and are all that their
@@ -39,7 +39,7 @@ pub struct Reduction {
     pub kept: Loops<2>,
     /// Over the row-major positions among the elements of one result, and the source.
     pub reduced: Loops<2>,
-    pub direction: Direction,
+    pub heading: Heading,
     /// Divides the kept loops.
     pub tile: Cut,
     /// Divides the reduced loops into what is staged at once, unless the source is read in place.
@@ -109,30 +109,30 @@ impl Reduction {
             && (count == 1 || run.src() == 1);
         // So few elements of 8 bytes fit a vector that staging short runs of them does not pay.
         let is_wide_run = request.size == 8 && run.src() == 1 && run.extent > 4;
-        let (direction, tile, staged) = if is_long_run(run) || is_wide_run {
-            (Direction::Along, tile, None)
+        let (heading, tile, staged) = if is_long_run(run) || is_wide_run {
+            (Heading::Along, tile, None)
         } else if are_pixels && cols.extent >= LONG_RUN {
-            (Direction::Pixels, tile, None)
+            (Heading::Pixels, tile, None)
         } else if is_long_run(cols) || (rows_follow_on && cols.extent * run.extent >= 16 * LONG_RUN)
         {
-            (Direction::Across, tile, None)
+            (Heading::Across, tile, None)
         } else {
             let capacity = STAGED_BYTES / request.size;
             let is_finer = cols.src() == 0 || run.src().unsigned_abs() < cols.src().unsigned_abs();
             if results == 1 || (is_finer && run.extent >= LONG_RUN) {
                 let block = Cut::new(&reduced, capacity);
                 let tile = Cut::new(&kept, TILE.min(capacity / block.len()));
-                (Direction::Along, tile, Some(block))
+                (Heading::Along, tile, Some(block))
             } else {
                 let depth = if is_finer { LONG_RUN } else { 8 };
                 let tile = Cut::new(&kept, TILE.min(capacity / count.min(depth)));
                 let block = Cut::new(&reduced, capacity / tile.len());
-                (Direction::Across, tile, Some(block))
+                (Heading::Across, tile, Some(block))
             }
         };
 
         let mut slabs = 1;
-        if results * count >= 2 * SLAB && direction != Direction::Pixels {
+        if results * count >= 2 * SLAB && heading != Heading::Pixels {
             let outermost = reduced.last().map_or(1, |axis| axis.extent);
             // A slab has enough elements for each result to repay merging it with the others.
             let most = (tile.len() * count / SLAB).min(count / 256).min(outermost);
@@ -141,7 +141,7 @@ impl Reduction {
         Self {
             kept,
             reduced,
-            direction,
+            heading,
             tile,
             staged,
             slabs,

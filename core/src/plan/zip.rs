@@ -44,14 +44,14 @@ pub struct Freedom {
 
 /// The rows and the bands of a zip.
 #[derive(Clone, Copy, Debug)]
-pub struct Bands {
+pub struct ZipBands {
     /// The row. The loop after its last one leads from row to row.
     pub row: Cut,
     /// How many rows a band has.
     pub height: usize,
 }
 
-impl Bands {
+impl ZipBands {
     /// Arranges the `loops` of a zip that is not empty, and divides them. The strides count
     /// elements, and the operands' elements have these `sizes`.
     pub fn plan(loops: &mut Loops<MAX_OPERANDS>, sizes: &[usize], freedom: Freedom) -> Self {

@@ -2,7 +2,7 @@
 
 use super::raw::Raw;
 use super::{Tensor, TensorRef, View, ViewMut};
-use crate::layout::{Layout, Part};
+use crate::layout::{Part, StridedLayout};
 use crate::sealed::Sealed;
 use crate::{Error, Shape};
 
@@ -95,7 +95,7 @@ pub trait Viewable: Sized + Sealed {
 #[inline(always)]
 pub(super) fn part<V: Viewable, O: Shape>(
     whole: V,
-    select: impl for<'whole> FnOnce(&'whole Layout<V::Shape>) -> Result<Part<'whole, O>, Error>,
+    select: impl for<'whole> FnOnce(&'whole StridedLayout<V::Shape>) -> Result<Part<'whole, O>, Error>,
 ) -> Result<V::View<O>, Error> {
     let raw = whole.raw().part(select)?;
     // SAFETY: `whole` is consumed, and a part keeps the invariant for the same borrow.

@@ -4,7 +4,7 @@ use super::TensorRef;
 use super::raw::Raw;
 use crate::error::{or_panic, reported_as};
 use crate::kernel::advise_fresh;
-use crate::layout::{Layout, check_bytes};
+use crate::layout::{StridedLayout, check_bytes};
 use crate::shape::{assert_same_count, static_count, unrolled};
 use crate::{DynRank, Error, IntoExtents, IntoShape, SameShape, Shape};
 use alloc::vec::Vec;
@@ -214,15 +214,15 @@ fn first<T>(data: &mut Vec<T>) -> NonNull<T> {
 pub(super) fn allocate<T, S: Shape>(
     op: &'static str,
     shape: S,
-) -> Result<(Vec<T>, Layout<S>), Error> {
+) -> Result<(Vec<T>, StridedLayout<S>), Error> {
     let layout = owned_layout::<T, S>(op, shape)?;
     Ok((with_room(op, layout.len())?, layout))
 }
 
 /// The layout of a new tensor, if its bytes fit one allocation.
 #[inline]
-fn owned_layout<T, S: Shape>(op: &'static str, shape: S) -> Result<Layout<S>, Error> {
-    let layout = Layout::row_major(op, shape)?;
+fn owned_layout<T, S: Shape>(op: &'static str, shape: S) -> Result<StridedLayout<S>, Error> {
+    let layout = StridedLayout::row_major(op, shape)?;
     if layout.len() > 0 {
         check_bytes(op, &layout.extents(), size_of::<T>())?;
     }
@@ -275,7 +275,7 @@ impl<T, S: Shape> Tensor<T, S> {
         let layout = &self.raw.layout;
         unrolled!(for axis if axis < S::STATIC.len() => {
             if let Some(stride @ 1..) = static_count(&S::STATIC[axis + 1..]) {
-                // SAFETY: a tensor's layout comes from `Layout::row_major`, or is a cast of one.
+                // SAFETY: a tensor's layout comes from `StridedLayout::row_major`, or is a cast of one.
                 unsafe { assert_unchecked(layout.strides()[axis] == stride.cast_signed()) };
             }
         });

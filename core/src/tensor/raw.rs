@@ -2,7 +2,7 @@
 
 use crate::kernel::zip::{Access, Strided};
 use crate::kernel::{Source, Target};
-use crate::layout::{Layout, Part};
+use crate::layout::{Part, StridedLayout};
 use crate::shape::same_len;
 use crate::{Error, Shape, Slice};
 use core::ptr::NonNull;
@@ -11,7 +11,7 @@ use core::ptr::NonNull;
 /// the borrow that it stands for.
 pub struct Raw<T, S: Shape> {
     pub(super) ptr: NonNull<T>,
-    pub(super) layout: Layout<S>,
+    pub(super) layout: StridedLayout<S>,
 }
 
 // SAFETY: a `Raw` gives no safe access to elements. Each holder adds the marker that decides.
@@ -43,7 +43,7 @@ impl<T, S: Shape> Raw<T, S> {
     #[inline(always)]
     pub(super) fn part<O: Shape>(
         &self,
-        select: impl for<'whole> FnOnce(&'whole Layout<S>) -> Result<Part<'whole, O>, Error>,
+        select: impl for<'whole> FnOnce(&'whole StridedLayout<S>) -> Result<Part<'whole, O>, Error>,
     ) -> Result<Raw<T, O>, Error> {
         let (offset, layout) = select(&self.layout)?.into_inner();
         // SAFETY: the offset of a `Part` is 0 or that of an element, in bounds by rule 2.
@@ -60,7 +60,7 @@ impl<T, S: Shape> Raw<T, S> {
         op: &'static str,
         slice: &Slice<S, O>,
     ) -> Result<Raw<T, O>, E> {
-        let (ptr, layout) = (self.ptr, Layout::blank());
+        let (ptr, layout) = (self.ptr, StridedLayout::blank());
         let mut part = Raw { ptr, layout };
         // `?` would add a function for each `O` to a debug build.
         let offset = match self.layout.slice(op, slice, &mut part.layout) {
@@ -125,7 +125,7 @@ impl<T, S: Shape> Raw<T, S> {
     /// A layout over the whole of `data`, in row-major order.
     #[inline]
     pub(super) fn over(op: &'static str, data: NonNull<[T]>, shape: S) -> Result<Self, Error> {
-        let layout = Layout::row_major(op, shape)?;
+        let layout = StridedLayout::row_major(op, shape)?;
         same_len(op, "elements", layout.len(), data.len())?;
         Ok(Self {
             ptr: data.cast(),
@@ -141,7 +141,7 @@ impl<T, S: Shape> Raw<T, S> {
         strides: &[isize],
         first: usize,
     ) -> Result<Self, Error> {
-        let layout = Layout::strided(op, shape, strides)?;
+        let layout = StridedLayout::strided(op, shape, strides)?;
         layout.check_within(op, first, data.len())?;
         // SAFETY: `check_within` found `first` inside `data`, or just past it for an empty layout.
         let ptr = unsafe { data.cast().add(first) };

@@ -3,7 +3,7 @@
 use super::raw::Raw;
 use super::{Iter, TensorRef};
 use crate::error::{or_panic, reported_as};
-use crate::layout::{Layout, check_bytes};
+use crate::layout::{StridedLayout, check_bytes};
 use crate::{DynRank, Error, IntoExtents, PerAxis, SameShape, Shape};
 use core::{marker::PhantomData, ops::Deref, ptr::NonNull};
 
@@ -118,7 +118,7 @@ impl<'a, T, S: Shape> View<'a, T, S> {
         strides: impl PerAxis<S, isize>,
     ) -> Result<Self, Error> {
         let op = "from_raw_parts";
-        let layout = Layout::strided(op, extents.into_shape(op)?, strides.values())?;
+        let layout = StridedLayout::strided(op, extents.into_shape(op)?, strides.values())?;
         Ok(Self {
             raw: Raw { ptr: first, layout },
             borrow: PhantomData,

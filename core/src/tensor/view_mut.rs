@@ -3,7 +3,7 @@
 use super::raw::Raw;
 use super::{TensorRef, View};
 use crate::error::{or_panic, reported_as};
-use crate::layout::Layout;
+use crate::layout::StridedLayout;
 use crate::{DynRank, Error, IntoExtents, PerAxis, SameShape, Shape};
 use core::ops::{Deref, DerefMut};
 use core::{marker::PhantomData, ptr::NonNull};
@@ -100,7 +100,7 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
         strides: impl PerAxis<S, isize>,
     ) -> Result<Self, Error> {
         let op = "from_raw_parts";
-        let layout = Layout::strided(op, extents.into_shape(op)?, strides.values())?;
+        let layout = StridedLayout::strided(op, extents.into_shape(op)?, strides.values())?;
         layout.check_distinct(op)?;
         Ok(Self {
             raw: Raw { ptr: first, layout },

@@ -8,7 +8,7 @@ mod statistic;
 pub use computed::ComputedPad;
 pub use modes::Border;
 
-use crate::__private::{or_panic, read_window, reported_as, stretch};
+use crate::__private::{or_panic, pad_sides, read_window, reported_as, resolve_pad, stretch};
 use crate::{
     AsView, Crop, DynRank, Element, Error, Pad, PadMode, Shape, Shrink, Split, Tensor, TensorRef,
     Viewable,
@@ -56,7 +56,7 @@ pub trait PadBy: AsView<Elem: Element> {
         border: impl Border<Self::Elem, O>,
     ) -> Result<Tensor<Self::Elem, O>, Error> {
         let (op, source) = ("pad_by", self.as_view());
-        let (shape, origin) = widths.resolve(op, source.shape())?;
+        let (shape, origin) = resolve_pad(&widths, op, source.shape())?;
         let frame = Frame::new(op, shape, &widths, &border)?;
         // The border is written again below, so any value will do for now. If the source has none,
         // and the result is not empty too, then some axis is padded with a constant.
@@ -135,7 +135,7 @@ impl<'a, T: Element, S: Shape> Frame<'a, T, S> {
     ) -> Result<Self, Error> {
         let (rank, mut widths) = (padded.rank(), [(0, 0); DynRank::MAX]);
         for (axis, &extent) in padded.extents().iter().enumerate() {
-            let (before, after) = given.sides(op, axis, rank)?;
+            let (before, after) = pad_sides(given, op, axis, rank)?;
             let (before, after) = (before as usize, after as usize);
             widths[axis] = (before, after);
             match border.rule(op, axis, rank)? {

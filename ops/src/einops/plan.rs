@@ -54,7 +54,7 @@ impl DerefMut for Numbers {
 
 /// The parts are those of the input's axes, in order, and then the new ones.
 #[derive(Default)]
-pub(super) struct Plan {
+pub(super) struct Rearrangement {
     /// The length of each part.
     lengths: Numbers,
     /// The axis of the input that each old part comes from.
@@ -67,7 +67,7 @@ pub(super) struct Plan {
     pub extents: Numbers,
 }
 
-impl Plan {
+impl Rearrangement {
     pub fn new(op: &'static str, pattern: &Pattern, input: &[usize]) -> Result<Self, Error> {
         let mut plan = Self::default();
         let given = pattern.lengths(op)?;

@@ -10,11 +10,11 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
-type Zip = zip::ZipArchive<BufReader<File>>;
+type Container = zip::ZipArchive<BufReader<File>>;
 
 /// An open `.npz` file. Each tensor is read when it is asked for.
 pub struct Archive {
-    zip: Zip,
+    zip: Container,
     /// The number of the member for each name.
     members: BTreeMap<String, usize>,
     path: PathBuf,
@@ -36,7 +36,7 @@ impl Archive {
                 let cause = "a zip archive is read from its end, so it cannot come through a pipe";
                 return Err(io::Error::new(io::ErrorKind::NotSeekable, cause).into());
             }
-            let mut zip = Zip::new(BufReader::new(file)).map_err(from_zip)?;
+            let mut zip = Container::new(BufReader::new(file)).map_err(from_zip)?;
             let members = list_tensors(&mut zip)?;
             Ok(Self {
                 zip,
@@ -122,7 +122,7 @@ impl fmt::Debug for Archive {
 }
 
 /// The number of the member behind each tensor's name.
-fn list_tensors(zip: &mut Zip) -> Result<BTreeMap<String, usize>, FileError> {
+fn list_tensors(zip: &mut Container) -> Result<BTreeMap<String, usize>, FileError> {
     let mut members = BTreeMap::<String, usize>::new();
     for (number, member) in zip.file_names().enumerate() {
         members.insert(member.map_err(from_zip)?.into(), number);
@@ -142,7 +142,7 @@ fn list_tensors(zip: &mut Zip) -> Result<BTreeMap<String, usize>, FileError> {
 
 /// Whether a member starts as a `.npy` file does. One that cannot be read counts too, so that
 /// loading it gives the reason.
-fn may_be_an_array(zip: &mut Zip, number: usize) -> bool {
+fn may_be_an_array(zip: &mut Container, number: usize) -> bool {
     let Ok(member) = zip.by_index(number) else {
         return true;
     };

@@ -1,6 +1,6 @@
 //! The tensors of a file or of a sharded checkpoint, by name.
 
-use super::index::{Entry, Index, PREFIX, header_len};
+use super::index::{Directory, Entry, PREFIX, header_len};
 use crate::file::{Contents, FileError, Header, Place, Stored};
 use alloc::{borrow::Cow, collections::BTreeMap, string::String};
 use core::fmt;
@@ -17,7 +17,7 @@ use {
 /// The tensors of a safetensors file, or of all the files of a sharded checkpoint.
 #[derive(Clone)]
 pub struct Archive<'a> {
-    index: Index,
+    index: Directory,
     data: Data<'a>,
     #[cfg(feature = "std")]
     path: Option<PathBuf>,
@@ -78,7 +78,7 @@ impl<'a> Archive<'a> {
                 return Self::sharded(path, bytes);
             }
             let len = header_len(bytes)?;
-            let index = Index::parse(&bytes[PREFIX..], len)?;
+            let index = Directory::parse(&bytes[PREFIX..], len)?;
             index.check_data_len((bytes.len() - PREFIX - len) as u64)?;
             Ok(Self {
                 index,

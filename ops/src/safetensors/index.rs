@@ -38,7 +38,7 @@ pub(super) struct Entry {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Index {
+pub(super) struct Directory {
     pub(super) tensors: BTreeMap<String, Entry>,
     pub(super) metadata: BTreeMap<String, String>,
     pub(super) data_len: usize,
@@ -77,7 +77,7 @@ pub(super) fn header_len(start: &[u8]) -> Result<usize, FileError> {
     )))
 }
 
-impl Index {
+impl Directory {
     /// Parses a header of `len` bytes at the start of `rest`.
     ///
     /// `SafeTensors::read_metadata` would want the whole file in memory, and its errors give no

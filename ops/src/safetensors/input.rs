@@ -1,6 +1,6 @@
 //! Reads the parts of a safetensors file from the disk or from a pipe.
 
-use super::index::{Index, PREFIX, header_len};
+use super::index::{Directory, PREFIX, header_len};
 use crate::__private::with_room;
 use crate::file::FileError;
 use alloc::vec::Vec;
@@ -8,12 +8,12 @@ use std::{fs::File, io::Read};
 
 /// Reads up to the first tensor, and checks the header against the length of the file. `start`
 /// holds what has been read already, which is at most the header's length.
-pub(super) fn read_index(file: &File, mut start: Vec<u8>) -> Result<Index, FileError> {
+pub(super) fn read_index(file: &File, mut start: Vec<u8>) -> Result<Directory, FileError> {
     file.take((PREFIX - start.len()) as u64)
         .read_to_end(&mut start)?;
     let len = header_len(&start)?;
     file.take(len as u64).read_to_end(&mut start)?;
-    let index = Index::parse(&start[PREFIX..], len)?;
+    let index = Directory::parse(&start[PREFIX..], len)?;
     let metadata = file.metadata()?;
     if metadata.is_file() {
         index.check_data_len(metadata.len().saturating_sub(start.len() as u64))?;
@@ -23,7 +23,7 @@ pub(super) fn read_index(file: &File, mut start: Vec<u8>) -> Result<Index, FileE
 
 /// Reads the tensors, which follow the header. They are the end of the buffer, and start at an
 /// aligned address wherever the header ends.
-pub(super) fn read_data(file: &File, index: &Index) -> Result<Vec<u8>, FileError> {
+pub(super) fn read_data(file: &File, index: &Directory) -> Result<Vec<u8>, FileError> {
     // A pipe has no length to check the header against, so its buffer grows as bytes arrive.
     let is_checked = file.metadata()?.is_file();
     let mut bytes = aligned_room(if is_checked { index.data_len } else { 0 })?;

@@ -1,6 +1,6 @@
 //! A sharded checkpoint: an index in JSON, and the files beside it that hold the tensors.
 
-use super::index::{Entry, Index, LONGEST_HEADER, without_bom};
+use super::index::{Directory, Entry, LONGEST_HEADER, without_bom};
 use super::input::{aligned_room, read_index};
 use crate::file::{ErrorKind, FileError, Place};
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -64,7 +64,7 @@ impl Unread {
 
 /// The headers of all the shards as one, and where each tensor can be read.
 pub(super) struct Checkpoint {
-    pub(super) index: Index,
+    pub(super) index: Directory,
     pub(super) tensors: BTreeMap<String, Unread>,
 }
 
@@ -73,9 +73,9 @@ impl Checkpoint {
     pub(super) fn open(path: &Path, json: &[u8]) -> Result<Self, FileError> {
         let (weight_map, metadata) = parse_json(json)?;
         let mut whole = Self {
-            index: Index {
+            index: Directory {
                 metadata,
-                ..Index::default()
+                ..Directory::default()
             },
             tensors: BTreeMap::new(),
         };
@@ -99,7 +99,7 @@ impl Checkpoint {
         &mut self,
         file: &str,
         shard: Arc<Shard>,
-        index: Index,
+        index: Directory,
         weight_map: &Texts,
     ) -> Result<(), FileError> {
         for (key, text) in index.metadata {
@@ -151,7 +151,7 @@ fn parse_json(json: &[u8]) -> Result<(Texts, Texts), FileError> {
     Ok((weight_map, metadata.map(as_text).collect()))
 }
 
-fn open_shard(index_path: &Path, name: &str) -> Result<(Arc<Shard>, Index), FileError> {
+fn open_shard(index_path: &Path, name: &str) -> Result<(Arc<Shard>, Directory), FileError> {
     // Only the name is checked. Links are followed, because Hugging Face's cache is made of them.
     let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
     if !Path::new(name).components().all(stays_inside) {

@@ -16,12 +16,12 @@ struct Holding([u8; 16 << 10]);
 
 /// Where a slice lies in its tensor, in elements.
 #[derive(Clone, Copy)]
-pub(crate) struct Place {
+pub(crate) struct SliceAt {
     first: isize,
     strides: [isize; MAX_RANK],
 }
 
-impl Place {
+impl SliceAt {
     pub(crate) fn new(first: isize, given: &[isize]) -> Self {
         let mut strides = [0; MAX_RANK];
         strides[..given.len()].copy_from_slice(given);
@@ -37,8 +37,8 @@ impl Place {
 /// A slice in memory, and in the order that the copy follows.
 #[derive(Clone, Copy)]
 struct Side {
-    memory: Place,
-    order: Place,
+    memory: SliceAt,
+    order: SliceAt,
 }
 
 impl Side {
@@ -59,8 +59,8 @@ pub(crate) unsafe fn copy_overlapping(
     size: usize,
     extents: &[usize],
     origin: *mut u8,
-    memory: [Place; 2],
-    row_major: [Place; 2],
+    memory: [SliceAt; 2],
+    row_major: [SliceAt; 2],
 ) {
     debug_assert!(size > 0 && !extents.contains(&0));
     let is_used = |&axis: &usize| extents[axis] > 1 && memory[1].strides[axis] != 0;

@@ -21,7 +21,7 @@ pub(super) struct Gaps {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pattern {
+pub(super) struct BytePattern {
     /// Where each byte of a lane comes from, counted from the first cell's start in the source.
     sources: [isize; LANE],
     /// The bytes from one cell to the next in the destination.
@@ -40,7 +40,7 @@ pub(super) struct Pattern {
     pub indices: [[u8; LANE]; MAX_WINDOWS],
 }
 
-impl Pattern {
+impl BytePattern {
     /// The pattern of runs of `width` bytes along `loops`, which are in the destination's order, if
     /// it beats moving each run by itself.
     pub fn find(width: usize, loops: &[Pair], allowed: Gaps) -> Option<Self> {

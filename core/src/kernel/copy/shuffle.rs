@@ -2,7 +2,7 @@
 //! channels, and interleaving, for all small elements at once. `pattern` explains its terms.
 
 use super::grid::Grid;
-use super::pattern::{Gaps, Pattern};
+use super::pattern::{BytePattern, Gaps};
 use crate::kernel::addresses::Addresses;
 use crate::kernel::vector::{
     Isa, LANE, MaskedStores, Masking, VectorSet, Vectors, prefetch, with_vectors,
@@ -16,7 +16,7 @@ const LOOKAHEAD: isize = 768;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shuffle {
-    pattern: Pattern,
+    pattern: BytePattern,
     stores: Stores,
 }
 
@@ -35,7 +35,7 @@ impl Shuffle {
             in_source: set.skips_gaps(),
             in_destination: isa.masking.is_some(),
         };
-        let pattern = Pattern::find(width, loops, allowed)?;
+        let pattern = BytePattern::find(width, loops, allowed)?;
         let stores = match pattern.stored {
             Some(bits) => Stores::Masked(isa.masking?, bits),
             None => Stores::Whole(set),
@@ -147,7 +147,7 @@ impl Groups {
     unsafe fn whole<V: Vectors, const WINDOWS: usize>(
         self,
         v: V,
-        pattern: &Pattern,
+        pattern: &BytePattern,
         at: Addresses,
     ) {
         let lane = v.one_lane();
@@ -185,7 +185,7 @@ impl Groups {
     unsafe fn by_lanes<V: Vectors, const WINDOWS: usize>(
         self,
         v: V,
-        pattern: &Pattern,
+        pattern: &BytePattern,
         at: Addresses,
         store: impl Fn(*mut u8, V::Vector),
     ) {
@@ -252,7 +252,7 @@ struct Windows<V: Vectors, const COUNT: usize> {
 
 impl<V: Vectors, const COUNT: usize> Windows<V, COUNT> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new(v: V, pattern: &Pattern) -> Self {
+    fn new(v: V, pattern: &BytePattern) -> Self {
         let (mut starts, mut indices) = ([0; COUNT], [v.splat([0; LANE]); COUNT]);
         for k in 0..COUNT {
             (starts[k], indices[k]) = (pattern.starts[k], v.splat(pattern.indices[k]));

@@ -20,10 +20,10 @@ pub(super) fn pays(set: VectorSet, width: usize, bytes: usize) -> bool {
 /// [`fence`](crate::kernel::vector::fence) is called before the destination is used.
 pub(super) unsafe fn copy(set: VectorSet, grid: &Grid, at: Addresses) {
     let width = grid.width;
-    // SAFETY: the caller's promise, for each run.
     with_vectors!(set, |v| grid.each_run(
         at,
         #[inline(always)]
+        // SAFETY: the caller's promise, for each run.
         |run| unsafe { stream_run(v, run, width) }
     ));
 }

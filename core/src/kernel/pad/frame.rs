@@ -4,7 +4,7 @@
 use crate::kernel::addresses::Addresses;
 use crate::kernel::copy::runs::move_vectors;
 use crate::kernel::vector::{CLEARED, LANE, VectorSet, Vectors, with_vectors};
-use crate::plan::border::{Border, PadWindow};
+use crate::plan::border::{Extension, PadWindow};
 use crate::plan::boxes::PaddedAxis;
 use crate::plan::loops::Pair;
 use core::ops::{Range, RangeInclusive};
@@ -14,33 +14,33 @@ const ROW_BYTES: RangeInclusive<usize> = 96..=8 << 10;
 
 /// How to make one row of a pad from one row of its source.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Frame {
+pub(super) struct RowFrame {
     set: VectorSet,
     /// Of a row of the destination.
     pub bytes: usize,
     /// Where the interior begins in a row of the destination, and in one of the source.
     start: (isize, isize),
     interior_bytes: usize,
-    ends: [End; 2],
+    ends: [RowEnd; 2],
 }
 
 /// The first or the last vector of a row. The interior overwrites what is not border.
 #[derive(Clone, Copy, Debug)]
-struct End {
+struct RowEnd {
     /// Of the vector of the source's row that it is shuffled from.
     source: usize,
     mask: [u8; LANE],
     constant: [u8; LANE],
 }
 
-impl Frame {
+impl RowFrame {
     /// The frame and the axes outside its row, if the rows are contiguous on both sides and each
     /// border fits a vector.
     pub fn plan<'a>(
         set: VectorSet,
         size: usize,
         padded: &'a [PaddedAxis],
-        border: Border,
+        border: Extension,
         constant: &[u8],
     ) -> Option<(Self, &'a [PaddedAxis])> {
         let (mut outer, mut cell) = (padded, size);
@@ -62,10 +62,10 @@ impl Frame {
         }
         let (bytes, after) = (window.len * cell, before + len);
         let mut ends = [
-            End::of(window, border, cell, 0..before, 0)?,
-            End::of(window, border, cell, after..window.len, bytes - LANE)?,
+            RowEnd::of(window, border, cell, 0..before, 0)?,
+            RowEnd::of(window, border, cell, after..window.len, bytes - LANE)?,
         ];
-        if border == Border::Constant {
+        if border == Extension::Constant {
             // Whole elements, from each end of the row inwards.
             for place in ends[0].constant.chunks_exact_mut(size) {
                 place.copy_from_slice(constant);
@@ -117,11 +117,11 @@ impl Frame {
     }
 }
 
-impl End {
+impl RowEnd {
     /// For the `positions` of `window`, of `cell` bytes each, in the vector at `offset` of a row.
     fn of(
         window: PadWindow,
-        border: Border,
+        border: Extension,
         cell: usize,
         positions: Range<usize>,
         offset: usize,

@@ -5,12 +5,12 @@
 //! one small block of the output after another. Long rows with narrow borders are made whole
 //! instead, by `frame`.
 
-use super::frame::Frame;
+use super::frame::RowFrame;
 use crate::kernel::addresses::Addresses;
 use crate::kernel::contract::{MAX_RANK, Source, Target};
 use crate::kernel::copy::copier::{Copier, Usage};
 use crate::kernel::vector::Isa;
-use crate::plan::border::{Border, PadWindow};
+use crate::plan::border::{Extension, PadWindow};
 use crate::plan::boxes::{Boxes, Corner, PaddedAxis};
 use crate::plan::loops::{Pair, positions};
 use crate::shape::List;
@@ -28,7 +28,7 @@ const BATCH: usize = 9;
 /// What lies past the borders of a source.
 #[derive(Clone, Copy, Debug)]
 pub struct Padding<'a> {
-    pub border: Border,
+    pub border: Extension,
     /// The bytes of one element, if the border is constant.
     pub constant: &'a [u8],
 }
@@ -56,7 +56,7 @@ pub(crate) unsafe fn pad(
         return;
     }
     debug_assert!(match border {
-        Border::Constant => constant.len() == size,
+        Extension::Constant => constant.len() == size,
         _ => !src_extents.contains(&0),
     });
     let mut padded = List::new();
@@ -92,7 +92,7 @@ pub(crate) unsafe fn pad(
     let vectors = Isa::current().vectors;
     // SAFETY: the caller's promise.
     unsafe {
-        match vectors.and_then(|set| Frame::plan(set, size, &padded, border, constant)) {
+        match vectors.and_then(|set| RowFrame::plan(set, size, &padded, border, constant)) {
             Some((frame, outer)) => padder.run_framed(&frame, outer, at),
             None => padder.run(&padded, at),
         }
@@ -101,7 +101,7 @@ pub(crate) unsafe fn pad(
 
 struct Padder {
     size: usize,
-    border: Border,
+    border: Extension,
     constant: *const u8,
     fold_periods: bool,
 }
@@ -143,7 +143,7 @@ impl Padder {
     /// # Safety
     ///
     /// As for [`pad`].
-    unsafe fn run_framed(&self, frame: &Frame, outer: &[PaddedAxis], at: Addresses) {
+    unsafe fn run_framed(&self, frame: &RowFrame, outer: &[PaddedAxis], at: Addresses) {
         self.boxes(outer, false, &mut |axes, corner| {
             let at = self.locate(at, corner);
             if corner.src.is_none() {
@@ -224,7 +224,7 @@ impl Padder {
         visit: &mut dyn FnMut(&[Pair], Corner),
     ) {
         let (border, fold_periods) = (self.border, self.fold_periods);
-        if !(fit_a_block && border == Border::Constant && self.row_bytes(padded) <= SHORT_ROW) {
+        if !(fit_a_block && border == Extension::Constant && self.row_bytes(padded) <= SHORT_ROW) {
             return Boxes {
                 border,
                 fold_periods,

@@ -5,7 +5,7 @@ use crate::kernel::copy::copier::Usage;
 use crate::kernel::stage::{Buffer, Stage, pack, turn_around};
 use crate::plan::cut::Cut;
 use crate::plan::loops::{Loop, Loops, Pair, each_offset, loop_at, loops_from};
-use crate::plan::reduce::{Direction, LONG_RUN, Reduction, STAGED_BYTES, TILE};
+use crate::plan::reduce::{Heading, LONG_RUN, Reduction, STAGED_BYTES, TILE};
 use crate::plan::zip::pitch;
 use crate::shape::List;
 
@@ -101,7 +101,7 @@ impl<'a> Feeder<'a> {
 
     /// Makes `results` those of one slab of one tile.
     pub unsafe fn accumulate(&mut self, tile: usize, slab: usize, results: &mut dyn Accumulator) {
-        if self.plan.direction == Direction::Pixels {
+        if self.plan.heading == Heading::Pixels {
             // These need no running results, so `deliver` does all the work.
             return;
         }
@@ -109,9 +109,9 @@ impl<'a> Feeder<'a> {
         results.reset(self.plan.tile.inner * tile.part);
         // SAFETY: the caller's promise.
         unsafe {
-            match (self.plan.staged, self.plan.direction) {
+            match (self.plan.staged, self.plan.heading) {
                 (Some(block), _) => self.staged(tile, &reduced, block, results),
-                (_, Direction::Along) => {
+                (_, Heading::Along) => {
                     self.in_place(tile, &reduced, &mut |runs| results.along(runs))
                 }
                 _ => self.in_place(tile, &reduced, &mut |runs| results.across(runs)),
@@ -132,8 +132,8 @@ impl<'a> Feeder<'a> {
         };
         // SAFETY: the caller's promise, and `out` has room for the tile's results, side by side.
         unsafe {
-            match plan.direction {
-                Direction::Pixels => {
+            match plan.heading {
+                Heading::Pixels => {
                     self.in_place(tile, &plan.reduced, &mut |runs| results.pixels(runs, out))
                 }
                 _ => results.finish(out),
@@ -175,7 +175,7 @@ impl<'a> Feeder<'a> {
             strides: [0, axis.dst(), axis.src()],
         };
         // The first loop of one side makes the runs, and the loop that follows it in memory the rows.
-        let (run, rows, kept_left, reduced_left) = if self.plan.direction == Direction::Across {
+        let (run, rows, kept_left, reduced_left) = if self.plan.heading == Heading::Across {
             (kept[0], widen(loop_at(reduced, 0)), 1, 1)
         } else if reduced.len() > 1
             && (kept[0].extent == 1 || reduced[1].src() < kept[0].strides[2])
@@ -223,10 +223,7 @@ impl<'a> Feeder<'a> {
         const BYTES: usize = STAGED_BYTES + STAGED_BYTES / 8;
         let mut buffer = Buffer::<BYTES>::new();
         let (plan, size, first) = (self.plan, self.ends.element_size, buffer.start());
-        let (width, is_along) = (
-            plan.tile.inner * tile.part,
-            plan.direction == Direction::Along,
-        );
+        let (width, is_along) = (plan.tile.inner * tile.part, plan.heading == Heading::Along);
         let step = usize::from(loop_at(reduced, 0).dst() != 0);
         let usage = if plan.tile.len() * block.len() * size > STAGED_BYTES / 4 {
             Usage::Repeated

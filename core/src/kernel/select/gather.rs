@@ -46,7 +46,7 @@ pub(crate) unsafe fn gather(
     item.prepare(Usage::Repeated);
     outer.arrange(Order::RowMajor);
 
-    let picks = Picks {
+    let picks = IndexedRows {
         along,
         indices,
         rows: loop_at(&outer, 0),
@@ -76,13 +76,13 @@ pub(crate) unsafe fn gather(
 /// The unsafe methods need each position and its index to lead to a run of the given width, in the
 /// destination and in the source.
 #[derive(Clone, Copy)]
-struct Picks<'a> {
+struct IndexedRows<'a> {
     along: Pair,
     indices: &'a [usize],
     rows: Pair,
 }
 
-impl Picks<'_> {
+impl IndexedRows<'_> {
     /// Calls `visit` with each position, at its index in the source.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn each(self, mut row: Addresses, mut visit: impl FnMut(Addresses)) {

@@ -5,33 +5,33 @@ use std::vec;
 use super::arena::{Guarded, Placement, Random};
 use super::{check, seeds};
 use crate::kernel::{Padding, Source, Target, pad};
-use crate::plan::border::Border;
+use crate::plan::border::Extension;
 
 /// Where position `at` of an extended axis comes from, by folding it back one border at a time.
-fn fold_back(mut at: isize, extent: usize, border: Border) -> Option<usize> {
+fn fold_back(mut at: isize, extent: usize, border: Extension) -> Option<usize> {
     let last = extent as isize - 1;
     while at < 0 || at > last {
         at = match border {
-            Border::Constant => return None,
-            Border::Edge => at.clamp(0, last),
-            Border::Wrap => at - at.signum() * (last + 1),
-            Border::Reflect if last == 0 => 0,
-            Border::Reflect if at < 0 => -at,
-            Border::Reflect => 2 * last - at,
-            Border::Symmetric if at < 0 => -at - 1,
-            Border::Symmetric => 2 * last + 1 - at,
+            Extension::Constant => return None,
+            Extension::Edge => at.clamp(0, last),
+            Extension::Wrap => at - at.signum() * (last + 1),
+            Extension::Reflect if last == 0 => 0,
+            Extension::Reflect if at < 0 => -at,
+            Extension::Reflect => 2 * last - at,
+            Extension::Symmetric if at < 0 => -at - 1,
+            Extension::Symmetric => 2 * last + 1 - at,
         };
     }
     Some(at as usize)
 }
 
-fn any_border(random: &mut Random) -> Border {
+fn any_border(random: &mut Random) -> Extension {
     random.pick(&[
-        Border::Constant,
-        Border::Edge,
-        Border::Reflect,
-        Border::Symmetric,
-        Border::Wrap,
+        Extension::Constant,
+        Extension::Edge,
+        Extension::Reflect,
+        Extension::Symmetric,
+        Extension::Wrap,
     ])
 }
 
@@ -40,7 +40,7 @@ fn check_pad(
     random: &mut Random,
     (to, from): (&Placement, &Placement),
     origin: &[isize],
-    border: Border,
+    border: Extension,
     constant: &[u8],
 ) {
     let (size, inner) = (constant.len(), &from.extents);
@@ -68,7 +68,7 @@ fn pads_random_windows() {
         let extents = random.extents(budget);
         let constant = Guarded::new(&mut random, size);
         let border = any_border(&mut random);
-        let least = usize::from(!matches!(border, Border::Constant));
+        let least = usize::from(!matches!(border, Extension::Constant));
         let (mut inner, mut origin) = (vec![], vec![]);
         for &len in &extents {
             let (before, after) = (random.below(4), random.below(4));
@@ -126,11 +126,11 @@ fn pads_long_rows_by_borders_of_about_a_vector() {
 fn pads_windows_at_the_ends_of_the_integers() {
     // Both 2^31 and 2^63 leave 2 when divided by 3 or 6, and 0 when divided by 4.
     for (border, origin, expected) in [
-        (Border::Wrap, isize::MIN, [1, 2, 0, 1]),
-        (Border::Reflect, isize::MIN, [0, 1, 2, 1]),
-        (Border::Symmetric, isize::MIN, [1, 0, 0, 1]),
-        (Border::Symmetric, isize::MAX - 4, [2, 1, 0, 0]),
-        (Border::Edge, isize::MAX - 4, [2; 4]),
+        (Extension::Wrap, isize::MIN, [1, 2, 0, 1]),
+        (Extension::Reflect, isize::MIN, [0, 1, 2, 1]),
+        (Extension::Symmetric, isize::MIN, [1, 0, 0, 1]),
+        (Extension::Symmetric, isize::MAX - 4, [2, 1, 0, 0]),
+        (Extension::Edge, isize::MAX - 4, [2; 4]),
     ] {
         let mut out = [9u8; 4];
         let dst = Target {

@@ -12,15 +12,15 @@ pub type Masking = AbsentMasking;
 
 /// An instruction set that no processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Absent(Never);
+pub struct Absent(NoVector);
 
 /// As [`Absent`]. One type for both traits would make the methods that they share ambiguous.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct AbsentMasking(Never);
+pub struct AbsentMasking(NoVector);
 
 /// In a private field, this keeps the compiler from warning that the kernels are unreachable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Never {}
+enum NoVector {}
 
 type Bytes = [u8; LANE];
 

@@ -3,7 +3,7 @@
 use super::walk::{FEW_ELEMENTS, may_be_few};
 use crate::kernel::reduce::job::{ReduceJob, of_slice};
 use crate::kernel::reduce::reducer::Reducer;
-use crate::layout::{Layout, advance};
+use crate::layout::{StridedLayout, advance};
 use crate::plan::loops::{UNPLANNED_RANK, each_unplanned};
 use crate::plan::reduce::{Request, SLAB, lowest_if_dense};
 use crate::shape::{resolve_axis, same_len, shape_of};
@@ -98,7 +98,12 @@ pub fn reduce_axes<E: Engine, R: Reducer<T>, T: Scalar, S: Shape, O: Shape>(
         .iter()
         .chain(&extents[axes.end..])
         .product();
-    same_len(op, "elements", Layout::row_major(op, shape)?.len(), results)?;
+    same_len(
+        op,
+        "elements",
+        StridedLayout::row_major(op, shape)?.len(),
+        results,
+    )?;
     // SAFETY: `tensor` is borrowed. The new elements are one for each result, and are all written.
     unsafe {
         Tensor::build(op, shape, |new| {

@@ -5,7 +5,7 @@
 
 use crate::kernel::vector::vectorized_into;
 use crate::kernel::zip::{Access, Pointers, Sequence, Strided, for_each_row};
-use crate::layout::Layout;
+use crate::layout::StridedLayout;
 use crate::plan::loops::{UNPLANNED_RANK, each_unplanned};
 use crate::plan::zip::MAX_OPERANDS;
 use crate::shape::List;
@@ -32,14 +32,14 @@ pub trait Inputs<Item> {
     fn origins(&self, out: *mut u8) -> Pointers;
 
     /// Whether each is row-major, with the extents of `out`.
-    fn are_contiguous_like<S: Shape>(&self, out: &Layout<S>) -> bool;
+    fn are_contiguous_like<S: Shape>(&self, out: &StridedLayout<S>) -> bool;
 
     /// The layout of the output and of each input, broadcast to it. Any others repeat the output's.
     fn layouts<S: Shape>(
         &self,
         op: &'static str,
-        out: &Layout<S>,
-    ) -> Result<[Layout<S>; MAX_OPERANDS], Error>;
+        out: &StridedLayout<S>,
+    ) -> Result<[StridedLayout<S>; MAX_OPERANDS], Error>;
 
     /// # Safety
     /// `offset` of each input's number leads from its pointer to one of its elements.
@@ -61,7 +61,7 @@ macro_rules! inputs {
             }
 
             #[inline]
-            fn are_contiguous_like<S: Shape>(&self, out: &Layout<S>) -> bool {
+            fn are_contiguous_like<S: Shape>(&self, out: &StridedLayout<S>) -> bool {
                 true $(&& {
                     let layout = &self.$place.as_view().raw.layout;
                     layout.has_extents_of(out) && layout.is_row_major()
@@ -69,7 +69,7 @@ macro_rules! inputs {
             }
 
             #[inline]
-            fn layouts<S: Shape>(&self, op: &'static str, out: &Layout<S>) -> Result<[Layout<S>; MAX_OPERANDS], Error> {
+            fn layouts<S: Shape>(&self, op: &'static str, out: &StridedLayout<S>) -> Result<[StridedLayout<S>; MAX_OPERANDS], Error> {
                 let mut layouts = [*out; MAX_OPERANDS];
                 $(layouts[$place + 1] = self.$place.as_view().raw.layout.stretch(op, out.shape())?;)*
                 Ok(layouts)
@@ -94,7 +94,7 @@ inputs!(0 A 1 B 2 C 3 D 4 E 5 F);
 /// The output of a walk, whose elements the closure sees as `O`.
 pub struct Output<'a, O, S: Shape> {
     pub first: *mut O,
-    pub layout: &'a Layout<S>,
+    pub layout: &'a StridedLayout<S>,
     pub access: Access,
 }
 
@@ -176,7 +176,7 @@ pub unsafe fn walk<Item, I: Inputs<Item>, O, S: Shape>(
 #[inline]
 pub fn operands<Item, I: Inputs<Item>, O, S: Shape>(
     origins: Pointers,
-    layouts: &[Layout<S>; MAX_OPERANDS],
+    layouts: &[StridedLayout<S>; MAX_OPERANDS],
     access: Access,
 ) -> List<Strided<'_>> {
     let mut operands = List::new();

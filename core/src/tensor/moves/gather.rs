@@ -5,7 +5,7 @@
 //! callers check them first.
 
 use crate::kernel::{self, Source};
-use crate::layout::{Layout, Offsets, advance};
+use crate::layout::{Offsets, StridedLayout, advance};
 use crate::shape::{resolve_index, same_extents, spliced};
 use crate::tensor::raw::Raw;
 use crate::tensor::{Tensor, TensorRef};
@@ -135,7 +135,7 @@ impl<'a> Picked<'a> {
     #[inline]
     fn offsets(&self, axes: Range<usize>) -> Result<Offsets<DynRank>, Error> {
         let shape = DynRank::assume(&self.shape.extents()[axes.clone()], axes.len());
-        let layout = Layout::strided(self.op, shape, &self.strides[axes])?;
+        let layout = StridedLayout::strided(self.op, shape, &self.strides[axes])?;
         Ok(Offsets::new(&layout))
     }
 }
@@ -187,7 +187,10 @@ pub fn update_at<T: Element, S: Shape>(
 ) -> Result<(), Error> {
     let extents = target.extents();
     let picked = Picked::new(op, (&extents, target.strides()), axes, count)?;
-    assert_eq!(Layout::row_major(op, picked.shape)?.len(), values.len());
+    assert_eq!(
+        StridedLayout::row_major(op, picked.shape)?.len(),
+        values.len()
+    );
     if values.is_empty() {
         return Ok(());
     }

@@ -2,8 +2,8 @@
 
 use super::engine::{Engine, Serial};
 use crate::error::or_panic;
-use crate::kernel::{Place, copy_overlapping};
-use crate::layout::Layout;
+use crate::kernel::{SliceAt, copy_overlapping};
+use crate::layout::StridedLayout;
 use crate::tensor::TensorRef;
 use crate::tensor::raw::Raw;
 use crate::{BroadcastsTo, Element, Error, Shape, Slice};
@@ -59,18 +59,18 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         // SAFETY: both are within `self`, and an element has a size.
         let firsts = [dst.ptr, src.ptr].map(|ptr| unsafe { ptr.offset_from(self.raw.ptr) });
         let memory = [
-            Place::new(firsts[0], dst.layout.strides()),
-            Place::new(firsts[1], src.layout.strides()),
+            SliceAt::new(firsts[0], dst.layout.strides()),
+            SliceAt::new(firsts[1], src.layout.strides()),
         ];
-        let dense = Layout::row_major(OP, whole.shape())?;
-        let (mut written, mut read) = (Layout::blank(), Layout::blank());
+        let dense = StridedLayout::row_major(OP, whole.shape())?;
+        let (mut written, mut read) = (StridedLayout::blank(), StridedLayout::blank());
         let firsts = [
             dense.slice(OP, &to, &mut written)?,
             dense.slice(OP, &from, &mut read)?,
         ];
         let row_major = [
-            Place::new(firsts[0], written.strides()),
-            Place::new(firsts[1], read.stretch(OP, written.shape())?.strides()),
+            SliceAt::new(firsts[0], written.strides()),
+            SliceAt::new(firsts[1], read.stretch(OP, written.shape())?.strides()),
         ];
         let (extents, origin) = (dst.layout.extents(), self.raw.ptr.as_ptr().cast());
         // SAFETY: both are slices of `self`, which is mutably borrowed, and hold some bytes.

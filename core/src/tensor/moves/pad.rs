@@ -3,7 +3,8 @@
 use super::engine::{Engine, Serial};
 use crate::error::or_panic;
 use crate::kernel::Padding;
-use crate::plan::border::{Border, PadWindow, Segment};
+use crate::layout::{resolve_pad, resolve_size};
+use crate::plan::border::{Extension, PadWindow, Segment};
 use crate::shape::{same_extents, same_rank};
 use crate::tensor::{Tensor, TensorRef};
 use crate::{Element, Error, GrowOrShrink, Pad, PerAxis, SameRank, SameShape, Shape, Size};
@@ -171,7 +172,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
             self,
             op,
             origin.values(),
-            crate::layout::resolve_size(op, &size, self.shape())?,
+            resolve_size(op, &size, self.shape())?,
             mode,
         )
     }
@@ -223,7 +224,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         widths: &Pad<S, O>,
         mode: PadMode<T>,
     ) -> Result<Tensor<T, O>, Error> {
-        let (shape, origin) = widths.resolve(op, self.shape())?;
+        let (shape, origin) = resolve_pad(widths, op, self.shape())?;
         self.window::<E, O>(op, &origin[..self.rank()], shape, mode)
     }
 
@@ -235,7 +236,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         mode: PadMode<T>,
     ) -> Result<(), Error> {
         let op = "pad_into";
-        let (shape, origin) = widths.resolve(op, self.shape())?;
+        let (shape, origin) = resolve_pad(widths, op, self.shape())?;
         same_extents(op, &shape.extents(), &target.extents())?;
         self.window_into::<E, D>(op, target, &origin[..self.rank()], mode)
     }
@@ -344,13 +345,13 @@ pub fn segments<T>(
 }
 
 #[inline]
-fn border<T>(mode: &PadMode<T>) -> Border {
+fn border<T>(mode: &PadMode<T>) -> Extension {
     match mode {
-        PadMode::Constant(_) => Border::Constant,
-        PadMode::Edge => Border::Edge,
-        PadMode::Reflect => Border::Reflect,
-        PadMode::Symmetric => Border::Symmetric,
-        PadMode::Wrap => Border::Wrap,
+        PadMode::Constant(_) => Extension::Constant,
+        PadMode::Edge => Extension::Edge,
+        PadMode::Reflect => Extension::Reflect,
+        PadMode::Symmetric => Extension::Symmetric,
+        PadMode::Wrap => Extension::Wrap,
     }
 }
 

@@ -72,13 +72,13 @@ impl<I: Halves> IndexedParallelIterator for ParIter<I> {
     }
 
     fn with_producer<CB: ProducerCallback<I::Item>>(self, callback: CB) -> CB::Output {
-        callback.callback(Part(self.0))
+        callback.callback(Share(self.0))
     }
 }
 
-struct Part<I>(I);
+struct Share<I>(I);
 
-impl<I: Halves> Producer for Part<I> {
+impl<I: Halves> Producer for Share<I> {
     type Item = I::Item;
     type IntoIter = I;
 

@@ -43,7 +43,7 @@ pub enum Form {
     ParamBlob,
 }
 
-enum Slot<'a> {
+enum ParamSlot<'a> {
     One(&'a mut i32),
     List(&'a mut Vec<i32>),
     Ignored,
@@ -90,13 +90,13 @@ impl Crop {
     }
 
     #[inline]
-    fn slot(&mut self, id: i32) -> Result<Slot<'_>, Error> {
+    fn slot(&mut self, id: i32) -> Result<ParamSlot<'_>, Error> {
         let (group, axis) = match id {
             0..=8 => (id / 3, [3, 2, 0][id as usize % 3]),
             13..=15 => (id - 13, 1),
-            9 => return Ok(Slot::List(&mut self.starts)),
-            10 => return Ok(Slot::List(&mut self.ends)),
-            11 => return Ok(Slot::List(&mut self.axes)),
+            9 => return Ok(ParamSlot::List(&mut self.starts)),
+            10 => return Ok(ParamSlot::List(&mut self.ends)),
+            11 => return Ok(ParamSlot::List(&mut self.axes)),
             19..=21 => {
                 let name = ["starts_expr", "ends_expr", "axes_expr"][id as usize - 19];
                 return Err(invalid(format!(
@@ -104,24 +104,24 @@ impl Crop {
                 )));
             }
             ..0 | 32.. => return Err(invalid(format!("id {id} is not between 0 and 31"))),
-            _ => return Ok(Slot::Ignored),
+            _ => return Ok(ParamSlot::Ignored),
         };
         let groups = [&mut self.offsets, &mut self.sizes, &mut self.end_offsets];
-        Ok(Slot::One(&mut groups[group as usize][axis]))
+        Ok(ParamSlot::One(&mut groups[group as usize][axis]))
     }
 
     #[inline]
     fn set(&mut self, id: i32, values: &[i32]) -> Result<(), Error> {
         match (self.slot(id)?, values) {
-            (Slot::One(slot), &[value]) => *slot = value,
-            (Slot::One(_), _) => {
+            (ParamSlot::One(slot), &[value]) => *slot = value,
+            (ParamSlot::One(_), _) => {
                 return Err(invalid(format!(
                     "id {id} takes one value, found {}",
                     values.len()
                 )));
             }
-            (Slot::List(slot), _) => *slot = values.to_vec(),
-            (Slot::Ignored, _) => {}
+            (ParamSlot::List(slot), _) => *slot = values.to_vec(),
+            (ParamSlot::Ignored, _) => {}
         }
         Ok(())
     }
@@ -134,7 +134,7 @@ impl Crop {
             return Err(invalid(format!("expected `id=value`, found `{word:.40}`")));
         };
         let id = if key <= ARRAY { ARRAY - key } else { key };
-        let ignored = matches!(self.slot(id)?, Slot::Ignored);
+        let ignored = matches!(self.slot(id)?, ParamSlot::Ignored);
         let mut values = text.split_terminator(',');
         if key <= ARRAY {
             let (stated, found) = (values.next().unwrap_or_default(), values.clone().count());

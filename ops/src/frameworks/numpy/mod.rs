@@ -11,7 +11,7 @@ mod plan;
 
 use crate::__private::{copy_at, same_rank, stretch, update_at};
 use crate::{DynRank, Element, Error, Item, Operand, Reshape, Shape, Tensor, TensorRef, View};
-use plan::Plan;
+use plan::IndexPlan;
 
 /// One item of an index. It converts from an [`Item`], and from a view of,
 /// or a reference to, a tensor of `i64` or `bool`.
@@ -70,7 +70,7 @@ pub fn index<T: Element, S: Shape>(
     index: &[Index],
 ) -> Result<Tensor<T, DynRank>, Error> {
     let op = "numpy::index";
-    let plan = Plan::new(op, &input.extents(), index)?;
+    let plan = IndexPlan::new(op, &input.extents(), index)?;
     let sliced = input.view().into_dyn().try_slice(plan.slice)?;
     if let Some(mask) = plan.leading_mask() {
         return mask.select(op, sliced);
@@ -107,7 +107,7 @@ pub fn assign<T: Element, S: Shape>(
     values: impl Operand<T>,
 ) -> Result<(), Error> {
     let (op, rank, mut values) = ("numpy::assign", target.rank(), values.operand().into_dyn());
-    let plan = Plan::new(op, &target.extents(), index)?;
+    let plan = IndexPlan::new(op, &target.extents(), index)?;
     let mut sliced = target
         .view_mut()
         .into_dyn()

@@ -33,10 +33,10 @@ impl Index<'_> {
 struct Term<'a> {
     /// Its axes once the basic slice is applied.
     axes: Range<usize>,
-    source: Source<'a>,
+    source: TermKind<'a>,
 }
 
-enum Source<'a> {
+enum TermKind<'a> {
     /// An array, and the axis of the input that it indexes.
     Array(View<'a, i64, DynRank>, usize),
     Mask(Mask<'a>),
@@ -46,13 +46,13 @@ impl Term<'_> {
     #[inline]
     fn extents(&self) -> Vec<usize> {
         match &self.source {
-            Source::Array(array, _) => array.extents().to_vec(),
-            Source::Mask(mask) => vec![mask.count()],
+            TermKind::Array(array, _) => array.extents().to_vec(),
+            TermKind::Mask(mask) => vec![mask.count()],
         }
     }
 }
 
-pub struct Plan<'a> {
+pub struct IndexPlan<'a> {
     /// The basic part of the index. It keeps the whole of each axis that a term covers.
     pub slice: Slice<DynRank, DynRank>,
     terms: Vec<Term<'a>>,
@@ -72,7 +72,7 @@ pub struct Picks<P> {
     pub shape: DynRank,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> IndexPlan<'a> {
     /// The mask, if it is the only term and covers the first axes, as that of a `select` does.
     /// One of rank 0 does not, since it stands for a new axis.
     pub fn leading_mask(&self) -> Option<&Mask<'a>> {
@@ -80,7 +80,7 @@ impl<'a> Plan<'a> {
             [
                 Term {
                     axes,
-                    source: Source::Mask(mask),
+                    source: TermKind::Mask(mask),
                 },
             ] if *axes == mask.picks().0 && self.place == 0 => Some(mask),
             _ => None,
@@ -127,7 +127,7 @@ impl<'a> Plan<'a> {
                     items.extend(whole(1));
                     terms.push(Term {
                         axes: sliced..sliced + 1,
-                        source: Source::Array(array, axis),
+                        source: TermKind::Array(array, axis),
                     });
                 }
                 (Index::Mask(mask), _) => {
@@ -135,7 +135,7 @@ impl<'a> Plan<'a> {
                     items.extend(
                         whole(mask.rank()).chain((mask.rank() == 0).then_some(Item::NewAxis)),
                     );
-                    let source = Source::Mask(Mask::new(op, mask, extents, axis)?);
+                    let source = TermKind::Mask(Mask::new(op, mask, extents, axis)?);
                     terms.push(Term {
                         axes: sliced..sliced + mask.rank().max(1),
                         source,
@@ -184,14 +184,14 @@ impl<'a> Plan<'a> {
         for term in self.terms.iter().filter(|_| count > 0) {
             let extent = extents[term.axes.clone()].iter().product();
             let list = match term.source {
-                Source::Array(array, axis) => {
-                    List::Array(positions(op, axis, stretch(array, op, common)?, extent)?)
+                TermKind::Array(array, axis) => {
+                    Selection::Array(positions(op, axis, stretch(array, op, common)?, extent)?)
                 }
-                Source::Mask(ref mask) => {
+                TermKind::Mask(ref mask) => {
                     if mask.count() < count && mask.count() <= FEW_POSITIONS {
-                        List::Few(mask.positions().collect(), (0..mask.count()).cycle())
+                        Selection::Few(mask.positions().collect(), (0..mask.count()).cycle())
                     } else {
-                        List::Mask(mask.positions().cycle())
+                        Selection::Mask(mask.positions().cycle())
                     }
                 }
             };
@@ -229,7 +229,7 @@ const FEW_POSITIONS: usize = 4096;
 
 /// The positions of one term, broadcast.
 #[derive(Clone)]
-enum List<A, M> {
+enum Selection<A, M> {
     Array(A),
     Mask(Cycle<M>),
     Few(Vec<usize>, Cycle<Range<usize>>),
@@ -237,13 +237,13 @@ enum List<A, M> {
 
 /// Takes a position from each list, and counts through their extents in row-major order.
 #[inline]
-fn combined(mut lists: Vec<(List<impl Positions, impl Positions>, usize)>) -> impl Positions {
+fn combined(mut lists: Vec<(Selection<impl Positions, impl Positions>, usize)>) -> impl Positions {
     core::iter::from_fn(move || {
         lists.iter_mut().try_fold(0, |flat, (list, extent)| {
             let position = match list {
-                List::Array(list) => list.next(),
-                List::Mask(list) => list.next(),
-                List::Few(list, nth) => nth.next().map(|nth| list[nth]),
+                Selection::Array(list) => list.next(),
+                Selection::Mask(list) => list.next(),
+                Selection::Few(list, nth) => nth.next().map(|nth| list[nth]),
             };
             Some(flat * *extent + position?)
         })
