@@ -2,7 +2,7 @@
 //!
 //! # The layout invariant
 //!
-//! Every `unsafe` block of the crate rests on this. A [`StridedLayout`] with the address of its first
+//! Each access to a tensor's elements rests on this. A [`StridedLayout`] with the address of its first
 //! element is *valid* for a borrow when:
 //!
 //! 1. **Size.** The product of the extents that are not zero is at most `isize::MAX`.

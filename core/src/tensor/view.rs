@@ -112,6 +112,10 @@ impl<'a, T, S: Shape> View<'a, T, S> {
     /// # Safety
     /// `first` is aligned. Each position leads to an initialized element of one allocation, at an
     /// offset that fits `isize`, and nothing changes those elements during `'a`.
+    ///
+    /// A vector load may also read the gaps between the elements. So the whole span from the lowest
+    /// element to the highest must lie in that allocation and be readable, with no unmapped or
+    /// protected page in it. The gaps may be uninitialized, and other threads may write them.
     pub unsafe fn from_raw_parts(
         first: NonNull<T>,
         extents: impl IntoExtents<S>,

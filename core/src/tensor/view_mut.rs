@@ -92,8 +92,13 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
     /// As there, and if two positions could share an element.
     ///
     /// # Safety
-    /// As there. Those elements may also be written through `first`, and nothing else reads them
-    /// during `'a`.
+    /// `first` is aligned. Each position leads to an initialized element of one allocation, at an
+    /// offset that fits `isize`. Those elements may be written through `first`, and nothing else
+    /// reads or changes them during `'a`.
+    ///
+    /// A vector load may also read the gaps between the elements. So the whole span from the lowest
+    /// element to the highest must lie in that allocation and be readable, with no unmapped or
+    /// protected page in it. The gaps are never written, and other threads may use them.
     pub unsafe fn from_raw_parts(
         first: NonNull<T>,
         extents: impl IntoExtents<S>,
