@@ -6,7 +6,7 @@ use core::ops::{Deref, DerefMut};
 use core::{fmt, mem::MaybeUninit};
 
 /// Up to [`DynRank::MAX`] values. The unused places stay uninitialized, because clearing them would
-/// take a fifth of the time of a small copy.
+/// add a fifth to the time of slicing a `DynRank`.
 #[derive(Clone, Copy)]
 pub struct List<E: Copy> {
     /// The first `len` are initialized.

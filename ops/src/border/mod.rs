@@ -14,7 +14,7 @@ use crate::{
     Viewable,
 };
 use alloc::vec::Vec;
-use modes::{Rule, Rules};
+use modes::{AxisMode, Rules};
 
 /// Padding with any [`Border`]: a mode that computes, a mode for each axis, or a colour.
 ///
@@ -139,13 +139,13 @@ impl<'a, T: Element, S: Shape> Frame<'a, T, S> {
             let (before, after) = (before as usize, after as usize);
             widths[axis] = (before, after);
             match border.rule(op, axis, rank)? {
-                Rule::Copy(PadMode::Constant(_)) => {}
-                Rule::Values(values) => _ = stretch(values, op, padded)?,
+                AxisMode::Copy(PadMode::Constant(_)) => {}
+                AxisMode::Values(values) => _ = stretch(values, op, padded)?,
                 _ if extent > 0 && before + after == extent => {
                     return Err(Error::EmptyAxis { op, axis });
                 }
-                Rule::Copy(_) => {}
-                Rule::Compute(mode, _) => mode.check(op, axis, (before, after))?,
+                AxisMode::Copy(_) => {}
+                AxisMode::Compute(mode, _) => mode.check(op, axis, (before, after))?,
             }
         }
         Ok(Self {
@@ -156,7 +156,7 @@ impl<'a, T: Element, S: Shape> Frame<'a, T, S> {
         })
     }
 
-    fn rule(&self, axis: usize) -> Result<Rule<'a, T>, Error> {
+    fn rule(&self, axis: usize) -> Result<AxisMode<'a, T>, Error> {
         self.border.rule(self.op, axis, self.padded.rank())
     }
 
@@ -185,7 +185,7 @@ impl<'a, T: Element, S: Shape> Frame<'a, T, S> {
     fn fill(&self, whole: &mut TensorRef<T, DynRank>) -> Result<(), Error> {
         for axis in (0..self.padded.rank()).filter(|&axis| self.widths[axis] != (0, 0)) {
             match self.rule(axis)? {
-                Rule::Copy(mode) => {
+                AxisMode::Copy(mode) => {
                     let [front, inside, back] = self.split(whole.view_mut(), axis);
                     let starts = [
                         -front.extent(axis).cast_signed(),
@@ -203,14 +203,14 @@ impl<'a, T: Element, S: Shape> Frame<'a, T, S> {
                         }
                     }
                 }
-                Rule::Values(values) => {
+                AxisMode::Values(values) => {
                     let values = stretch(values, self.op, whole.shape())?;
                     let [mut front, _, mut back] = self.split(whole.view_mut(), axis);
                     let [first, _, last] = self.split(values, axis);
                     front.assign(&first);
                     back.assign(&last);
                 }
-                Rule::Compute(mode, compute) => {
+                AxisMode::Compute(mode, compute) => {
                     let mut known = self.known(whole.view_mut(), axis);
                     if !known.is_empty() {
                         compute(mode, &mut known, axis, self.widths[axis]);

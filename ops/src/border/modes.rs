@@ -37,7 +37,7 @@ impl<T, S: Shape, B: Kind<T, Needs: Fits<S>> + ?Sized> Border<T, S> for B {}
 /// What a border does at run time.
 pub trait Rules<T> {
     /// The rule for one axis of a tensor of `rank`.
-    fn rule(&self, op: &'static str, axis: usize, rank: usize) -> Result<Rule<'_, T>, Error>;
+    fn rule(&self, op: &'static str, axis: usize, rank: usize) -> Result<AxisMode<'_, T>, Error>;
 }
 
 /// What the compiler knows of a border.
@@ -55,14 +55,14 @@ type Compute<T> = fn(ComputedPad<T>, &mut TensorRef<T, DynRank>, usize, (usize, 
     clippy::large_enum_variant,
     reason = "a box would allocate at each step of a simulation"
 )]
-pub enum Rule<'a, T> {
+pub enum AxisMode<'a, T> {
     Copy(PadMode<T>),
     Values(View<'a, T, DynRank>),
     /// The function comes along, because only the maker of this rule knows that `T` is a number.
     Compute(ComputedPad<T>, Compute<T>),
 }
 
-impl<T: Copy> Rule<'_, T> {
+impl<T: Copy> AxisMode<'_, T> {
     /// One of the values that the rule writes whatever the tensor holds.
     pub(super) fn constant(&self) -> Option<T> {
         match self {
@@ -77,7 +77,7 @@ impl<T: Copy> Rule<'_, T> {
 macro_rules! border {
     ([$($generics:tt)*] $kind:ty, $needs:ty, |$this:pat_param, $op:pat_param, $axis:pat_param, $rank:pat_param| $rule:expr) => {
         impl<$($generics)*> Rules<T> for $kind {
-            fn rule(&self, $op: &'static str, $axis: usize, $rank: usize) -> Result<Rule<'_, T>, Error> {
+            fn rule(&self, $op: &'static str, $axis: usize, $rank: usize) -> Result<AxisMode<'_, T>, Error> {
                 let $this = self;
                 $rule
             }
@@ -89,12 +89,12 @@ macro_rules! border {
     };
 }
 
-border!([T: Copy] PadMode<T>, AnyShape, |&mode, _, _, _| Ok(Rule::Copy(mode)));
-border!([T: Number] ComputedPad<T>, AnyShape, |&mode, _, _, _| Ok(Rule::Compute(mode, computed::fill)));
+border!([T: Copy] PadMode<T>, AnyShape, |&mode, _, _, _| Ok(AxisMode::Copy(mode)));
+border!([T: Number] ComputedPad<T>, AnyShape, |&mode, _, _, _| Ok(AxisMode::Compute(mode, computed::fill)));
 
-border!([T, C: Shape] Tensor<T, C>, Constants<C>, |values, _, _, _| Ok(Rule::Values(values.view().into_dyn())));
-border!([T, C: Shape] View<'_, T, C>, Constants<C>, |values, _, _, _| Ok(Rule::Values(values.view().into_dyn())));
-border!([T, C: Shape] TensorRef<T, C>, Constants<C>, |values, _, _, _| Ok(Rule::Values(values.view().into_dyn())));
+border!([T, C: Shape] Tensor<T, C>, Constants<C>, |values, _, _, _| Ok(AxisMode::Values(values.view().into_dyn())));
+border!([T, C: Shape] View<'_, T, C>, Constants<C>, |values, _, _, _| Ok(AxisMode::Values(values.view().into_dyn())));
+border!([T, C: Shape] TensorRef<T, C>, Constants<C>, |values, _, _, _| Ok(AxisMode::Values(values.view().into_dyn())));
 
 border!([T, B: Rules<T>] [B], AnyShape, |list, op, axis, rank| {
     same_rank(op, rank, list.len())?;

@@ -1,35 +1,16 @@
-//! The inner kernels between pixels of two to four channels and a plane for each channel.
+//! The inner kernel between pixels of two to four channels and a plane for each channel.
 //!
-//! A shuffle would load every pixel once for each plane. Given a constant channel count, the
-//! compiler vectorizes these plain loops so that it is loaded once in all.
+//! A shuffle would load every pixel once for each plane. Here a *group* is the pixels that fill one
+//! lane of each plane. As whole pixels they fill as many lanes, and each is loaded only once.
 
 use super::grid::Grid;
 use crate::kernel::addresses::Addresses;
-use crate::kernel::vector::{VectorSet, with_vectors};
+use crate::kernel::vector::{CLEARED, LANE, VectorSet, Vectors, with_vectors};
 
 pub(crate) const MAX_CHANNELS: usize = 4;
 
-/// Below this many pixels, the loops' scalar remainder takes much of their time.
+/// Below this many pixels, loading the shuffles takes much of the time.
 const FEW_PIXELS: usize = 128;
-
-/// Calls a kernel for elements of `$size` bytes and `$channels` channels.
-macro_rules! specialized {
-    ($kernel:ident($size:expr, $channels:expr), $arguments:tt) => {
-        match $size {
-            1 => specialized!($kernel, u8, $channels, $arguments),
-            2 => specialized!($kernel, u16, $channels, $arguments),
-            4 => specialized!($kernel, u32, $channels, $arguments),
-            _ => specialized!($kernel, u64, $channels, $arguments),
-        }
-    };
-    ($kernel:ident, $word:ty, $channels:expr, $arguments:tt) => {
-        match $channels {
-            2 => $kernel::<$word, 2> $arguments,
-            3 => $kernel::<$word, 3> $arguments,
-            _ => $kernel::<$word, 4> $arguments,
-        }
-    };
-}
 
 /// Whether there is a kernel for `channels` channels of `size` bytes.
 #[inline]
@@ -60,19 +41,25 @@ pub(super) fn fits(grid: &Grid) -> bool {
 /// The grid meets [the contract](crate::kernel#the-contract), and [`fits`].
 pub(super) unsafe fn copy(set: VectorSet, grid: &Grid, mut at: Addresses) {
     debug_assert!(fits(grid));
-    let Grid { width, cols, rows } = *grid;
-    if splits(grid) {
-        let mut plane = rows.dst();
-        if rows.src() < 0 {
-            (at, plane) = (at.along(rows, rows.extent - 1), -plane);
-        }
-        // SAFETY: these are the elements of the grid, with the channels in the source's order.
-        unsafe { specialized!(split_as(width, rows.extent), (set, at, plane, cols.extent)) }
-    } else {
+    let Grid {
+        width,
+        cols,
+        mut rows,
+    } = *grid;
+    if !splits(grid) {
         let planes = [0, 1, 2, 3].map(|channel| at.along(cols, channel).src);
         // SAFETY: these are the elements of the grid.
-        unsafe { join(set, width, at.dst, &planes[..cols.extent], rows.extent) }
+        return unsafe { join(set, width, at.dst, &planes[..cols.extent], rows.extent) };
     }
+    if rows.src() < 0 {
+        (at, rows) = (at.along(rows, rows.extent - 1), rows.with_dst(-rows.dst()));
+    }
+    let lanes = [0, 1, 2, 3].map(|k| Addresses {
+        dst: at.along(rows, k).dst,
+        src: at.src.wrapping_add(k * LANE),
+    });
+    // SAFETY: these are the elements of the grid, with the channels in the source's order.
+    unsafe { regroup::<false>(set, width, &lanes[..rows.extent], cols.extent) }
 }
 
 /// Makes `pixels` pixels at `dst` from a plane for each channel, of elements of `size` bytes.
@@ -88,56 +75,117 @@ pub(in crate::kernel) unsafe fn join(
     planes: &[*const u8],
     pixels: usize,
 ) {
-    debug_assert!(takes(size, planes.len()));
+    let channels = planes.len();
+    if pixels * size < 2 * LANE {
+        for element in 0..pixels * channels {
+            let src = planes[element % channels].wrapping_add(element / channels * size);
+            // SAFETY: this is one of the caller's elements, on both sides.
+            unsafe { dst.add(element * size).copy_from_nonoverlapping(src, size) };
+        }
+        return;
+    }
+    let lanes = [0, 1, 2, 3].map(|k| Addresses {
+        dst: dst.wrapping_add(k * LANE),
+        src: planes[k.min(channels - 1)],
+    });
     // SAFETY: the caller's promise.
-    unsafe { specialized!(join_as(size, planes.len()), (set, dst, planes, pixels)) }
+    unsafe { regroup::<true>(set, size, &lanes[..channels], pixels) }
 }
 
+/// Joins planes into pixels if `JOINS`, and splits pixels into planes if not.
+///
 /// # Safety
 ///
-/// The source is `pixels` pixels side by side. The destination is a plane for each channel, and the
-/// planes are `plane` bytes apart.
-unsafe fn split_as<T, const CHANNELS: usize>(
+/// There is a kernel that [`takes`] them, and `lanes` are those of the first group on each side.
+/// From there, `pixels` pixels meet [the contract](crate::kernel#the-contract), and fill at least
+/// two groups.
+unsafe fn regroup<const JOINS: bool>(
     set: VectorSet,
-    at: Addresses,
-    plane: isize,
+    size: usize,
+    lanes: &[Addresses],
     pixels: usize,
 ) {
-    let (dst, src) = (at.dst.cast::<T>(), at.src.cast::<T>());
-    with_vectors!(set, |_v| for pixel in 0..pixels {
-        for channel in 0..CHANNELS {
-            // SAFETY: this is one of the caller's elements, on both sides.
-            unsafe {
-                let element = src.add(pixel * CHANNELS + channel).read_unaligned();
-                dst.byte_offset(channel.cast_signed() * plane)
-                    .add(pixel)
-                    .write_unaligned(element);
-            }
+    debug_assert!(takes(size, lanes.len()) && pixels * size >= 2 * LANE);
+    // SAFETY: the caller's promise.
+    with_vectors!(set, |v| unsafe {
+        match *lanes {
+            [a, b] => groups::<_, JOINS, 2>(v, size, [a, b], pixels),
+            [a, b, c] => groups::<_, JOINS, 3>(v, size, [a, b, c], pixels),
+            _ => groups::<_, JOINS, 4>(v, size, [lanes[0], lanes[1], lanes[2], lanes[3]], pixels),
         }
     });
 }
 
 /// # Safety
 ///
-/// As for [`join`], with `CHANNELS` planes of `T`.
-unsafe fn join_as<T, const CHANNELS: usize>(
-    set: VectorSet,
-    dst: *mut u8,
-    planes: &[*const u8],
+/// As for [`regroup`].
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn groups<V: Vectors, const JOINS: bool, const CHANNELS: usize>(
+    v: V,
+    size: usize,
+    lanes: [Addresses; CHANNELS],
     pixels: usize,
 ) {
-    let planes: [*const u8; CHANNELS] = *planes
-        .first_chunk()
-        .expect("there is a plane for each channel");
-    with_vectors!(set, |_v| for pixel in 0..pixels {
-        for (channel, plane) in planes.iter().enumerate() {
-            // SAFETY: this is one of the caller's elements, on both sides.
+    let tables = const { &shuffles::<CHANNELS>(JOINS) };
+    let table = &tables[size.trailing_zeros() as usize];
+    let zero = v.splat([0; LANE]);
+    let mut indices = [[zero; CHANNELS]; CHANNELS];
+    for k in 0..CHANNELS * CHANNELS {
+        indices[k / CHANNELS][k % CHANNELS] = v.splat(table[k / CHANNELS][k % CHANNELS]);
+    }
+    let (last, mut next) = (pixels * size - V::BYTES, 0);
+    while next < pixels * size {
+        // The last groups step back and overlap their neighbours.
+        let (in_plane, mut inputs) = (next.min(last), [zero; CHANNELS]);
+        for (input, lane) in inputs.iter_mut().zip(&lanes) {
+            // SAFETY: the caller's promise, and a group follows for each lane of the vector.
+            *input = unsafe {
+                if JOINS {
+                    v.load(lane.src.add(in_plane))
+                } else {
+                    let low = lane.src.add(in_plane * CHANNELS);
+                    v.load_lanes(low, low.wrapping_add(CHANNELS * LANE))
+                }
+            };
+        }
+        for (indices, lane) in indices.iter().zip(&lanes) {
+            let mut output = zero;
+            for k in 0..CHANNELS {
+                output = v.or(output, v.shuffle(inputs[k], indices[k]));
+            }
+            // SAFETY: as above.
             unsafe {
-                let element = plane.cast::<T>().add(pixel).read_unaligned();
-                dst.cast::<T>()
-                    .add(pixel * CHANNELS + channel)
-                    .write_unaligned(element);
+                if JOINS {
+                    let low = lane.dst.add(in_plane * CHANNELS);
+                    v.store_lanes(low, low.wrapping_add(CHANNELS * LANE), output);
+                } else {
+                    v.store(lane.dst.add(in_plane), output);
+                }
             }
         }
-    });
+        next += V::BYTES;
+    }
+}
+
+/// For elements of 1, 2, 4 and 8 bytes, what each lane of a group's output takes from each lane of
+/// its input.
+const fn shuffles<const CHANNELS: usize>(joins: bool) -> [[[[u8; LANE]; CHANNELS]; CHANNELS]; 4] {
+    let mut table = [[[[CLEARED; LANE]; CHANNELS]; CHANNELS]; 4];
+    let mut place = 0;
+    while place < 4 * CHANNELS * LANE {
+        let (kind, channel, byte) = (
+            place / LANE / CHANNELS,
+            place / LANE % CHANNELS,
+            place % LANE,
+        );
+        let size = 1 << kind;
+        let in_pixels = (byte / size * CHANNELS + channel) * size + byte % size;
+        if joins {
+            table[kind][in_pixels / LANE][channel][in_pixels % LANE] = byte as u8;
+        } else {
+            table[kind][channel][in_pixels / LANE][byte] = (in_pixels % LANE) as u8;
+        }
+        place += 1;
+    }
+    table
 }

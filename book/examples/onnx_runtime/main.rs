@@ -1,6 +1,6 @@
 //! Compares sentences with Xenova/all-MiniLM-L6-v2, which ONNX Runtime runs on our own buffers.
 //!
-//! `cargo run --release --features onnxruntime --example embed -- FOLDER SENTENCE...`
+//! `cargo run --release --features onnxruntime --example onnx_runtime -- FOLDER SENTENCE...`
 //!
 //! `FOLDER` has the model's `tokenizer.json` and `onnx/model.onnx`. `ORT_DYLIB_PATH` names ONNX
 //! Runtime's shared library. The guide's recipes say how to get both.
@@ -93,6 +93,6 @@ fn run() -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    let result = run().inspect_err(|error| eprintln!("embed: {error}"));
+    let result = run().inspect_err(|error| eprintln!("onnx_runtime: {error}"));
     result.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
