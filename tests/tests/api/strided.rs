@@ -131,3 +131,15 @@ fn channels_are_interleaved_by_stack_and_concat() {
         }
     }
 }
+
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn an_empty_tensor_takes_no_time_however_long_its_other_axes() {
+    let x = Tensor2::<f64>::zeros([1 << 61, 0]);
+    assert_eq!((&x + &Tensor::from([1.0])).extents(), [1 << 61, 0]);
+    assert_eq!(
+        concat(0, [x.transpose(), x.transpose()]).extents(),
+        [0, 1 << 61]
+    );
+    assert_eq!((x.sum(), x.sum_axis(0).len()), (0.0, 0));
+}

@@ -150,7 +150,7 @@ pub unsafe fn walk<Item, I: Inputs<Item>, O, S: Shape>(
         return Ok(());
     }
     let (layouts, extents) = (inputs.layouts(op, out.layout)?, out.layout.extents());
-    if const { may_be_few::<S>() } && len <= FEW_ELEMENTS {
+    if const { may_be_few::<S>() } && (1..=FEW_ELEMENTS).contains(&len) {
         let strides: [_; MAX_OPERANDS] = from_fn(|k| layouts[k].strides());
         // SAFETY: the caller's promise, and the offsets are those of one index in each operand.
         each_unplanned(
@@ -249,8 +249,10 @@ unsafe fn unrolled_row<Item, I: Inputs<Item>, O>(
     // SAFETY: the caller's promise. Outputs that go through the copy are `Element`s or are wrapped in
     // `MaybeUninit`, so copying them is harmless, and the copy has room for them.
     unsafe {
-        if const { size_of::<O>() <= 16 } && access != Access::WriteUntyped {
-            let mut copy = MaybeUninit::<[O; FEW_ELEMENTS]>::uninit();
+        if const { size_of::<O>() <= size_of::<u128>() && align_of::<O>() <= align_of::<u128>() }
+            && access != Access::WriteUntyped
+        {
+            let mut copy = MaybeUninit::<[u128; FEW_ELEMENTS]>::uninit();
             let copy = copy.as_mut_ptr().cast::<O>();
             copy.copy_from_nonoverlapping(out, len);
             row::<Item, I, O>(core::slice::from_raw_parts_mut(copy, len), pointers, f);

@@ -80,7 +80,12 @@ pub fn concatenate<'a, T: Element, S: Shape, O: Shape>(
 /// axis to divide, if any, and how many of its positions make a block.
 fn blocks(extents: &[usize], axis: usize, parts: usize, size: usize) -> (Option<usize>, usize) {
     const BLOCK_BYTES: usize = 128 << 10;
-    let bytes_from = |first: usize| extents[first..].iter().product::<usize>() * size;
+    let bytes_from = |first: usize| {
+        extents[first..]
+            .iter()
+            .product::<usize>()
+            .saturating_mul(size)
+    };
     let share_lines =
         parts <= 16 && bytes_from(axis) < parts * CACHE_LINE && bytes_from(0) > 4 * BLOCK_BYTES;
     match (0..axis).find(|&outer| share_lines && extents[outer] > 1) {

@@ -16,8 +16,9 @@ use engine::{Pool, walk_on_pool};
 /// A tensor or a [`Zip`] whose next operation runs on rayon's current pool.
 ///
 /// Each method gives exactly the result of the one with the same name, and fails in the same cases.
-/// Work on less than half a megabyte stays on the calling thread. If the closure of a `map` panics,
-/// the results so far are leaked, not dropped.
+/// Work on less than half a megabyte stays on the calling thread, and so does a reduction of fewer
+/// than 262,144 elements. If the closure of a `map` panics, the results so far are leaked, not
+/// dropped.
 ///
 /// ```
 /// use rankwise::prelude::*;
