@@ -10,6 +10,8 @@ import { WASI } from "node:wasi";
 
 // Without this, a function starts as unoptimized code, and a benchmark might time that.
 setFlagsFromString("--no-liftoff");
+// Node 20 aborts if a fast call into WASI starts a garbage collection, as it can once memory grows.
+setFlagsFromString("--no-turbo-fast-api-calls");
 
 /** @type {string[]} */
 const args = process.argv.slice(2);
