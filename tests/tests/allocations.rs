@@ -132,3 +132,25 @@ fn advanced_indexing_allocates_no_list_of_positions() {
     };
     assert_eq!(besides_the_output(10_000), besides_the_output(100_000));
 }
+
+/// The guide promises that this much stack is enough.
+#[test]
+fn zips_and_reductions_fit_their_stack() {
+    let work = || {
+        let x = Tensor3::from_fn([300, 310, 3], |[i, j, k]| (i + j + k) as f64);
+        let (reversed, stepped) = (x.transpose(), x.slice(t![.., ::2]));
+        let sums = zip((reversed, reversed, reversed)).map(|(a, b, c)| a + b + c);
+        let pixels = x.reshape([300 * 310, 3]);
+        (
+            sums.sum(),
+            stepped.sum_axis(1).len(),
+            pixels.argmax_axis(0).to_vec(),
+            pixels.flip(1).sum_axis(0).len(),
+        )
+    };
+    let kibibytes = if cfg!(debug_assertions) { 512 } else { 128 };
+    let thread = std::thread::Builder::new().stack_size(kibibytes << 10);
+    // The mean of the elements is 149.5 + 154.5 + 1, and the largest are in the last pixel.
+    let expected = (3.0 * 305.0 * 279_000.0, 900, vec![92_999; 3], 3);
+    assert_eq!(thread.spawn(work).unwrap().join().unwrap(), expected);
+}
