@@ -8,11 +8,11 @@ use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 /// A type that the kernels can move as bytes: it is `Copy` and has no padding.
 ///
 /// That is each primitive, arrays of numbers, and any type that derives `bytemuck::NoUninit`.
-/// Views, indexing and iteration work on every type.
+/// Views, indexing, iteration and [`map_ref`](crate::TensorRef::map_ref) work on every type.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be copied as plain bytes: this needs `{Self}: rankwise::Element`",
     label = "this operation needs an `Element`",
-    note = "an `Element` is `Copy` and has no padding: derive `bytemuck::NoUninit` for such a type, or go through `iter()`"
+    note = "an `Element` is `Copy` and has no padding: derive `bytemuck::NoUninit` for such a type, or use `map_ref` or `iter`, which take any type"
 )]
 pub trait Element: NoUninit {}
 #[diagnostic::do_not_recommend]

@@ -1,4 +1,4 @@
-//! The expansion that `t!`, `pad!` and `size!` share. It has two branches:
+//! The expansion that `t!`, `pad!`, `size!` and `windows!` share. It has two branches:
 //!
 //! ```text
 //! let start = Start(PhantomData);
@@ -40,6 +40,12 @@ pub enum Link {
         rule: TokenStream,
         value: TokenStream,
     },
+    /// An item that also adds an axis of extent `dim` after all the others.
+    Window {
+        rule: TokenStream,
+        value: TokenStream,
+        dim: TokenStream,
+    },
     /// An expression whose type says whether it is an index or a range, and so gives the rule.
     Lone(TokenStream),
 }
@@ -65,15 +71,25 @@ impl Rules {
         fallback: &AxisChange,
         value: &TokenStream,
     ) -> Link {
-        let (private, fallback, rule) = (&self.private, self.effect(fallback), self.ruled(rule));
         Link::Check {
-            rule: quote_spanned!(self.span=> #private::Braced::<#n>.or_else::<#fallback, _>(#rule)),
+            rule: self.if_in_table(n, &self.ruled(rule), fallback),
             value: value.clone(),
         }
     }
 
+    /// The value `ruled` if the constant `n` is in the table, and one with the effect `fallback` if not.
+    pub fn if_in_table(
+        &self,
+        n: &TokenStream,
+        ruled: &TokenStream,
+        fallback: &AxisChange,
+    ) -> TokenStream {
+        let (private, fallback) = (&self.private, self.effect(fallback));
+        quote_spanned!(self.span=> #private::Braced::<#n>.or_else::<#fallback, _>(#ruled))
+    }
+
     /// A value whose type carries `rule`.
-    fn ruled(&self, rule: &TokenStream) -> TokenStream {
+    pub fn ruled(&self, rule: &TokenStream) -> TokenStream {
         let private = &self.private;
         // With the span of the last token at its end, an error on this call underlines the whole item.
         let end = quote_spanned!(self.end=> >());
@@ -109,6 +125,7 @@ pub fn expand(
     }
 
     let (mut variables, mut values, mut calls) = (Vec::new(), Vec::new(), Vec::new());
+    let mut last_calls = Vec::new();
     for (i, (rules, step)) in steps.iter().enumerate() {
         let (private, span) = (&rules.private, rules.span);
         let (value, call) = match step {
@@ -128,6 +145,10 @@ pub fn expand(
             ),
             Link::Take { rule, value } => (value.clone(), quote_spanned!(span=> .take(#rule))),
             Link::Check { rule, value } => (value.clone(), quote_spanned!(span=> .check(#rule))),
+            Link::Window { rule, value, dim } => {
+                last_calls.push(quote_spanned!(span=> .window::<#dim>()));
+                (value.clone(), quote_spanned!(span=> .check(#rule)))
+            }
             Link::Lone(value) => {
                 let name = format_ident!("item{i}", span = Span::mixed_site().located_at(span));
                 variables.push(name.clone());
@@ -168,7 +189,7 @@ pub fn expand(
             let #stop = ::core::marker::PhantomData;
             #private::halt(#stop);
             #private::same_as(#stop, #private::never);
-            #start.axes(#private::unnameable) #(#calls)* .#finish #no_arguments
+            #start.axes(#private::unnameable) #(#calls)* #(#last_calls)* .#finish #no_arguments
         }
     }))
 }

@@ -29,6 +29,8 @@ mod copy;
 mod interleave;
 mod pad;
 mod pages;
+#[cfg(feature = "matmul")]
+pub(crate) mod product;
 pub(crate) mod reduce;
 mod select;
 mod stage;

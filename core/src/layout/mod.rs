@@ -19,9 +19,10 @@
 //! Layouts come from outside data only through [`StridedLayout::row_major`] and [`StridedLayout::strided`], which
 //! check rule 1, with [`StridedLayout::check_within`] for rule 2 and [`StridedLayout::check_distinct`] for rule
 //! 3. Every other function here takes a valid layout to a valid one that reaches no other
-//! elements. All but `broadcast`, `stretch` and `windows` keep rule 3.
+//! elements. Those that return a [`Part`] keep rule 3 as well.
 
 mod foreign;
+mod lane;
 mod offsets;
 mod pad;
 mod parse;
@@ -29,6 +30,8 @@ mod permute;
 mod quote;
 mod region;
 mod region_set;
+#[cfg(feature = "matmul")]
+mod regroup;
 mod repeat;
 mod reshape;
 mod select;
@@ -36,6 +39,7 @@ mod size;
 mod slice;
 mod span;
 mod takes;
+mod windows;
 mod written;
 
 pub use offsets::Offsets;
@@ -46,6 +50,7 @@ pub use size::{Size, resolve_size};
 pub use slice::{Item, Slice};
 pub use span::{Run, RustRange, Span};
 pub use takes::Takes;
+pub use windows::Windows;
 pub use written::{AxisEntry, Written};
 
 use crate::Error;

@@ -11,6 +11,8 @@ pub(crate) mod border;
 pub(crate) mod boxes;
 pub(crate) mod cut;
 pub(crate) mod loops;
+#[cfg(feature = "matmul")]
+pub(crate) mod product;
 pub(crate) mod reduce;
 pub(crate) mod tiling;
 pub(crate) mod zip;

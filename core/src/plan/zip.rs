@@ -7,8 +7,8 @@
 use super::cut::Cut;
 use super::loops::{CACHE_LINE, Loop, Loops, Order, loop_at, move_inward, positions};
 
-/// Six inputs and an output.
-pub const MAX_OPERANDS: usize = 7;
+/// Twelve inputs and an output.
+pub const MAX_OPERANDS: usize = 13;
 
 /// The bytes of the buffer that every zip has on its stack.
 pub const STACK_BUFFER: usize = 32 << 10;

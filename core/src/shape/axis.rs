@@ -4,6 +4,7 @@
 //! applies, in place of the sentence that says why.
 
 use super::check::position::{At, Between, Locate, LocateNew, Merge, Selector, Slide, Splice};
+use super::check::rename::Rename;
 use super::{Const, Dim, MaybeNamed, Shape, resolve_axis};
 use crate::Error;
 
@@ -108,6 +109,18 @@ impl<S: Shape, D: Dim, A: Selector<Kind: Locate<S, Position = P>>, P: Slide<S, D
     for A
 {
     type Windowed = P::Windowed;
+}
+
+/// An [`AxisOf`] whose axis can take the name `N`.
+pub trait RenameAxis<S: Shape, N>: Selector {
+    /// `S` with that name on the axis.
+    type Renamed: Shape;
+}
+
+impl<S: Shape, N, A: Selector<Kind: Locate<S, Position = P>>, P: Rename<S, N>> RenameAxis<S, N>
+    for A
+{
+    type Renamed = P::Renamed;
 }
 
 /// Picks the position that a new axis has in the result: an [`Axis::<K>`](Axis) or an integer.

@@ -9,3 +9,4 @@ pub mod items;
 mod macros;
 pub mod named_shape;
 pub mod order;
+pub mod windows;

@@ -15,11 +15,11 @@ pub(crate) mod moves;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod standard;
-mod views;
+pub(crate) mod views;
 
 pub use any_view::{AsView, Viewable};
 #[cfg(feature = "matmul")]
-pub use compute::matmul::{MatMul, MatMulElement};
+pub use compute::matmul::MatMulElement;
 pub use compute::operators::Operand;
 pub use compute::zip::{Zip, ZipInputs, ZipsInto, zip};
 pub use moves::pad::PadMode;
@@ -27,14 +27,17 @@ pub use owned::Tensor;
 #[cfg(feature = "rayon")]
 pub use parallel::{Par, ParIter};
 pub use reference::TensorRef;
+pub use standard::indices::Indices;
 pub use standard::iter::{Iter, IterMut};
 pub use view::View;
 pub use view_mut::ViewMut;
 pub use views::crop::Crop;
 pub use views::disjoint::DisjointSlices;
+pub use views::lanes::Lanes;
 pub use views::parts::{AxisIter, Tiles};
 pub use views::reshape::Reshape;
 pub use views::split::Split;
+pub use views::together::{broadcast_together, try_broadcast_together};
 
 /// Short names for tensors and views whose rank alone is static, as one glob for the prelude.
 #[doc(hidden)]

@@ -3,7 +3,7 @@
 use super::pattern::{self, AxisLabel, Factor, Operation, ParsedPattern, Term, parts};
 use crate::number::Numeral;
 use crate::tokens::{MacroInput, error, is, starts_with, text};
-use proc_macro2::{Span, TokenTree};
+use proc_macro2::{Ident, Span, TokenTree};
 use syn::{Error, Lit, Result};
 
 const REDUCTIONS: [&str; 4] = ["sum", "mean", "min", "max"];
@@ -14,6 +14,8 @@ pub struct Call {
     pub pattern: ParsedPattern,
     /// The string that the pattern came from.
     pub literal: TokenTree,
+    /// The names of the result's axes, each with its position on the right side.
+    pub names: Vec<(usize, Ident)>,
     /// The function that does the work, and the token that errors about the element type go to.
     pub function: (&'static str, TokenTree),
     /// The positions of axes with their lengths: the anonymous ones, then the others as written.
@@ -37,8 +39,8 @@ pub fn parse(input: &MacroInput, operation: Operation) -> Result<Call> {
         let message = "expected a tensor and a pattern, as in `x, \"h w -> w h\"`";
         return Err(Error::new(Span::call_site(), message));
     };
-    let pattern =
-        pattern::parse(&string(literal)?, operation).map_err(|why| error(literal, why))?;
+    let pattern = pattern::parse(&string(literal, "h w -> w h")?, operation)
+        .map_err(|why| error(literal, why))?;
     let (function, rest) = match (operation, rest) {
         (Operation::Rearrange, _) => (("rearrange", tensor[0].clone()), rest),
         (Operation::Repeat, _) => (("repeat", tensor[0].clone()), rest),
@@ -48,6 +50,7 @@ pub fn parse(input: &MacroInput, operation: Operation) -> Result<Call> {
     let mut call = Call {
         tensor: tensor.clone(),
         sizes: anonymous_sizes(&pattern, &literal[0]),
+        names: axis_names(&pattern, literal)?,
         pattern,
         literal: literal[0].clone(),
         function,
@@ -62,7 +65,7 @@ pub fn parse(input: &MacroInput, operation: Operation) -> Result<Call> {
     check_divisors(&call).map(|()| call)
 }
 
-fn string(tokens: &[TokenTree]) -> Result<String> {
+pub fn string(tokens: &[TokenTree], example: &str) -> Result<String> {
     if let [TokenTree::Literal(literal)] = tokens
         && let Lit::Str(string) = Lit::new(literal.clone())
     {
@@ -70,8 +73,23 @@ fn string(tokens: &[TokenTree]) -> Result<String> {
     }
     Err(error(
         tokens,
-        "expected the pattern as a string literal, as in \"h w -> w h\"",
+        format!("expected the pattern as a string literal, as in {example:?}"),
     ))
+}
+
+/// The names as identifiers that resolve where the pattern was written.
+fn axis_names(pattern: &ParsedPattern, literal: &[TokenTree]) -> Result<Vec<(usize, Ident)>> {
+    let identifier = |(place, name): &(usize, String)| {
+        let message = || {
+            format!(
+                "`{name}:` is not the name of an axis: write one from `axis_names!`, as in `Head: h`"
+            )
+        };
+        let mut name: Ident = syn::parse_str(name).map_err(|_| error(literal, message()))?;
+        name.set_span(literal[0].span());
+        Ok((*place, name))
+    };
+    pattern.names.iter().map(identifier).collect()
 }
 
 fn reduction(tokens: &[TokenTree]) -> Result<&'static str> {

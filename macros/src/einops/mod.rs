@@ -1,6 +1,8 @@
-//! `rearrange!`, `repeat!` and `reduce!`.
+//! `rearrange!`, `repeat!`, `reduce!` and `einsum!`.
 
 mod arguments;
+mod einsum;
+mod equation;
 mod expand;
 mod pattern;
 
@@ -8,6 +10,7 @@ use crate::tokens::MacroInput;
 use proc_macro2::TokenStream;
 use syn::Result;
 
+pub use einsum::einsum;
 pub use pattern::Operation;
 
 pub fn expand(input: &MacroInput, operation: Operation) -> Result<TokenStream> {

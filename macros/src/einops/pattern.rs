@@ -48,6 +48,8 @@ pub struct ParsedPattern {
     pub axes: Vec<AxisLabel>,
     pub left: Vec<Term>,
     pub right: Vec<Term>,
+    /// The names that the result's axes get, each with its position in `right`.
+    pub names: Vec<(usize, String)>,
 }
 
 /// Parses `text`, or says what is wrong with it.
@@ -57,9 +59,20 @@ pub fn parse(text: &str, operation: Operation) -> Result<ParsedPattern, String> 
         return Err("a pattern has exactly one `->`, as in \"h w -> w h\"".into());
     };
     let mut axes = Vec::new();
-    let left = side(left, "left", &mut axes)?;
-    let right = side(right, "right", &mut axes)?;
-    let pattern = ParsedPattern { axes, left, right };
+    if left.contains(':') {
+        return Err(
+            "a name such as `Head:` stands on the right side, before the axis that gets it".into(),
+        );
+    }
+    let (left, _) = side(left, "left", &mut axes)?;
+    let (right, names) = side(right, "right", &mut axes)?;
+    check_axis_names(&names, &right)?;
+    let pattern = ParsedPattern {
+        axes,
+        left,
+        right,
+        names,
+    };
     pattern.check_sides(operation).map(|()| pattern)
 }
 
@@ -71,9 +84,16 @@ pub fn parts(side: &[Term]) -> impl Iterator<Item = Factor> {
     })
 }
 
-fn side(text: &str, which: &str, axes: &mut Vec<AxisLabel>) -> Result<Vec<Term>, String> {
+/// The terms of a side, and each `Name:` with the position of the term after it.
+type Side = (Vec<Term>, Vec<(usize, String)>);
+
+fn side(text: &str, which: &str, axes: &mut Vec<AxisLabel>) -> Result<Side, String> {
+    let mut names = Vec::new();
     let (mut groups, mut open, mut seen) = (Vec::new(), None::<Vec<Factor>>, Vec::new());
-    let spaced = text.replace('(', " ( ").replace(')', " ) ");
+    let spaced = text
+        .replace('(', " ( ")
+        .replace(')', " ) ")
+        .replace(':', ": ");
     for word in spaced.split(' ').filter(|word| !word.is_empty()) {
         match word {
             "(" if open.is_some() => {
@@ -86,6 +106,12 @@ fn side(text: &str, which: &str, axes: &mut Vec<AxisLabel>) -> Result<Vec<Term>,
                 Some(parts) => groups.push(Term::Product(parts)),
                 None => return Err(format!("a `)` on the {which} side has no `(` before it")),
             },
+            _ if word.ends_with(':') && open.is_some() => {
+                return Err(format!(
+                    "`{word}` names a whole axis, so it stands before the `(`"
+                ));
+            }
+            _ if word.ends_with(':') => names.push((groups.len(), word.replace(':', ""))),
             _ => {
                 let part = part(word, axes)?;
                 if part.is_some_and(|part| seen.contains(&part)) {
@@ -108,8 +134,25 @@ fn side(text: &str, which: &str, axes: &mut Vec<AxisLabel>) -> Result<Vec<Term>,
     }
     match open {
         Some(_) => Err(format!("a `(` on the {which} side is never closed")),
-        None => Ok(groups),
+        None => Ok((groups, names)),
     }
+}
+
+/// Checks that each name stands before one axis, and is used once.
+fn check_axis_names(names: &[(usize, String)], right: &[Term]) -> Result<(), String> {
+    for (number, (place, name)) in names.iter().enumerate() {
+        let later = &names[number + 1..];
+        if !matches!(right.get(*place), Some(Term::Product(_)))
+            || later.iter().any(|(other, _)| other == place)
+        {
+            return Err(format!(
+                "`{name}:` must stand before one axis, as in `Head: h`"
+            ));
+        } else if later.iter().any(|(_, other)| other == name) {
+            return Err(format!("the name `{name}` is on two axes of the result"));
+        }
+    }
+    Ok(())
 }
 
 /// The factor that `word` spells, or `None` for `1`. An axis that is new is added to `axes`.
@@ -140,7 +183,7 @@ fn part(word: &str, axes: &mut Vec<AxisLabel>) -> Result<Option<Factor>, String>
     Ok(Some(Factor::Axis(position)))
 }
 
-fn check_name(word: &str) -> Result<(), String> {
+pub fn check_name(word: &str) -> Result<(), String> {
     let rule = match word.chars().find(|&c| !c.is_alphanumeric() && c != '_') {
         Some('.') => "dots stand only in `...`, with a space on each side".into(),
         Some(c) => format!("it holds {c:?}, and axes are separated by spaces alone"),

@@ -10,6 +10,7 @@
 /// | `1`, `()` | An axis of extent 1 |
 /// | `2` | An axis of that length with no name, which [`repeat!`](crate::repeat) adds or [`reduce!`](crate::reduce!) takes away |
 /// | `...` | The other axes. On the right it may be in a group. |
+/// | `Head: h`, `Seq: (h w)` | On the right, an axis that gets a [name](crate::axis_names) |
 ///
 /// The tensor is borrowed and its elements are copied once. There may be 16 axes on the way.
 ///
@@ -28,6 +29,10 @@
 /// let patches: Tensor<f32, shape![_, 196, 768]> =
 ///     rearrange!(images, "b c (h p) (w q) -> b (h w) (c p q)", p = 16, q = 16);
 /// assert_eq!(patches.extents(), [2, 196, 768]);
+///
+/// axis_names!(Head);
+/// let _: Tensor<f32, shape![_, Head: 12, 196, 64]> =
+///     rearrange!(patches, "b s (h d) -> b Head: h s d", h = 12);
 /// ```
 ///
 /// # Panics
@@ -42,7 +47,8 @@ macro_rules! rearrange {
 /// As [`rearrange!`](crate::rearrange).
 ///
 /// # Errors
-/// Where that panics.
+/// If the rank does not fit the pattern, a size is negative, the sizes do not divide or equal an
+/// extent, or the result is too large.
 #[macro_export]
 macro_rules! try_rearrange {
     ($($arguments:tt)*) => { $crate::__private::rearrange!($crate $($arguments)*) };
@@ -58,7 +64,8 @@ macro_rules! try_rearrange {
 /// ```
 ///
 /// # Panics
-/// As there.
+/// If the rank does not fit the pattern, a size is negative, the sizes do not divide or equal an
+/// extent, or the result is too large.
 #[macro_export]
 macro_rules! repeat {
     ($($arguments:tt)*) => { $crate::__private::or_panic($crate::__private::repeat!($crate $($arguments)*)) };
@@ -67,7 +74,8 @@ macro_rules! repeat {
 /// As [`repeat!`](crate::repeat).
 ///
 /// # Errors
-/// Where that panics.
+/// If the rank does not fit the pattern, a size is negative, the sizes do not divide or equal an
+/// extent, or the result is too large.
 #[macro_export]
 macro_rules! try_repeat {
     ($($arguments:tt)*) => { $crate::__private::repeat!($crate $($arguments)*) };
@@ -85,8 +93,9 @@ macro_rules! try_repeat {
 /// ```
 ///
 /// # Panics
-/// As there, if `min` or `max` has no element to choose from, or if a sum of integers does not fit
-/// 64 bits.
+/// If the rank does not fit the pattern, a size is negative, the sizes do not divide or equal an
+/// extent, or the result is too large. Also if `min` or `max` has no element to choose from, or a
+/// sum of integers does not fit 64 bits.
 #[macro_export]
 macro_rules! reduce {
     ($($arguments:tt)*) => { $crate::__private::or_panic($crate::__private::reduce!($crate $($arguments)*)) };
@@ -95,8 +104,62 @@ macro_rules! reduce {
 /// As [`reduce!`](crate::reduce!).
 ///
 /// # Errors
-/// Where that panics.
+/// If the rank does not fit the pattern, a size is negative, the sizes do not divide or equal an
+/// extent, or the result is too large. Also if `min` or `max` has no element to choose from, or a
+/// sum of integers does not fit 64 bits.
 #[macro_export]
 macro_rules! try_reduce {
     ($($arguments:tt)*) => { $crate::__private::reduce!($crate $($arguments)*) };
+}
+
+/// Any sum of products of one to four tensors or views, by a pattern of
+/// [einops](https://einops.rocks). The operands are borrowed.
+///
+/// The pattern lists the axes of each operand and then those of the result. Elements are multiplied
+/// where their axes have the same name, and summed over the axes that the result leaves out. A name
+/// that is repeated in one operand takes its diagonal. `...` stands for an operand's other axes, and
+/// lines up from the last with the `...` of the others. An extent of 1 does not stretch. There may
+/// be 16 axes in all.
+///
+/// The compiler compares the ranks, the static extents and the names. An axis of the result is
+/// static, or has a name, if any operand says so. The result is a [`DynRank`](crate::DynRank) if
+/// every operand is, or if it has the `...` of one.
+///
+/// Operands are multiplied in pairs, in the order that takes the fewest multiplications, and each
+/// pair is a batched matrix product. With `x.par()` as an operand, those run on several threads.
+/// Integers keep their type, and overflow as the operators do. `f16` and `bf16` are summed as `f32`.
+///
+/// ```
+/// use rankwise::prelude::*;
+///
+/// let x = Tensor::from([[1, 2], [3, 4]]);
+/// assert_eq!(einsum!(x, x, "i j, j k -> i k"), Tensor::from([[7, 10], [15, 22]]));
+/// assert_eq!(einsum!(x, "i i ->")[[]], 5);
+///
+/// axis_names!(Seq, Key);
+/// let q = Tensor::<f32, shape![Seq: _, 12, 32]>::zeros([7, 12, 32]);
+/// let scores: Tensor<f32, shape![12, Seq: _, Key: _]> =
+///     einsum!(q, q.view().rename(Seq, Key), "s h d, t h d -> h s t");
+/// assert_eq!(scores.extents(), [12, 7, 7]);
+/// ```
+///
+/// # Panics
+/// If a rank does not fit the pattern, an axis has two different extents, or the result is too
+/// large to allocate.
+#[cfg(feature = "matmul")]
+#[doc(alias("tensordot", "outer", "trace", "diagonal"))]
+#[macro_export]
+macro_rules! einsum {
+    ($($arguments:tt)*) => { $crate::__private::or_panic($crate::__private::einsum!($crate $($arguments)*)) };
+}
+
+/// As [`einsum!`](crate::einsum).
+///
+/// # Errors
+/// If a rank does not fit the pattern, an axis has two different extents, or the result is too
+/// large to allocate.
+#[cfg(feature = "matmul")]
+#[macro_export]
+macro_rules! try_einsum {
+    ($($arguments:tt)*) => { $crate::__private::einsum!($crate $($arguments)*) };
 }

@@ -1,17 +1,37 @@
-//! Folds a closure along one axis, in one pass in row-major order.
+//! Folds a closure along some axes, in one pass in row-major order.
 
 use crate::__private::for_each_run;
 use crate::{Element, Shape, TensorRef};
+use core::ops::Range;
 
-/// Folds each element into its state. There is one for each position on the axes other than `axis`.
+/// What a fold does with its elements.
+pub(super) trait Folder<B, T: Copy> {
+    fn one(&mut self, state: B, x: T) -> B;
+
+    /// Folds several elements into one state.
+    #[inline(always)]
+    fn many(&mut self, state: B, xs: &[T]) -> B {
+        xs.iter().fold(state, |state, &x| self.one(state, x))
+    }
+}
+
+impl<B, T: Copy, F: FnMut(B, T) -> B> Folder<B, T> for F {
+    #[inline(always)]
+    fn one(&mut self, state: B, x: T) -> B {
+        self(state, x)
+    }
+}
+
+/// Folds each element into its state. There is one for each position on the axes other than `axes`.
 pub(super) fn fold_into<T: Element, S: Shape, B: Copy>(
     tensor: &TensorRef<T, S>,
-    axis: usize,
+    axes: Range<usize>,
     states: &mut [B],
-    mut f: impl FnMut(B, T) -> B,
+    mut folder: impl Folder<B, T>,
 ) {
     let extents = tensor.extents();
-    let (along, across) = (extents[axis], extents[axis + 1..].iter().product::<usize>());
+    let across: usize = extents[axes.end..].iter().product();
+    let along: usize = extents[axes].iter().product();
     // The next element is number `index` of those for the state at `first + column`.
     let (mut first, mut index, mut column) = (0, 0, 0);
     for_each_run(
@@ -22,12 +42,12 @@ pub(super) fn fold_into<T: Element, S: Shape, B: Copy>(
                 let piece;
                 if across == 1 {
                     (piece, run) = run.split_at(run.len().min(along - index));
-                    states[first] = piece.iter().copied().fold(states[first], &mut f);
+                    states[first] = folder.many(states[first], piece);
                     index += piece.len();
                 } else {
                     (piece, run) = run.split_at(run.len().min(across - column));
                     for (state, &x) in states[first + column..].iter_mut().zip(piece) {
-                        *state = f(*state, x);
+                        *state = folder.one(*state, x);
                     }
                     column += piece.len();
                     if column == across {

@@ -1,12 +1,14 @@
 //! Reductions, over everything or along one axis.
 
 mod fold;
+mod folded;
 
 use crate::__private::{
     Extreme, ExtremeAt, Mean, Serial, Sum, or_panic, reduce_all, reduce_axis, reduced_shape,
     reported_as,
 };
-use crate::{AsView, Element, Error, ReduceAxis, Scalar, Shape, Tensor, TensorRef};
+use crate::{AsView, AxisOf, Element, Error, ReduceAxis, Scalar, Shape, Tensor, TensorRef};
+use folded::Reduction;
 
 type SumOf<V> = <<V as AsView>::Elem as Scalar>::Sum;
 type MeanOf<V> = <<V as AsView>::Elem as Scalar>::Mean;
@@ -66,6 +68,75 @@ macro_rules! reduction {
             reduce_axis::<Serial, $reducer, _, _, A>(stringify!($name_axis), &self.as_view(), axis)
         }
     };
+}
+
+/// Declares a fold over everything and its form along an axis, with the `try_` twin of that.
+macro_rules! folded {
+    (
+        $(#[$doc:meta])*
+        fn $name:ident, $name_axis:ident, $try_name_axis:ident ($($argument:ident)?) -> $out:ty = $method:ident;
+        along an axis it fails $when:literal
+    ) => {
+        $(#[$doc])*
+        #[track_caller]
+        fn $name(&self $(, $argument: usize)?) -> $out
+        where
+            Self::Elem: Scalar,
+        {
+            or_panic(over_all(stringify!($name), &self.as_view()).$method($($argument)?))[[]]
+        }
+
+        #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), "), along one axis.")]
+        ///
+        /// # Panics
+        #[doc = $when]
+        #[track_caller]
+        fn $name_axis<A: ReduceAxis<Self::Shape>>(&self, axis: A $(, $argument: usize)?) -> Tensor<$out, A::Reduced>
+        where
+            Self::Elem: Scalar,
+        {
+            or_panic(self.$try_name_axis(axis $(, $argument)?))
+        }
+
+        #[doc = concat!("As [`", stringify!($name_axis), "`](Self::", stringify!($name_axis), ").")]
+        ///
+        /// # Errors
+        #[doc = $when]
+        fn $try_name_axis<A: ReduceAxis<Self::Shape>>(&self, axis: A $(, $argument: usize)?) -> Result<Tensor<$out, A::Reduced>, Error>
+        where
+            Self::Elem: Scalar,
+        {
+            along(stringify!($name_axis), &self.as_view(), axis)?.$method($($argument)?)
+        }
+    };
+}
+
+fn over_all<'a, T, S: Shape>(
+    op: &'static str,
+    tensor: &'a TensorRef<T, S>,
+) -> Reduction<'a, T, S, ()> {
+    let (axes, shape) = (0..tensor.rank(), ());
+    Reduction {
+        op,
+        tensor,
+        axes,
+        shape,
+    }
+}
+
+fn along<'a, T, S: Shape, A: ReduceAxis<S>>(
+    op: &'static str,
+    tensor: &'a TensorRef<T, S>,
+    axis: A,
+) -> Result<Reduction<'a, T, S, A::Reduced>, Error> {
+    let (axis, shape) = reduced_shape(op, tensor.shape(), axis)?;
+    let axes = axis..axis + 1;
+    Ok(Reduction {
+        op,
+        tensor,
+        axes,
+        shape,
+    })
 }
 
 /// Reductions. Each has a form for one axis, which is dropped unless it is given as
@@ -139,6 +210,7 @@ pub trait Reduce: AsView<Elem: Element> {
         /// let x = Tensor::from([[3, 1], [2, 4]]);
         /// assert_eq!((x.min(), x.min_axis(1).to_vec()), (1, vec![1, 2]));
         /// ```
+        #[doc(alias = "amin")]
         fn min, try_min, min_axis, try_min_axis -> Self::Elem = Extreme<false>;
         fails "there is no element to choose from"
     }
@@ -152,6 +224,7 @@ pub trait Reduce: AsView<Elem: Element> {
         /// let x = Tensor::from([[3, 1], [2, 4]]);
         /// assert_eq!((x.max(), x.max_axis(1).to_vec()), (4, vec![3, 4]));
         /// ```
+        #[doc(alias = "amax")]
         fn max, try_max, max_axis, try_max_axis -> Self::Elem = Extreme<true>;
         fails "there is no element to choose from"
     }
@@ -180,6 +253,112 @@ pub trait Reduce: AsView<Elem: Element> {
         /// ```
         fn argmax, try_argmax, argmax_axis, try_argmax_axis -> usize = ExtremeAt<true>;
         fails "there is no element to choose from"
+    }
+
+    folded! {
+        /// The variance: the sum of the squared distances from the mean, divided by the number of
+        /// elements less `ddof`. Pass 0 for NumPy's default, and 1 for PyTorch's. It is NaN or
+        /// infinite if there are no more elements than `ddof`.
+        ///
+        /// ```
+        /// use rankwise::prelude::*;
+        ///
+        /// let x = Tensor::from([[1, 3], [5, 7]]);
+        /// assert_eq!(x.var(0), 5.0);
+        /// assert_eq!(x.var_axis(Axis::<1>, 1), Tensor::from([2.0, 2.0]));
+        /// ```
+        #[doc(alias("variance", "std"))]
+        fn var, var_axis, try_var_axis (ddof) -> MeanOf<Self> = variance;
+        along an axis it fails "If there is no such axis."
+    }
+
+    folded! {
+        /// The product, in the type of a [`sum`](Self::sum). Floats are multiplied as `f64`, and
+        /// integers exactly.
+        ///
+        /// ```
+        /// use rankwise::prelude::*;
+        ///
+        /// let x = Tensor::from([[200_u8, 100], [1, 2]]);
+        /// assert_eq!((x.product(), x.product_axis(0).to_vec()), (40_000, vec![200, 200]));
+        /// ```
+        ///
+        /// # Panics
+        /// If a product of integers does not fit 64 bits.
+        #[doc(alias = "prod")]
+        fn product, product_axis, try_product_axis () -> SumOf<Self> = product;
+        along an axis it fails "If there is no such axis, or a product of integers does not fit 64 bits."
+    }
+
+    /// As [`product`](Self::product).
+    ///
+    /// # Errors
+    /// If a product of integers does not fit 64 bits.
+    fn try_product(&self) -> Result<SumOf<Self>, Error>
+    where
+        Self::Elem: Scalar,
+    {
+        Ok(over_all("product", &self.as_view()).product()?[[]])
+    }
+
+    folded! {
+        /// Whether any element is `true`, or a number other than 0.
+        ///
+        /// ```
+        /// use rankwise::prelude::*;
+        ///
+        /// let x = Tensor::from([[true, false], [false, false]]);
+        /// assert_eq!((x.any(), x.any_axis(1).to_vec()), (true, vec![true, false]));
+        /// ```
+        fn any, any_axis, try_any_axis () -> bool = any;
+        along an axis it fails "If there is no such axis."
+    }
+
+    folded! {
+        /// Whether no element is `false` or 0.
+        ///
+        /// ```
+        /// use rankwise::prelude::*;
+        ///
+        /// let x = Tensor::from([[1, 2], [3, 0]]);
+        /// assert_eq!((x.all(), x.all_axis(1).to_vec()), (false, vec![true, false]));
+        /// ```
+        fn all, all_axis, try_all_axis () -> bool = all;
+        along an axis it fails "If there is no such axis."
+    }
+
+    /// At each position of an axis, the [`sum`](Self::sum) of the elements up to and including it.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([[1, 2], [3, 4]]);
+    /// assert_eq!(x.cumsum(Axis::<0>), Tensor::from([[1, 2], [4, 6]]));
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such axis, or a sum of integers does not fit 64 bits.
+    #[doc(alias("cumulative_sum", "accumulate_axis_inplace"))]
+    #[track_caller]
+    fn cumsum(&self, axis: impl AxisOf<Self::Shape>) -> Tensor<SumOf<Self>, Self::Shape>
+    where
+        Self::Elem: Scalar,
+    {
+        or_panic(self.try_cumsum(axis))
+    }
+
+    /// As [`cumsum`](Self::cumsum).
+    ///
+    /// # Errors
+    /// If there is no such axis, or a sum of integers does not fit 64 bits.
+    fn try_cumsum(
+        &self,
+        axis: impl AxisOf<Self::Shape>,
+    ) -> Result<Tensor<SumOf<Self>, Self::Shape>, Error>
+    where
+        Self::Elem: Scalar,
+    {
+        along("cumsum", &self.as_view(), axis)?.cumulative_sums()
     }
 
     /// Folds the elements into `init`, in row-major order.
@@ -222,7 +401,7 @@ pub trait Reduce: AsView<Elem: Element> {
         let view = self.as_view();
         let (axis, shape) = reduced_shape("fold_axis", view.shape(), axis)?;
         let mut folded = Tensor::try_full(shape, init).map_err(reported_as("fold_axis"))?;
-        fold::fold_into(&view, axis, folded.as_mut_slice(), f);
+        fold::fold_into(&view, axis..axis + 1, folded.as_mut_slice(), f);
         Ok(folded)
     }
 }

@@ -1,5 +1,6 @@
 //! Whether two shapes are equal, or one broadcasts to the other, as far as the compiler can tell.
 
+use super::together::{Meets, MeetsConst};
 use super::verdict::Gate;
 use crate::shape::{Const, DynRank, MaybeNamed, Shape};
 use core::marker::PhantomData;
@@ -163,6 +164,10 @@ pub trait AgreesWithItself:
     + Agrees<Const<1>, Stretch, Open = ()>
     + RankAgrees<Self, Open = ()>
     + RankAgrees<usize, Open = ()>
+    + Meets<Self, Self>
+    + Meets<Const<1>, Self>
+    + Meets<usize, usize>
+    + MeetsConst<1, Self>
 {
 }
 impl AgreesWithItself for usize {}
@@ -300,4 +305,4 @@ macro_rules! each {
         each!($($rest)*);
     };
 }
-each!(A B C D E F);
+each!(A B C D E F G H I J K L);

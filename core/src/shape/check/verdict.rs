@@ -124,6 +124,15 @@ mistakes! {
         message = "the left side of the pattern is for rank {COUNT} or more, and the tensor has rank {N}",
         label = "too many axes besides `...`",
     }
+    BadOperandRank<OPERAND: usize, COUNT: usize>, OperandHasRank {
+        message = "the pattern gives operand {OPERAND} rank {COUNT}, and it has rank {N}",
+        label = "each axis needs a name in the pattern",
+        note = "`...` stands for any number of axes",
+    }
+    BadLeastOperandRank<OPERAND: usize, COUNT: usize>, OperandFitsRank {
+        message = "the pattern gives operand {OPERAND} rank {COUNT} or more, and it has rank {N}",
+        label = "too many axes besides `...`",
+    }
     BadPatternSize<MOST: usize>, PatternHasRoom {
         message = "on rank {N} this pattern goes through more than 16 axes: it takes at most rank {MOST}",
         label = "too many axes with those of `...`",

@@ -5,6 +5,7 @@ use super::zip::{map_any, map_as, update_in};
 use crate::error::or_panic;
 use crate::kernel::vectorized;
 use crate::kernel::zip::{Access, Pointers, Sequence, for_each_row};
+use crate::tensor::owned::allocate;
 use crate::tensor::{Tensor, TensorRef, zip};
 use crate::{Element, Scalar, Shape};
 
@@ -21,6 +22,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// # Panics
     /// If the result is too large to allocate. [`Zip::try_map`](crate::Zip::try_map)
     /// does not panic.
+    #[doc(alias("mapv", "vectorize"))]
     #[inline]
     #[track_caller]
     pub fn map<U>(&self, mut f: impl FnMut(T) -> U) -> Tensor<U, S> {
@@ -41,6 +43,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// x.map_in_place(|x| x.max(0));
     /// assert_eq!(x.to_vec(), [1, 0]);
     /// ```
+    #[doc(alias("mapv_inplace", "apply_"))]
     #[inline]
     pub fn map_in_place(&mut self, f: impl FnMut(T) -> T) {
         replace_each(self, sequence_for(&f, Sequence::RowMajor), f);
@@ -57,6 +60,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     ///
     /// # Panics
     /// If the result is too large to allocate.
+    #[doc(alias = "astype")]
     #[track_caller]
     pub fn cast<U: Scalar>(&self) -> Tensor<U, S>
     where
@@ -67,6 +71,27 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
             return or_panic(result);
         }
         or_panic(map_as(zip((self,)), "cast", |(x,)| x.cast_to()))
+    }
+}
+
+impl<T, S: Shape> TensorRef<T, S> {
+    /// A new tensor of `f` of a reference to each element, called in row-major order. It serves
+    /// elements of any type, and [`map`](Self::map) is faster for those that are [`Element`]s.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let words = Tensor::from([1, 22]).map(|n| n.to_string());
+    /// assert_eq!(words.map_ref(String::len), Tensor::from([1, 2]));
+    /// ```
+    ///
+    /// # Panics
+    /// If the result is too large to allocate.
+    #[track_caller]
+    pub fn map_ref<'a, U>(&'a self, f: impl FnMut(&'a T) -> U) -> Tensor<U, S> {
+        let (mut results, _) = or_panic(allocate("map_ref", self.shape()));
+        results.extend(self.iter().map(f));
+        or_panic(Tensor::new("map_ref", results, self.shape()))
     }
 }
 

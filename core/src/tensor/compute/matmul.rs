@@ -1,81 +1,43 @@
-//! The matrix product, through the `matrixmultiply` crate.
+//! The matrix product.
 
-use crate::shape::check::agree::{Agrees, Inner, NameAgrees};
-use crate::shape::check::verdict::Gate;
-use crate::shape::{same_extent, same_extents, same_rank, shape_of};
+use crate::kernel::product::{Origins, multiply};
+use crate::layout::permutation;
+use crate::plan::product::ProductPlan;
+use crate::shape::{List, same_extent, same_extents, shape_of};
 use crate::tensor::raw::Raw;
-use crate::tensor::{Tensor, TensorRef};
-use crate::{DynRank, Error, Float, MaybeNamed, SameShape, Scalar, Shape};
-
-/// `m`, `k`, `n`, `alpha`, `A` with its strides, `B` with its strides, `beta`, `C` with its strides.
-type Gemm<T> = unsafe fn(
-    usize,
-    usize,
-    usize,
-    T,
-    *const T,
-    isize,
-    isize,
-    *const T,
-    isize,
-    isize,
-    T,
-    *mut T,
-    isize,
-    isize,
-);
+use crate::tensor::{Tensor, TensorRef, View};
+use crate::{DynRank, Error, Float, MatMul, Number, SameShape, Shape};
 
 /// `f32` or `f64`.
 #[diagnostic::on_unimplemented(
     message = "a matrix product needs `f32` or `f64`, and these elements are `{Self}`",
-    note = "convert them with `cast()`"
+    note = "convert them with `cast()`, or use `einsum!`, which takes any number"
 )]
-pub trait MatMulElement: Float {
-    #[doc(hidden)]
-    const GEMM: Gemm<Self>;
-}
+pub trait MatMulElement: Float {}
 #[diagnostic::do_not_recommend]
-impl MatMulElement for f32 {
-    const GEMM: Gemm<f32> = matrixmultiply::sgemm;
-}
+impl MatMulElement for f32 {}
 #[diagnostic::do_not_recommend]
-impl MatMulElement for f64 {
-    const GEMM: Gemm<f64> = matrixmultiply::dgemm;
-}
-
-/// The shape of a matrix that may be multiplied by one of shape `Right`.
-#[diagnostic::on_unimplemented(
-    message = "a matrix product needs two tensors of rank 2, or two of `DynRank`",
-    label = "the shapes are `{Self}` and `{Right}`",
-    note = "for a batch, walk it with `axis_iter`; for a vector, add an axis with `insert_axis`"
-)]
-pub trait MatMul<Right: Shape>: Shape {
-    /// The rows of the left side by the columns of the right.
-    type Output: Shape;
-}
-impl<M: MaybeNamed, K: MaybeNamed, L: MaybeNamed, N: MaybeNamed> MatMul<(L, N)> for (M, K)
-where
-    K::Label: NameAgrees<L::Label, Open: Gate<K::Dim, Then: Agrees<L::Dim, Inner>>>,
-{
-    type Output = (M, N);
-}
-#[diagnostic::do_not_recommend]
-impl MatMul<DynRank> for DynRank {
-    type Output = DynRank;
-}
+impl MatMulElement for f64 {}
 
 impl<T, S: Shape> TensorRef<T, S> {
-    /// The matrix product, on views with any strides.
+    /// The matrix product of the last two axes, on views with any strides. The right side's other
+    /// axes broadcast to the left's, and either side may be a vector. [`MatMul`] lists the shapes.
     ///
     /// ```
     /// use rankwise::prelude::*;
     ///
     /// let a = Tensor::from([[1.0, 2.0], [3.0, 4.0]]);
     /// assert_eq!(a.matmul(&a.transpose()), Tensor::from([[5.0, 11.0], [11.0, 25.0]]));
+    /// assert_eq!(a.matmul(&Tensor::from([1.0, -1.0])), Tensor::from([-1.0, -1.0]));
+    ///
+    /// let batch = Tensor::<f64, shape![_, 7, 2]>::zeros([5, 7, 2]);
+    /// let _: Tensor<f64, shape![_, 7, 2]> = batch.matmul(&a);
     /// ```
     ///
     /// # Panics
-    /// If the inner extents differ, a rank is not 2, or the result is too large to allocate.
+    /// If the inner extents differ, a side has no axis, the right side's batch does not broadcast,
+    /// or the result is too large to allocate.
+    #[doc(alias("dot", "mm", "bmm", "mv"))]
     #[track_caller]
     pub fn matmul<R: Shape>(&self, right: &TensorRef<T, R>) -> Tensor<T, S::Output>
     where
@@ -88,7 +50,8 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// As [`matmul`](Self::matmul).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the inner extents differ, a side has no axis, the right side's batch does not broadcast,
+    /// or the result is too large to allocate.
     pub fn try_matmul<R: Shape>(
         &self,
         right: &TensorRef<T, R>,
@@ -97,15 +60,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         T: MatMulElement,
         S: MatMul<R>,
     {
-        let op = "matmul";
-        let shape = shape_of(op, &product_extents(op, &self.extents(), &right.extents())?)?;
-        // SAFETY: the extents are checked, and the new elements are nobody else's and all written.
-        unsafe {
-            Tensor::build(op, shape, |new| {
-                multiply(&new, &self.raw, &right.raw);
-                Ok(())
-            })
-        }
+        self.matmul_by(multiply, right)
     }
 
     /// As [`matmul`](Self::matmul), into an existing tensor or view.
@@ -119,7 +74,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// ```
     ///
     /// # Panics
-    /// As there, and if `target` does not have the product's extents.
+    /// If the two sides cannot be multiplied, or `target` does not have the product's extents.
     #[track_caller]
     pub fn matmul_into<R: Shape, D: Shape>(
         &self,
@@ -136,7 +91,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// As [`matmul_into`](Self::matmul_into).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the two sides cannot be multiplied, or `target` does not have the product's extents.
     pub fn try_matmul_into<R: Shape, D: Shape>(
         &self,
         target: &mut TensorRef<T, D>,
@@ -146,22 +101,97 @@ impl<T, S: Shape> TensorRef<T, S> {
         T: MatMulElement,
         S: MatMul<R, Output: SameShape<D>>,
     {
+        self.matmul_into_by(multiply, target, right)
+    }
+
+    /// This tensor as an operand of `einsum!`.
+    #[doc(hidden)]
+    pub fn as_einsum_operand(&self) -> Factor<'_, T, S> {
+        Factor {
+            view: self.view(),
+            threads: false,
+        }
+    }
+}
+
+impl<T: Number, S: Shape> TensorRef<T, S> {
+    pub(in crate::tensor) fn matmul_by<O: Shape>(
+        &self,
+        kernel: Kernel<T>,
+        right: &TensorRef<T, impl Shape>,
+    ) -> Result<Tensor<T, O>, Error> {
+        let op = "matmul";
+        let shape = shape_of(op, &product_extents(op, &self.extents(), &right.extents())?)?;
+        // SAFETY: the extents are checked, and the new elements are nobody else's and all written.
+        unsafe {
+            Tensor::build(op, shape, |new| {
+                run(kernel, &new, &self.raw, &right.raw);
+                Ok(())
+            })
+        }
+    }
+
+    pub(in crate::tensor) fn matmul_into_by(
+        &self,
+        kernel: Kernel<T>,
+        target: &mut TensorRef<T, impl Shape>,
+        right: &TensorRef<T, impl Shape>,
+    ) -> Result<(), Error> {
         let op = "matmul_into";
-        same_extents(
-            op,
-            &product_extents(op, &self.extents(), &right.extents())?,
-            &target.extents(),
-        )?;
+        let extents = product_extents(op, &self.extents(), &right.extents())?;
+        same_extents(op, &extents, &target.extents())?;
         // SAFETY: the extents are checked, and the borrows uphold the invariant for all three.
-        unsafe { multiply(&target.raw, &self.raw, &right.raw) };
+        unsafe { run(kernel, &target.raw, &self.raw, &right.raw) };
         Ok(())
     }
+}
+
+/// [`multiply`], or a function with the same contract that spreads the work over threads.
+pub(in crate::tensor) type Kernel<T> = unsafe fn(&ProductPlan, Origins<T>);
+
+/// An operand of `einsum!`.
+#[derive(Debug)]
+pub struct Factor<'a, T, S: Shape> {
+    /// The elements.
+    pub view: View<'a, T, S>,
+    /// Whether it came from `par()`.
+    pub threads: bool,
+}
+
+/// The matrix product, with its axes in another order: axis `i` of the product is axis `places[i]`
+/// of the result.
+pub fn matmul_in_order<T: Number>(
+    op: &'static str,
+    left: &TensorRef<T, DynRank>,
+    right: &TensorRef<T, DynRank>,
+    places: &[usize],
+    threads: bool,
+) -> Result<Tensor<T, DynRank>, Error> {
+    let product = product_extents(op, &left.extents(), &right.extents())?;
+    let mut extents = product;
+    for (&place, &extent) in places.iter().zip(&*product) {
+        extents[place] = extent;
+    }
+    let kernel: Kernel<T> = match threads {
+        #[cfg(feature = "rayon")]
+        true => crate::tensor::parallel::multiply_on_pool,
+        _ => multiply,
+    };
+    let write = |new: Raw<T, DynRank>| {
+        let out = new.part(|layout| layout.permute::<DynRank>(op, &permutation(places)))?;
+        // SAFETY: `places` has been found to be a permutation, so `out` has the checked extents of
+        // the product. The new elements are nobody else's.
+        unsafe { run(kernel, &out, &left.raw, &right.raw) };
+        Ok(())
+    };
+    // SAFETY: if `write` succeeds, it has written each element.
+    unsafe { Tensor::build(op, shape_of(op, &extents)?, write) }
 }
 
 /// The value, or a panic that gives both shapes. An axis and an extent alone would not say which
 /// side is meant.
 #[track_caller]
-fn or_panic_with_shapes<T, V>(
+pub(in crate::tensor) fn or_panic_with_shapes<T, V>(
     result: Result<V, Error>,
     left: &TensorRef<T, impl Shape>,
     right: &TensorRef<T, impl Shape>,
@@ -175,63 +205,65 @@ fn or_panic_with_shapes<T, V>(
     }
 }
 
-fn product_extents(op: &'static str, left: &[usize], right: &[usize]) -> Result<[usize; 2], Error> {
-    same_rank(op, 2, left.len())?;
-    same_rank(op, 2, right.len())?;
-    same_extent(op, 0, left[1], right[0])?;
-    Ok([left[0], right[1]])
-}
-
-/// The strides of a matrix, with tame values where the invariant allows any.
-fn strides<T, S: Shape>(matrix: &Raw<T, S>) -> [isize; 2] {
-    let (extents, empty) = (matrix.layout.extents(), matrix.layout.len() == 0);
-    [0, 1].map(|axis| {
-        if empty || extents[axis] == 1 {
-            1
-        } else {
-            matrix.layout.strides()[axis]
+fn product_extents(
+    op: &'static str,
+    left: &[usize],
+    right: &[usize],
+) -> Result<List<usize>, Error> {
+    let wrong_rank = |expected, found| Error::RankMismatch {
+        op,
+        expected,
+        found,
+    };
+    let (Some((&inner, outer)), 1..) = (left.split_last(), right.len()) else {
+        return Err(wrong_rank(1, 0));
+    };
+    if right.len() > left.len().max(2) {
+        return Err(wrong_rank(left.len().max(2), right.len()));
+    }
+    let (batch, matrix) = right.split_at(right.len().saturating_sub(2));
+    same_extent(op, batch.len(), inner, matrix[0])?;
+    for (axis, &from) in (left.len().saturating_sub(right.len())..).zip(batch) {
+        let to = left[axis];
+        if from != to && from != 1 {
+            return Err(Error::Broadcast { op, axis, from, to });
         }
-    })
+    }
+    let mut extents = List::new();
+    for &extent in outer.iter().chain(&matrix[1..]) {
+        extents.push(extent);
+    }
+    Ok(extents)
 }
 
 /// Writes each element of `out`.
 ///
 /// # Safety
-/// The extents are `[m, n]`, `[m, k]` and `[k, n]`. The inputs keep the invariant for a shared
-/// borrow, and `out` for a mutable one, though it may be uninitialized.
-unsafe fn multiply<T: MatMulElement, D: Shape, S: Shape, R: Shape>(
-    out: &Raw<T, D>,
-    left: &Raw<T, S>,
-    right: &Raw<T, R>,
+/// `out` has the [`product_extents`] of the inputs. They keep the invariant for a shared borrow,
+/// and `out` for a mutable one, though it may be uninitialized.
+unsafe fn run<T: Number>(
+    kernel: Kernel<T>,
+    out: &Raw<T, impl Shape>,
+    left: &Raw<T, impl Shape>,
+    right: &Raw<T, impl Shape>,
 ) {
-    let (m, k, n) = (
-        left.layout.extents()[0],
-        left.layout.extents()[1],
-        right.layout.extents()[1],
-    );
-    if m == 0 || n == 0 {
+    if out.layout.len() == 0 {
         return;
     }
-    let ([a0, a1], [b0, b1], [c0, c1]) = (strides(left), strides(right), strides(out));
-    let (a, b, c) = (left.ptr.as_ptr(), right.ptr.as_ptr(), out.ptr.as_ptr());
-    // SAFETY: `matrixmultiply` takes any strides for A and B, asks that the elements of C be
-    // distinct (rule 3), and does not read C when beta is 0.
-    unsafe {
-        T::GEMM(
-            m,
-            k,
-            n,
-            1_u8.cast_to(),
-            a,
-            a0,
-            a1,
-            b,
-            b0,
-            b1,
-            T::default(),
-            c,
-            c0,
-            c1,
-        )
-    }
+    let plan = ProductPlan::new(
+        &left.layout.extents(),
+        &right.layout.extents(),
+        [
+            out.layout.strides(),
+            left.layout.strides(),
+            right.layout.strides(),
+        ],
+    );
+    let origins = Origins {
+        out: out.ptr.as_ptr(),
+        left: left.ptr.as_ptr(),
+        right: right.ptr.as_ptr(),
+    };
+    // SAFETY: the caller's promise, and the plan has the extents and strides of these operands.
+    unsafe { kernel(&plan, origins) }
 }

@@ -3,7 +3,7 @@
 pub(super) mod equal;
 pub(crate) mod map;
 #[cfg(feature = "matmul")]
-pub(super) mod matmul;
+pub(crate) mod matmul;
 pub(crate) mod operators;
 pub(crate) mod reduce;
 pub(super) mod walk;

@@ -103,7 +103,8 @@ fn mapped<T: Element, U: Element, S: Shape>(
 /// is missing. This bound fails later, with the message of `Element`.
 #[diagnostic::on_unimplemented(
     message = "`{T}` cannot be copied as plain bytes: this needs `{T}: rankwise::Element`",
-    label = "this operation needs an `Element`"
+    label = "this operation needs an `Element`",
+    note = "`map_ref` and `iter` take any type"
 )]
 pub trait CombinesWith<T> {
     #[track_caller]

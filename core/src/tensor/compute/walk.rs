@@ -90,6 +90,12 @@ inputs!(0 A 1 B 2 C);
 inputs!(0 A 1 B 2 C 3 D);
 inputs!(0 A 1 B 2 C 3 D 4 E);
 inputs!(0 A 1 B 2 C 3 D 4 E 5 F);
+inputs!(0 A 1 B 2 C 3 D 4 E 5 F 6 G);
+inputs!(0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H);
+inputs!(0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H 8 I);
+inputs!(0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H 8 I 9 J);
+inputs!(0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H 8 I 9 J 10 K);
+inputs!(0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H 8 I 9 J 10 K 11 L);
 
 /// The output of a walk, whose elements the closure sees as `O`.
 pub struct Output<'a, O, S: Shape> {

@@ -9,7 +9,7 @@ use crate::tensor::{AsView, Tensor, TensorRef};
 use crate::{Element, Error, Shape};
 use core::ptr::NonNull;
 
-/// Pairs up the elements of a tuple of up to six tensors or views, for a closure to work on.
+/// Pairs up the elements of a tuple of up to 12 tensors or views, for a closure to work on.
 ///
 /// It makes one pass with no temporaries, and vectorizes over strided and broadcast inputs too. A
 /// closure that captures anything is called in row-major order. One that captures nothing is called
@@ -23,6 +23,7 @@ use core::ptr::NonNull;
 /// let normalized = zip((&pixels, &mean, &scale)).map(|(x, mean, scale)| (f32::from(x) - mean) * scale);
 /// assert_eq!(normalized, Tensor::from([[0.0, 0.0], [10.0, 5.0]]));
 /// ```
+#[doc(alias("azip", "nditer", "where"))]
 pub fn zip<I: ZipInputs>(inputs: I) -> Zip<I> {
     Zip(inputs)
 }
@@ -32,9 +33,9 @@ pub fn zip<I: ZipInputs>(inputs: I) -> Zip<I> {
 #[must_use = "a zip does nothing until it is given a closure"]
 pub struct Zip<I>(pub(in crate::tensor) I);
 
-/// A tuple of one to six tensors or views, or references to them, whose elements are [`Element`]s.
+/// A tuple of one to 12 tensors or views, or references to them, whose elements are [`Element`]s.
 #[diagnostic::on_unimplemented(
-    message = "`zip` takes a tuple of one to six tensors or views",
+    message = "`zip` takes a tuple of one to 12 tensors or views",
     label = "expected something like `(&a, &b)`"
 )]
 pub trait ZipInputs: Inputs<Self::Item> {
@@ -75,6 +76,12 @@ inputs!(A B C);
 inputs!(A B C D);
 inputs!(A B C D E);
 inputs!(A B C D E F);
+inputs!(A B C D E F G);
+inputs!(A B C D E F G H);
+inputs!(A B C D E F G H I);
+inputs!(A B C D E F G H I J);
+inputs!(A B C D E F G H I J K);
+inputs!(A B C D E F G H I J K L);
 
 impl<I: ZipInputs> Zip<I> {
     /// A new tensor of `f` of the elements, with the first input's shape. The others are broadcast
@@ -101,7 +108,7 @@ impl<I: ZipInputs> Zip<I> {
     /// As [`map`](Self::map).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If an input does not broadcast, or the result is too large to allocate.
     #[inline]
     pub fn try_map<U>(self, f: impl FnMut(I::Item) -> U) -> Result<Tensor<U, I::Shape>, Error>
     where
@@ -139,7 +146,7 @@ impl<I: ZipInputs> Zip<I> {
     /// As [`map_into`](Self::map_into).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If an input does not broadcast.
     #[inline]
     pub fn try_map_into<U: Element, S: Shape>(
         self,
@@ -184,7 +191,7 @@ impl<I: ZipInputs> Zip<I> {
     /// As [`update`](Self::update).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If an input does not broadcast.
     #[inline]
     pub fn try_update<U: Element, S: Shape>(
         self,

@@ -19,14 +19,14 @@ use rayon::prelude::*;
 const SLAB_BYTES: usize = 256 * 1024;
 
 /// Raw pointers on their way to other threads.
-struct Sent<T>(T);
-// SAFETY: it is made only below, of pointers to elements that the public methods bound by `Send`
+pub(super) struct Sent<T>(pub T);
+// SAFETY: it is made only in this folder, of pointers to elements that the public methods bound by `Send`
 // and `Sync`, and no two slabs write the same element.
 unsafe impl<T> Sync for Sent<T> {}
 
 impl<T> Sent<T> {
     /// A closure that used the field would capture it without the wrapper.
-    fn get(&self) -> &T {
+    pub fn get(&self) -> &T {
         &self.0
     }
 }
@@ -70,7 +70,7 @@ fn each_slab(
 }
 
 /// `job` of each number below `count`, with the instructions that the calling thread has chosen.
-fn each_on_pool<R: Send>(
+pub(super) fn each_on_pool<R: Send>(
     count: usize,
     job: impl Fn(usize) -> R + Sync + Send,
 ) -> impl IndexedParallelIterator<Item = R> {

@@ -1,10 +1,10 @@
-//! Axis and tile iterators as rayon's parallel iterators.
+//! The iterators over views, as rayon's parallel iterators.
 
-use crate::{AxisIter, Shape, Tiles, Viewable};
+use crate::{AxisIter, Lanes, Shape, Tiles, Viewable};
 use rayon::iter::plumbing::{Consumer, Producer, ProducerCallback, UnindexedConsumer, bridge};
 use rayon::prelude::*;
 
-/// What `into_par_iter()` makes of an [`AxisIter`] or of [`Tiles`].
+/// What `into_par_iter()` makes of an [`AxisIter`], of [`Lanes`] or of [`Tiles`].
 ///
 /// ```
 /// use rankwise::prelude::*;
@@ -48,6 +48,7 @@ macro_rules! parallel {
     };
 }
 parallel!(AxisIter [V: Viewable, O: Shape]);
+parallel!(Lanes [V: Viewable, L: Shape, O: Shape]);
 parallel!(Tiles [V: Viewable]);
 
 impl<I: Halves> ParallelIterator for ParIter<I> {

@@ -1,10 +1,14 @@
-//! The opt-in to threads: copies, pads, zips and reductions on rayon's current pool.
+//! The opt-in to threads: copies, pads, zips, reductions and products on rayon's current pool.
 
 mod engine;
 mod iter;
+#[cfg(feature = "matmul")]
+mod matmul;
 mod reduce;
 
 pub use iter::ParIter;
+#[cfg(feature = "matmul")]
+pub(super) use matmul::multiply_on_pool;
 
 use super::compute::walk::{Output, writing};
 use super::{Tensor, TensorRef, Zip, ZipInputs, ZipsInto};
@@ -16,6 +20,7 @@ use engine::{Pool, walk_on_pool};
 /// A tensor or a [`Zip`] whose next operation runs on rayon's current pool.
 ///
 /// Each method gives exactly the result of the one with the same name, and fails in the same cases.
+/// Only a product of floats may round differently, since the size of a share decides how it is summed.
 /// Work on less than half a megabyte stays on the calling thread, and so does a reduction of fewer
 /// than 262,144 elements. If the closure of a `map` panics, the results so far are leaked, not
 /// dropped.
@@ -33,7 +38,7 @@ use engine::{Pool, walk_on_pool};
 pub struct Par<V>(V);
 
 impl<T, S: Shape> TensorRef<T, S> {
-    /// Runs the next copy, pad or reduction of this tensor [on several threads](Par).
+    /// Runs the next copy, pad, reduction or product of this tensor [on several threads](Par).
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -77,12 +82,12 @@ impl<I: ZipInputs> Zip<I> {
 macro_rules! twins {
     ($(
         $owner:ident::$name:ident, $try_name:ident [$($generics:tt)*] ($self:ident $(, $arg:ident: $type:ty)*) -> $out:ty
-        $(where [$($bounds:tt)*])? $body:block
+        $(where [$($bounds:tt)*])?; fails $when:literal $body:block
     )*) => {$(
         #[doc = concat!("As [`", stringify!($owner), "::", stringify!($name), "`].")]
         ///
         /// # Panics
-        /// As there.
+        #[doc = $when]
         #[inline]
         #[track_caller]
         pub fn $name<$($generics)*>($self $(, $arg: $type)*) -> $out where $($($bounds)*)? {
@@ -92,7 +97,7 @@ macro_rules! twins {
         #[doc = concat!("As [`", stringify!($owner), "::", stringify!($try_name), "`].")]
         ///
         /// # Errors
-        /// As there.
+        #[doc = $when]
         #[inline]
         pub fn $try_name<$($generics)*>($self $(, $arg: $type)*) -> Result<$out, Error> where $($($bounds)*)? $body
     )*};
@@ -100,14 +105,17 @@ macro_rules! twins {
 
 impl<T: Element + Send + Sync, S: Shape> Par<&TensorRef<T, S>> {
     twins! {
-        TensorRef::to_tensor, try_to_tensor [] (self) -> Tensor<T, S> {
+        TensorRef::to_tensor, try_to_tensor [] (self) -> Tensor<T, S>;
+        fails "If the result is too large to allocate." {
             self.0.to_tensor_on::<Pool>()
         }
-        TensorRef::pad, try_pad [O: Shape] (self, widths: Pad<S, O>, mode: PadMode<T>) -> Tensor<T, O> {
+        TensorRef::pad, try_pad [O: Shape] (self, widths: Pad<S, O>, mode: PadMode<T>) -> Tensor<T, O>;
+        fails "If a width is negative, a mode other than `Constant` meets an empty axis, or the result is too large." {
             self.0.pad_on::<Pool, O>("pad", &widths, mode)
         }
         TensorRef::pad_into, try_pad_into [O: Shape + SameShape<D>, D: Shape]
-        (self, target: &mut TensorRef<T, D>, widths: Pad<S, O>, mode: PadMode<T>) -> () {
+        (self, target: &mut TensorRef<T, D>, widths: Pad<S, O>, mode: PadMode<T>) -> ();
+        fails "If a width is negative, a mode other than `Constant` meets an empty axis, or `target` does not have the padded extents." {
             self.0.pad_into_on::<Pool, O, D>(target, &widths, mode)
         }
     }
@@ -115,7 +123,8 @@ impl<T: Element + Send + Sync, S: Shape> Par<&TensorRef<T, S>> {
 
 impl<T: Element + Send + Sync, S: Shape> Par<&mut TensorRef<T, S>> {
     twins! {
-        TensorRef::assign, try_assign [F: Shape + BroadcastsTo<S>] (self, source: &TensorRef<T, F>) -> () {
+        TensorRef::assign, try_assign [F: Shape + BroadcastsTo<S>] (self, source: &TensorRef<T, F>) -> ();
+        fails "If `source` does not broadcast." {
             self.0.assign_on::<Pool, F>("assign", source)
         }
     }
@@ -129,7 +138,8 @@ impl<T: Element + Send + Sync, S: Shape> Par<&mut TensorRef<T, S>> {
 impl<I: ZipInputs<Item: Send + Sync>> Par<Zip<I>> {
     twins! {
         Zip::map, try_map [U: Send] (self, f: impl Fn(I::Item) -> U + Sync) -> Tensor<U, I::Shape>
-        where [I: ZipsInto<<I as ZipInputs>::Shape>] {
+        where [I: ZipsInto<<I as ZipInputs>::Shape>];
+        fails "If an input does not broadcast, or the result is too large to allocate." {
             let inputs = self.0.0;
             // SAFETY: the new elements are nobody else's, and the closure writes each. A `U` may hold
             // padding or pointers, so any staging must move it untyped.
@@ -141,13 +151,15 @@ impl<I: ZipInputs<Item: Send + Sync>> Par<Zip<I>> {
             }
         }
         Zip::map_into, try_map_into [U: Element + Send, S: Shape]
-        (self, target: &mut TensorRef<U, S>, f: impl Fn(I::Item) -> U + Sync) -> () where [I: ZipsInto<S>] {
+        (self, target: &mut TensorRef<U, S>, f: impl Fn(I::Item) -> U + Sync) -> () where [I: ZipsInto<S>];
+        fails "If an input does not broadcast." {
             let out = Output::written(&target.raw, Access::Write);
             // SAFETY: `target` is mutably borrowed, a `U` has no padding, and the closure writes each.
             unsafe { walk_on_pool(&self.0.0, out, |slot, item| writing(&f)(slot, item)) }
         }
         Zip::update, try_update [U: Element + Send, S: Shape]
-        (self, target: &mut TensorRef<U, S>, f: impl Fn(&mut U, I::Item) + Sync) -> () where [I: ZipsInto<S>] {
+        (self, target: &mut TensorRef<U, S>, f: impl Fn(&mut U, I::Item) + Sync) -> () where [I: ZipsInto<S>];
+        fails "If an input does not broadcast." {
             // SAFETY: `target` is mutably borrowed, and a `U` has no padding.
             unsafe { walk_on_pool(&self.0.0, Output::updated(&target.raw), f) }
         }

@@ -3,6 +3,7 @@
 mod cells;
 mod construct;
 mod display;
+pub(super) mod indices;
 pub(super) mod iter;
 mod nested;
 mod std_traits;

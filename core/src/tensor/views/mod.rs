@@ -2,7 +2,12 @@
 
 pub(super) mod crop;
 pub(super) mod disjoint;
+pub(super) mod lanes;
 pub(super) mod parts;
+#[cfg(feature = "matmul")]
+pub(crate) mod regroup;
+mod rename;
 pub(super) mod reshape;
 mod slice;
 pub(super) mod split;
+pub(super) mod together;

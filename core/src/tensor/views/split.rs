@@ -4,11 +4,14 @@ use crate::error::or_panic;
 use crate::shape::WindowAxis;
 use crate::tensor::any_view::{Viewable, part};
 use crate::tensor::raw::Raw;
-use crate::tensor::{AxisIter, Tiles};
-use crate::{AxisOf, Dim, Error, PerAxis, Shape, Span};
+use crate::tensor::{AxisIter, Lanes, Tiles};
+use crate::{AxisOf, Dim, Error, PerAxis, Shape, Span, Windows};
 
 type ErasedShape<V> = <<V as Viewable>::Shape as Shape>::Erased;
 type TwoViews<V, S> = (<V as Viewable>::View<S>, <V as Viewable>::View<S>);
+
+type LanesOf<V, A, S = <V as Viewable>::Shape> =
+    Lanes<<V as Viewable>::View<S>, (<A as AxisOf<S>>::Picked,), <A as AxisOf<S>>::Removed>;
 
 /// Slicing at any rank, and cutting a tensor into halves, lanes, windows and tiles. Each result is
 /// a view: [`Viewable`] says of which kind.
@@ -36,7 +39,7 @@ pub trait Split: Viewable {
     /// As [`slice_axis`](Self::slice_axis).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If there is no such axis, or the range does not fit it.
     #[inline]
     fn try_slice_axis(
         self,
@@ -44,6 +47,46 @@ pub trait Split: Viewable {
         span: impl Into<Span>,
     ) -> Result<Self::View<ErasedShape<Self>>, Error> {
         let op = "slice_axis";
+        part(self, |layout| {
+            layout.narrow_axis(op, axis.position(op, layout.rank())?, span.into())
+        })
+    }
+
+    /// As [`slice_axis`](Self::slice_axis), but the other axes keep their static extents.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// axis_names!(Seq);
+    /// let positions = Tensor::<f32, shape![Seq: 512, 384]>::zeros([512, 384]);
+    /// let used: View<f32, shape![Seq: _, 384]> = positions.slice_along(Seq, ..16);
+    /// assert_eq!(used.extents(), [16, 384]);
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such axis, or the range does not fit it.
+    #[doc(alias = "narrow")]
+    #[inline]
+    #[track_caller]
+    fn slice_along<A: AxisOf<Self::Shape>>(
+        self,
+        axis: A,
+        span: impl Into<Span>,
+    ) -> Self::View<A::Resized<usize>> {
+        or_panic(self.try_slice_along(axis, span))
+    }
+
+    /// As [`slice_along`](Self::slice_along).
+    ///
+    /// # Errors
+    /// If there is no such axis, or the range does not fit it.
+    #[inline]
+    fn try_slice_along<A: AxisOf<Self::Shape>>(
+        self,
+        axis: A,
+        span: impl Into<Span>,
+    ) -> Result<Self::View<A::Resized<usize>>, Error> {
+        let op = "slice_along";
         part(self, |layout| {
             layout.narrow_axis(op, axis.position(op, layout.rank())?, span.into())
         })
@@ -72,7 +115,7 @@ pub trait Split: Viewable {
     /// As [`slice_with`](Self::slice_with).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If a range does not fit its axis.
     #[inline]
     fn try_slice_with<R: Into<Span>>(
         self,
@@ -99,6 +142,7 @@ pub trait Split: Viewable {
     /// # Panics
     /// If there is no such axis, or `mid` is past its extent.
     #[inline]
+    #[doc(alias("split", "tensor_split"))]
     #[track_caller]
     fn split_at<A: AxisOf<Self::Shape>>(
         self,
@@ -111,7 +155,7 @@ pub trait Split: Viewable {
     /// As [`split_at`](Self::split_at).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If there is no such axis, or `mid` is past its extent.
     #[inline]
     fn try_split_at<A: AxisOf<Self::Shape>>(
         self,
@@ -140,6 +184,7 @@ pub trait Split: Viewable {
     /// # Panics
     /// If there is no such axis.
     #[inline]
+    #[doc(alias("unbind", "unstack", "outer_iter", "axis_iter_mut"))]
     #[track_caller]
     fn axis_iter<A: AxisOf<Self::Shape>>(
         self,
@@ -151,7 +196,7 @@ pub trait Split: Viewable {
     /// As [`axis_iter`](Self::axis_iter).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If there is no such axis.
     #[inline]
     #[allow(clippy::type_complexity, reason = "an alias would hide the result")]
     fn try_axis_iter<A: AxisOf<Self::Shape>>(
@@ -159,6 +204,38 @@ pub trait Split: Viewable {
         axis: A,
     ) -> Result<AxisIter<Self::View<Self::Shape>, A::Removed>, Error> {
         AxisIter::new(part(self, |layout| layout.cast("axis_iter"))?, axis)
+    }
+
+    /// The views of rank 1 that run along an axis, in row-major order of the other axes.
+    /// [`indexed`](Lanes::indexed) adds their indices.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let mut x = Tensor::from([[1, 2], [3, 5]]);
+    /// for mut column in x.view_mut().lanes(Axis::<0>) {
+    ///     column[[1]] -= column[[0]];
+    /// }
+    /// assert_eq!(x, Tensor::from([[1, 2], [2, 3]]));
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such axis.
+    #[doc(alias("lanes_mut", "rows", "columns", "apply_along_axis"))]
+    #[inline]
+    #[track_caller]
+    fn lanes<A: AxisOf<Self::Shape>>(self, axis: A) -> LanesOf<Self, A> {
+        or_panic(self.try_lanes(axis))
+    }
+
+    /// As [`lanes`](Self::lanes).
+    ///
+    /// # Errors
+    /// If there is no such axis.
+    #[inline]
+    fn try_lanes<A: AxisOf<Self::Shape>>(self, axis: A) -> Result<LanesOf<Self, A>, Error> {
+        let axis = axis.position("lanes", self.raw().layout.rank())?;
+        Lanes::new(part(self, |layout| layout.cast("lanes"))?, axis)
     }
 
     /// Sliding windows of `size` at every `step` of an axis. That axis then counts the windows, and
@@ -175,6 +252,7 @@ pub trait Split: Viewable {
     /// # Panics
     /// If there is no such axis, `size` is 0 or past its extent, or `step` is 0.
     #[inline]
+    #[doc(alias("axis_windows"))]
     #[track_caller]
     fn windows<A: WindowAxis<Self::Shape, D>, D: Dim>(
         self,
@@ -188,7 +266,7 @@ pub trait Split: Viewable {
     /// As [`windows`](Self::windows).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If there is no such axis, `size` is 0 or past its extent, or `step` is 0.
     #[inline]
     fn try_windows<A: WindowAxis<Self::Shape, D>, D: Dim>(
         self,
@@ -198,6 +276,40 @@ pub trait Split: Viewable {
     ) -> Result<Self::Shared<A::Windowed>, Error> {
         let (op, Raw { ptr, layout }) = ("windows", *self.raw());
         let layout = layout.windows(op, axis.position(op, layout.rank())?, size.get(), step)?;
+        // SAFETY: `self` is consumed, and windows keep rules 1 and 2.
+        Ok(unsafe { Self::wrap_shared(Raw { ptr, layout }) })
+    }
+
+    /// Sliding windows over several axes at once, as a [`windows!`](crate::windows) gives them. Those
+    /// axes then count the windows, and new last axes run along each window in the same order. The
+    /// view is shared, since windows may overlap.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([[1, 2, 3, 4], [8, 7, 6, 5]]);
+    /// let windows: View<i32, shape![1, 2, 2, 2]> = x.sliding_windows(windows![2, 2;2]);
+    /// assert_eq!(reduce!(windows, "h w i j -> h w", max), Tensor::from([[8, 6]]));
+    /// ```
+    ///
+    /// # Panics
+    /// If a size or a step is below 1, a size is past its extent, or the items do not fit the rank.
+    #[doc(alias("sliding_window_view", "unfold", "im2col", "windows_with_stride"))]
+    #[track_caller]
+    fn sliding_windows<O: Shape>(self, windows: Windows<Self::Shape, O>) -> Self::Shared<O> {
+        or_panic(self.try_sliding_windows(windows))
+    }
+
+    /// As [`sliding_windows`](Self::sliding_windows).
+    ///
+    /// # Errors
+    /// If a size or a step is below 1, a size is past its extent, or the items do not fit the rank.
+    fn try_sliding_windows<O: Shape>(
+        self,
+        windows: Windows<Self::Shape, O>,
+    ) -> Result<Self::Shared<O>, Error> {
+        let Raw { ptr, layout } = *self.raw();
+        let layout = layout.sliding_windows("sliding_windows", &windows)?;
         // SAFETY: `self` is consumed, and windows keep rules 1 and 2.
         Ok(unsafe { Self::wrap_shared(Raw { ptr, layout }) })
     }
@@ -217,6 +329,7 @@ pub trait Split: Viewable {
     ///
     /// # Panics
     /// If a size is 0.
+    #[doc(alias("chunks", "exact_chunks"))]
     #[track_caller]
     fn tiles(self, size: impl PerAxis<Self::Shape>) -> Tiles<Self::View<Self::Shape>> {
         or_panic(self.try_tiles(size))
@@ -225,7 +338,7 @@ pub trait Split: Viewable {
     /// As [`tiles`](Self::tiles).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If a size is 0.
     fn try_tiles(
         self,
         size: impl PerAxis<Self::Shape>,
@@ -258,7 +371,7 @@ pub trait Split: Viewable {
     /// As [`overlapping_tiles`](Self::overlapping_tiles).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If a size is not above its overlap.
     fn try_overlapping_tiles(
         self,
         size: impl PerAxis<Self::Shape>,

@@ -1,0 +1,117 @@
+//! One product of float matrices, through the crate `gemm`.
+
+use super::Origins;
+use crate::plan::loops::Loop;
+use crate::plan::product::{LEFT, Matrices, OUT, RIGHT};
+use crate::{Number, Scalar};
+use core::any::Any;
+use gemm_common::Parallelism;
+
+/// `out = alpha * out + beta * left * right`. Each matrix comes with the strides of its columns
+/// and of its rows, in that order.
+#[rustfmt::skip]
+type Gemm<T> = unsafe fn(
+    /* rows, columns, inner */ usize, usize, usize,
+    /* out, and whether to read it */ *mut T, isize, isize, bool,
+    /* left */ *const T, isize, isize,
+    /* right */ *const T, isize, isize,
+    /* alpha, beta */ T, T,
+    /* which to conjugate */ bool, bool, bool,
+    Parallelism,
+);
+
+/// Up to this many multiplications, plain loops finish before gemm has set itself up.
+const FEW_PRODUCTS: usize = 256;
+/// From this many terms, gemm's vectors pay off even for a single sum.
+const LONG_SUM: usize = 16;
+
+/// gemm's function for `T`, and the product in the form that suits it.
+pub struct Kernel<T> {
+    gemm: Gemm<T>,
+    matrices: Matrices,
+    is_transposed: bool,
+    /// From index 0 to where the loops of `matrices` start.
+    start: [isize; 3],
+}
+
+impl<T: Number> Kernel<T> {
+    /// `None` if gemm does not serve `T`, or the product is too small for it.
+    pub fn choose(matrices: Matrices) -> Option<Self> {
+        let (results, terms) = (
+            matrices.rows.extent * matrices.columns.extent,
+            matrices.inner.extent,
+        );
+        // This also keeps empty sides, whose strides may be anything, away from gemm.
+        if terms < LONG_SUM && results.saturating_mul(terms) <= FEW_PRODUCTS {
+            return None;
+        }
+        let for_f32: Gemm<f32> = gemm_f32::gemm::f32::get_gemm_fn();
+        let for_f64: Gemm<f64> = gemm_f64::gemm::f64::get_gemm_fn();
+        let functions: [&dyn Any; 2] = [&for_f32, &for_f64];
+        let gemm = *functions.into_iter().find_map(<dyn Any>::downcast_ref)?;
+
+        let is_transposed = strided_moves(matrices.transposed()) < strided_moves(matrices);
+        let mut matrices = if is_transposed {
+            matrices.transposed()
+        } else {
+            matrices
+        };
+        let mut start = [0; 3];
+        forwards(&mut matrices.rows, OUT, &mut start);
+        forwards(&mut matrices.columns, OUT, &mut start);
+        forwards(&mut matrices.inner, LEFT, &mut start);
+        Some(Self {
+            gemm,
+            matrices,
+            is_transposed,
+            start,
+        })
+    }
+
+    /// Writes each element of one result.
+    ///
+    /// # Safety
+    /// As for [`super::multiply`], with the loops that were given to [`choose`](Self::choose).
+    #[rustfmt::skip]
+    pub unsafe fn multiply(&self, origins: Origins<T>) {
+        let origins = if self.is_transposed { origins.transposed() } else { origins };
+        let Origins { out, left, right } = origins.offset(self.start);
+        let Matrices { rows, columns, inner } = self.matrices;
+        // gemm looks for strides of 1 to choose its loops for vectors.
+        let stride = |axis: Loop<3>, operand: usize| if axis.extent > 1 { axis.strides[operand] } else { 1 };
+        // SAFETY: the caller's promise, and these loops reach the same elements as the caller's.
+        // gemm takes any such strides, and is told not to read the result.
+        unsafe {
+            (self.gemm)(
+                rows.extent, columns.extent, inner.extent,
+                out, stride(columns, OUT), stride(rows, OUT), false,
+                left, stride(inner, LEFT), stride(rows, LEFT),
+                right, stride(columns, RIGHT), stride(inner, RIGHT),
+                T::default(), 1_u8.cast_to(),
+                false, false, false,
+                Parallelism::None,
+            );
+        }
+    }
+}
+
+/// An estimate of how many elements gemm moves one at a time. Its vectors run down the columns of
+/// the left side and of the result, so it gathers or scatters those if they are not contiguous.
+fn strided_moves(matrices: Matrices) -> usize {
+    let rows = matrices.rows;
+    let per_row = |operand: usize, count: usize| match rows.strides[operand].unsigned_abs() {
+        1 => 0,
+        _ => count,
+    };
+    let per_row =
+        per_row(LEFT, matrices.inner.extent).saturating_add(per_row(OUT, matrices.columns.extent));
+    rows.extent.saturating_mul(per_row)
+}
+
+/// Turns `axis` around if it runs backwards through `operand`, as gemm's own front end does.
+fn forwards(axis: &mut Loop<3>, operand: usize, start: &mut [isize; 3]) {
+    if axis.strides[operand] < 0 {
+        *start = axis.advance(*start, axis.extent - 1);
+        axis.strides = axis.strides.map(isize::wrapping_neg);
+    }
+}

@@ -1,0 +1,139 @@
+//! The shape of a matrix product.
+
+use super::agree::{Agrees, Inner, Lists, NameAgrees, Stretch};
+use super::list::ToShape;
+use super::verdict::{Gate, Holds};
+use crate::shape::{Const, DynRank, MaybeNamed, Shape};
+
+/// The shape of a tensor that may be multiplied by one of shape `Right`.
+///
+/// | Left | Right | Output |
+/// |---|---|---|
+/// | `[.., M, K]` | `[.., K, N]` | `[.., M, N]` |
+/// | `[.., K]` | `[K, N]` | `[.., N]` |
+/// | `[.., K]` | `[K]` | `[..]` |
+///
+/// The leading axes of the right side broadcast to those of the left. A [`DynRank`] multiplies only
+/// a `DynRank`.
+#[diagnostic::on_unimplemented(
+    message = "a matrix product needs two shapes whose ranks are known, or two of `DynRank`",
+    label = "the shapes are `{Self}` and `{Right}`",
+    note = "call `into_dyn()` on both; generic code can state `Left: MatMul<Right>`"
+)]
+pub trait MatMul<Right: Shape>: Shape {
+    /// The shape of the product.
+    type Output: Shape;
+}
+impl<Left, Right, Lists, Output: Shape> MatMul<Right> for Left
+where
+    Left: Shape<
+        Rank: KnownRank<
+            Open: Gate<
+                Right::Rank,
+                Then: KnownRank<Open: Gate<(Left::Backwards, Right::Backwards), Then = Lists>>,
+            >,
+        >,
+    >,
+    Right: Shape,
+    Lists: Multiplies<List: ToShape<Verdict: Holds<Value = Output>>>,
+{
+    type Output = Output;
+}
+#[diagnostic::do_not_recommend]
+impl MatMul<DynRank> for DynRank {
+    type Output = DynRank;
+}
+
+/// The rank of a tuple.
+#[diagnostic::on_unimplemented(
+    message = "a matrix product needs two shapes whose ranks are known, or two of `DynRank`",
+    label = "the compiler does not know the rank of one side",
+    note = "call `into_dyn()` on both; generic code can state `Left: MatMul<Right>`"
+)]
+pub trait KnownRank {
+    /// A `Gate`.
+    type Open;
+}
+#[diagnostic::do_not_recommend]
+impl<const RANK: usize> KnownRank for Const<RANK> {
+    type Open = ();
+}
+
+/// The backward lists of the two sides.
+#[diagnostic::on_unimplemented(
+    message = "a matrix product needs at least one axis on each side",
+    label = "one side has rank 0",
+    note = "`*` multiplies by a scalar"
+)]
+pub trait Multiplies {
+    /// The backward list of the result.
+    type List;
+}
+impl<K, Outer, L, List> Multiplies for ((K, Outer), (L, ()))
+where
+    K: Contracts<L, Open: Gate<Outer, Then = List>>,
+{
+    type List = List;
+}
+impl<K, Outer, N, L, Batch, Pair> Multiplies for ((K, Outer), (N, (L, Batch)))
+where
+    K: Contracts<L, Open: Gate<(Outer, Batch), Then = Pair>>,
+    Pair: Batches,
+{
+    type List = (N, Pair::Outer);
+}
+
+/// The last axis of the left side, which agrees with the axis `Rows` of the right.
+pub trait Contracts<Rows> {
+    /// A `Gate`.
+    type Open;
+}
+impl<K: MaybeNamed, Rows: MaybeNamed, Own: Agrees<Rows::Dim, Inner>> Contracts<Rows> for K
+where
+    K::Label: NameAgrees<Rows::Label, Open: Gate<K::Dim, Then = Own>>,
+{
+    type Open = Own::Open;
+}
+
+/// The axes of the left side before its last, and those of the right side before its last two.
+#[diagnostic::on_unimplemented(
+    message = "the right side of a matrix product has more axes than the left",
+    label = "only the right side is broadcast",
+    note = "call `broadcast` on the left side, or write the product with `einsum!`"
+)]
+pub trait Batches {
+    /// The first of the two lists.
+    type Outer;
+}
+#[diagnostic::do_not_recommend]
+impl<Outer> Batches for (Outer, ()) {
+    type Outer = Outer;
+}
+impl<M, Own, Last, Rest> Batches for ((M, Own), (Last, Rest))
+where
+    (Own, (Last, Rest)): NoLonger<Open: Gate<(Own, (Last, Rest)), Then: Lists<Stretch>>>,
+{
+    type Outer = (M, Own);
+}
+
+/// A pair of backward lists, the second of which is no longer than the first.
+#[diagnostic::on_unimplemented(
+    message = "the right side of a matrix product has more axes than the left",
+    label = "only the right side is broadcast",
+    note = "call `broadcast` on the left side, or write the product with `einsum!`"
+)]
+pub trait NoLonger {
+    /// A `Gate`.
+    type Open;
+}
+#[diagnostic::do_not_recommend]
+impl<Own> NoLonger for (Own, ()) {
+    type Open = ();
+}
+#[diagnostic::do_not_recommend]
+impl<A, Own, B, Other> NoLonger for ((A, Own), (B, Other))
+where
+    (Own, Other): NoLonger,
+{
+    type Open = ();
+}

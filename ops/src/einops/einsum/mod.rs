@@ -1,0 +1,126 @@
+//! `einsum!`: any sum of products, as a few batched matrix products.
+
+mod axes;
+mod check;
+mod order;
+mod term;
+
+pub use axes::Equation;
+pub use check::{Extents, NO_END, fallbacks};
+
+use super::Types;
+use crate::__private::{Factor, check_bytes, reported_as, shape_of, zeros};
+use crate::{DynRank, Error, Number, Shape, Tensor, View};
+use alloc::vec::Vec;
+use axes::Axes;
+use order::{cheapest_pair, set_of, still_needed};
+use term::{Elements, Steps, Term};
+
+const OP: &str = "einsum";
+
+/// Fills the place of an operand that the call does not have.
+pub fn no_operand<'a, T>() -> Option<Factor<'a, T, ()>> {
+    None
+}
+
+/// Does the work of `einsum!`.
+#[allow(
+    clippy::type_complexity,
+    reason = "an alias would hide the four shapes"
+)]
+pub fn einsum<T: Number, A: Shape, B: Shape, C: Shape, D: Shape, O: Shape>(
+    a: Option<Factor<T, A>>,
+    b: Option<Factor<T, B>>,
+    c: Option<Factor<T, C>>,
+    d: Option<Factor<T, D>>,
+    equation: &Equation,
+    _: fn(Types<A>, Types<B>, Types<C>, Types<D>) -> Types<O>,
+) -> Result<Tensor<T, O>, Error> {
+    let operands = [erased(a), erased(b), erased(c), erased(d)];
+    let result = evaluate(&operands, equation).and_then(Tensor::try_into_shape);
+    result.map_err(reported_as(OP))
+}
+
+fn erased<T, S: Shape>(operand: Option<Factor<T, S>>) -> Option<Factor<T, DynRank>> {
+    operand.map(|Factor { view, threads }| Factor {
+        view: view.into_dyn(),
+        threads,
+    })
+}
+
+fn evaluate<T: Number>(
+    operands: &[Option<Factor<T, DynRank>>],
+    equation: &Equation,
+) -> Result<Tensor<T, DynRank>, Error> {
+    let views: Vec<_> = operands
+        .iter()
+        .flatten()
+        .map(|operand| operand.view)
+        .collect();
+    let threads = operands.iter().flatten().any(|operand| operand.threads);
+    let shapes: Vec<_> = views.iter().map(|view| view.extents()).collect();
+    let axes = Axes::new(equation, &shapes)?;
+    let extents: Vec<_> = axes.result.iter().map(|&axis| axes.extents[axis]).collect();
+    if axes.extents.contains(&0) {
+        return zeros(OP, shape_of(OP, &extents)?);
+    }
+    check_bytes(OP, &extents, size_of::<T>())?;
+    let is_half = size_of::<T>() == 2 && T::default().as_integer().is_none();
+    let result = if is_half {
+        // A sum in half precision would stop growing after a few thousand terms.
+        let widened: Vec<Tensor<f32, DynRank>> = views.iter().map(|view| view.cast()).collect();
+        let views: Vec<_> = widened.iter().map(|tensor| tensor.view()).collect();
+        contract(&views, &axes, threads)?.cast()
+    } else {
+        contract(&views, &axes, threads)?
+    };
+    result.try_into_reshaped(&extents)
+}
+
+/// The result, without its axes of extent 1.
+fn contract<T: Number>(
+    operands: &[View<T, DynRank>],
+    axes: &Axes,
+    threads: bool,
+) -> Result<Tensor<T, DynRank>, Error> {
+    let extents = &axes.extents;
+    let steps = Steps { extents, threads };
+    let result = steps.listed(&axes.result, order::AxisSet::MAX);
+    let term = |(&view, axes): (_, &Vec<usize>)| Term {
+        elements: Elements::Borrowed(view),
+        axes: axes.clone(),
+    };
+    let mut terms: Vec<_> = operands.iter().zip(&axes.operands).map(term).collect();
+    let sets = |terms: &[Term<T>]| {
+        terms
+            .iter()
+            .map(|term| steps.set_of(term))
+            .collect::<Vec<_>>()
+    };
+
+    if let [term] = &terms[..] {
+        return match steps.set_of(term) == set_of(&result) {
+            true => steps.arranged(term, &result)?.try_to_tensor(),
+            false => steps.sum(term, &result),
+        };
+    }
+    // An axis that only one operand has is summed first, which makes every product smaller.
+    for number in 0..terms.len() {
+        let needed = still_needed(&sets(&terms), [number; 2], set_of(&result));
+        if steps.set_of(&terms[number]) & !needed != 0 {
+            let axes = steps.listed(&terms[number].axes, needed);
+            let elements = Elements::Owned(steps.sum(&terms[number], &axes)?);
+            terms[number] = Term { elements, axes };
+        }
+    }
+    while terms.len() > 2 {
+        let sets = sets(&terms);
+        let ([first, second], _) = cheapest_pair(&sets, set_of(&result), extents);
+        let needed = still_needed(&sets, [first, second], set_of(&result));
+        let right = terms.remove(second);
+        let axes = steps.listed(&[&terms[first].axes[..], &right.axes].concat(), needed);
+        let elements = Elements::Owned(steps.multiply(&terms[first], &right, &axes)?);
+        terms[first] = Term { elements, axes };
+    }
+    steps.multiply(&terms[0], &terms[1], &result)
+}

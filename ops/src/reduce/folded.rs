@@ -1,0 +1,148 @@
+//! The reductions that are folds: the variance, the product, `any`, `all` and the cumulative sum.
+
+use super::fold::{Folder, fold_into};
+use crate::__private::{Mean, Reducer, Serial, Sum, reduce_axes, reported_as, with_room};
+use crate::{Error, Number, Scalar, Shape, Tensor, TensorRef};
+use alloc::{format, vec::Vec};
+use core::{any::type_name, ops::Range};
+
+/// One reduction of some `axes` of a tensor, whose results have the shape `O`.
+pub(super) struct Reduction<'a, T, S: Shape, O> {
+    pub op: &'static str,
+    pub tensor: &'a TensorRef<T, S>,
+    pub axes: Range<usize>,
+    pub shape: O,
+}
+
+impl<T: Scalar, S: Shape, O: Shape> Reduction<'_, T, S, O> {
+    /// The state of each result, once `folder` has taken its elements.
+    fn fold<B: Copy>(&self, start: B, folder: impl Folder<B, T>) -> Result<Tensor<B, O>, Error> {
+        let mut states = Tensor::try_full(self.shape, start).map_err(reported_as(self.op))?;
+        fold_into(
+            self.tensor,
+            self.axes.clone(),
+            states.as_mut_slice(),
+            folder,
+        );
+        Ok(states)
+    }
+
+    /// The results that `finish` makes of the `states`.
+    fn finish<B: Copy, U>(
+        &self,
+        states: &[B],
+        finish: impl Fn(B) -> Result<U, Error>,
+    ) -> Result<Tensor<U, O>, Error> {
+        let mut results = with_room(self.op, states.len())?;
+        for &state in states {
+            results.push(finish(state)?);
+        }
+        Tensor::from_vec(results, self.shape)
+    }
+
+    pub fn any(&self) -> Result<Tensor<bool, O>, Error> {
+        self.fold(false, |any: bool, x: T| any | x.cast_to::<bool>())
+    }
+
+    pub fn all(&self) -> Result<Tensor<bool, O>, Error> {
+        self.fold(true, |all: bool, x: T| all & x.cast_to::<bool>())
+    }
+
+    pub fn product(&self) -> Result<Tensor<T::Sum, O>, Error> {
+        if T::Sum::default().as_integer().is_none() {
+            let products = self.fold(1.0, |product: f64, x: T| product * x.cast_to::<f64>())?;
+            return self.finish(products.as_slice(), |product| Ok(product.cast_to()));
+        }
+        // A product that has saturated stays too large, unless a later 0 makes it exact again.
+        let exact = |x: T::Sum| x.as_integer().unwrap_or_default();
+        let products = self.fold(1, |product: i128, x: T| {
+            product.saturating_mul(exact(x.cast_to()))
+        })?;
+        self.finish(products.as_slice(), |product| {
+            let narrow = (product as u64).cast_to();
+            let too_large = || does_not_fit::<T::Sum>(self.op, "the product");
+            (exact(narrow) == product)
+                .then_some(narrow)
+                .ok_or_else(too_large)
+        })
+    }
+
+    /// It finds the means first, since the one-pass formula loses its digits to a large mean.
+    pub fn variance(&self, ddof: usize) -> Result<Tensor<T::Mean, O>, Error> {
+        let means = reduce_axes::<Serial, Mean, _, _, _>(
+            self.op,
+            self.tensor,
+            self.axes.clone(),
+            self.shape,
+        )?;
+        let mut states: Vec<Deviations> = with_room(self.op, means.len())?;
+        states.extend(means.as_slice().iter().map(|mean| Deviations {
+            mean: mean.cast_to(),
+            squares: 0.0,
+        }));
+        fold_into(self.tensor, self.axes.clone(), &mut states, Squares);
+        let count: usize = self.tensor.extents()[self.axes.clone()].iter().product();
+        let freedom = count.saturating_sub(ddof) as f64;
+        self.finish(&states, |state| Ok((state.squares / freedom).cast_to()))
+    }
+
+    /// The sum so far at each element.
+    pub fn cumulative_sums(&self) -> Result<Tensor<T::Sum, S>, Error> {
+        let (mut sums, mut overflow) = (with_room(self.op, self.tensor.len())?, None);
+        if !self.tensor.is_empty() {
+            self.fold(<Sum as Reducer<T>>::start(), |sum, x: T| {
+                let sum = <Sum as Reducer<T>>::then(sum, Sum::of_few(&[x], 0, 1));
+                let narrow = <Sum as Reducer<T>>::finish(sum, 1);
+                sums.push(narrow.unwrap_or_else(|exact| {
+                    overflow.get_or_insert(exact);
+                    T::Sum::default()
+                }));
+                sum
+            })?;
+        }
+        match overflow {
+            Some(sum) => Err(does_not_fit::<T::Sum>(self.op, &format!("the sum {sum}"))),
+            None => Tensor::from_vec(sums, self.tensor.shape()),
+        }
+    }
+}
+
+fn does_not_fit<U>(op: &'static str, what: &str) -> Error {
+    let reason = format!("{what} does not fit `{}`", type_name::<U>());
+    Error::InvalidArgument { op, reason }
+}
+
+#[derive(Clone, Copy)]
+struct Deviations {
+    mean: f64,
+    /// The sum of the squared distances from `mean`.
+    squares: f64,
+}
+
+struct Squares;
+
+impl<T: Scalar> Folder<Deviations, T> for Squares {
+    #[inline(always)]
+    fn one(&mut self, mut state: Deviations, x: T) -> Deviations {
+        let distance = x.cast_to::<f64>() - state.mean;
+        state.squares += distance * distance;
+        state
+    }
+
+    /// Several sums side by side let the compiler use vectors.
+    #[inline(always)]
+    fn many(&mut self, mut state: Deviations, xs: &[T]) -> Deviations {
+        let (chunks, rest) = xs.as_chunks::<16>();
+        if !chunks.is_empty() {
+            let mut sums = [0.0; 16];
+            for chunk in chunks {
+                for (sum, x) in sums.iter_mut().zip(chunk) {
+                    let distance = x.cast_to::<f64>() - state.mean;
+                    *sum += distance * distance;
+                }
+            }
+            state.squares += sums.iter().sum::<f64>();
+        }
+        rest.iter().fold(state, |state, &x| self.one(state, x))
+    }
+}
