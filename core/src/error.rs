@@ -1,4 +1,4 @@
-//! The one run-time error type, and the bridge from a `try_` method to its panicking twin.
+//! The error type of all run-time checks, and the helpers that turn an error into a panic.
 
 use alloc::string::String;
 use core::fmt;
@@ -173,8 +173,12 @@ fn fail(error: Error) -> ! {
     panic!("{error}")
 }
 
-/// An error type with no values, so that `?` panics at the caller's line when it converts to it.
-/// A `Result<T, Panic>` has the layout of a `T`, so a large `T` is not moved in and out of it.
+/// An error type that has no values, because converting an [`Error`] to it panics at the caller's
+/// line.
+///
+/// A function that is generic over its error type can then serve both a `try_` method and the one
+/// that panics. `Result<T, Panic>` has the same layout as `T`, so the second does not pay for
+/// moving a large `T` into and out of a `Result`.
 pub(crate) enum Panic {}
 
 impl From<Error> for Panic {

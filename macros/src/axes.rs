@@ -31,7 +31,8 @@ pub fn expand(input: MacroInput) -> Result<TokenStream> {
             };
             quote_spanned!(span=> (#selector, #earlier))
         });
-    // Every token gets the hygiene of `$crate`, so that an error on the call points into the user's file.
+    // Give every token of the call the hygiene of `$crate` and the position of the user's last
+    // item. An error on the call then points into the user's file.
     let (private, span) = (respan(private, span), input.root.span().located_at(span));
     let count = respan(quote!(#count), span);
     Ok(quote_spanned!(span=> #private::order::<#count, _, _, _, _>(#selectors)))

@@ -5,7 +5,8 @@ use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
 use quote::quote_spanned;
 use syn::{Lit, Result};
 
-/// Literals are held to this size, so that a few of them add up within `i128`.
+/// The largest literal that is accepted. It is small enough that adding a few of them cannot
+/// overflow an `i128`.
 const LARGEST: i128 = 1 << 120;
 
 /// One number in an item.
@@ -59,7 +60,8 @@ impl Numeral {
     /// The user's expression.
     pub fn expression(&self) -> TokenStream {
         match &self.tokens[..] {
-            // The item needed these brackets, so they must not look unused to a lint.
+            // The user needed these brackets in the item, but they are redundant in our expansion.
+            // Marking them as generated code keeps the lints for unused brackets quiet.
             [token @ TokenTree::Group(brackets)] => {
                 let mut brackets = Group::new(brackets.delimiter(), brackets.stream());
                 brackets.set_span(located_at(token));
@@ -69,7 +71,7 @@ impl Numeral {
         }
     }
 
-    /// An expression of type `i128`.
+    /// The number as an expression of type `i128`.
     pub fn widened(&self, private: &TokenStream) -> TokenStream {
         match self.literal {
             Some(value) => wide(value),
@@ -94,7 +96,8 @@ pub fn wide(value: i128) -> TokenStream {
     TokenTree::from(Literal::i128_suffixed(value)).into()
 }
 
-/// `tokens` in braces that no lint calls unused.
+/// Wraps `tokens` in braces, to make them a const argument. The braces are marked as generated
+/// code, so that no lint reports them as unused.
 pub fn const_argument(tokens: &[TokenTree], place: &TokenTree) -> TokenStream {
     let tokens = stream(&unwrap(tokens));
     quote_spanned!(located_at(place)=> { #tokens })
@@ -139,7 +142,8 @@ fn literal(tokens: &[TokenTree]) -> Result<Option<i128>> {
     ))
 }
 
-/// Catches the slips that rustc would report in terms of the expansion.
+/// Reports common typing mistakes in an expression. rustc would catch them too, but its message
+/// would speak of our expansion and not of what the user wrote.
 fn check_expression(tokens: &[TokenTree]) -> Result<()> {
     if let Some(at) = find(tokens, ";") {
         return Err(error(

@@ -49,8 +49,9 @@ pub fn split_at_commas(mut rest: &[TokenTree]) -> Result<Vec<Vec<TokenTree>>> {
     Ok(items)
 }
 
-/// Opens the invisible group in which `macro_rules!` passes an `$e:expr` that stands alone. Beside
-/// other tokens the group stays, because it holds the expression together.
+/// Removes the invisible group that `macro_rules!` puts around an `$e:expr`, if that group is all
+/// of `tokens`. If there are other tokens beside it, the group stays, because it acts as
+/// parentheses around the expression.
 pub fn unwrap(tokens: &[TokenTree]) -> Vec<TokenTree> {
     match group(tokens, Delimiter::None) {
         Some(inner) if !inner.is_empty() => unwrap(&inner),
@@ -162,12 +163,14 @@ pub fn text(tokens: &[TokenTree]) -> String {
     text
 }
 
-/// The place of a token for generated code: errors point there, and lints still see a macro.
+/// A span for generated code. Errors point at the position of `token`, but lints still treat the
+/// code as coming from a macro.
 pub fn located_at(token: &TokenTree) -> Span {
     Span::call_site().located_at(token.span())
 }
 
-/// Moves generated tokens to `span`. They hold no user's tokens, and `$crate` keeps its meaning.
+/// Gives generated tokens the position of `span`. They keep their hygiene, so `$crate` still
+/// resolves. Do not pass the user's own tokens, which would lose their positions.
 pub fn respan(tokens: TokenStream, span: Span) -> TokenStream {
     let respan_one = |mut token: TokenTree| {
         if let TokenTree::Group(group) = &token {

@@ -4,7 +4,7 @@ use crate::__private::combine;
 use crate::{AsView, BroadcastsTo, Element, Operand, Shape, Tensor, TensorRef};
 
 macro_rules! comparisons {
-    ($($name:ident, $bound:ident, $operator:tt, $example:literal;)*) => {$(
+    ($($name:ident, $alias:literal, $bound:ident, $operator:tt, $example:literal;)*) => {$(
         #[doc = concat!("`self ", stringify!($operator), " right` for each element.")]
         ///
         /// ```
@@ -14,7 +14,9 @@ macro_rules! comparisons {
         /// ```
         ///
         /// # Panics
-        /// If `right` does not broadcast.
+        /// If `right` does not broadcast to the extents of `self`, or the result is too large to
+        /// allocate.
+        #[doc(alias = $alias)]
         #[track_caller]
         fn $name<R: Operand<Self::Elem>>(&self, right: R) -> Tensor<bool, Self::Shape>
         where
@@ -30,12 +32,12 @@ macro_rules! comparisons {
 /// with `&`, `|`, `^` and `!`.
 pub trait Compare: AsView<Elem: Element> {
     comparisons! {
-        equal, PartialEq, ==, "[false, true, false]";
-        not_equal, PartialEq, !=, "[true, false, true]";
-        less, PartialOrd, <, "[true, false, false]";
-        less_equal, PartialOrd, <=, "[true, true, false]";
-        greater, PartialOrd, >, "[false, false, true]";
-        greater_equal, PartialOrd, >=, "[false, true, true]";
+        equal, "eq", PartialEq, ==, "[false, true, false]";
+        not_equal, "ne", PartialEq, !=, "[true, false, true]";
+        less, "lt", PartialOrd, <, "[true, false, false]";
+        less_equal, "le", PartialOrd, <=, "[true, true, false]";
+        greater, "gt", PartialOrd, >, "[false, false, true]";
+        greater_equal, "ge", PartialOrd, >=, "[false, true, true]";
     }
 }
 

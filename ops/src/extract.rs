@@ -24,6 +24,7 @@ pub trait Extract<T, S: Shape>: Sealed {
     /// # Errors
     /// If there is not exactly one element, or `U` is an integer and the value is NaN or outside its
     /// range.
+    #[doc(alias("item", "into_scalar"))]
     fn to_scalar<U: Scalar>(&self) -> Result<U, Error>
     where
         T: Scalar;
@@ -39,6 +40,7 @@ pub trait Extract<T, S: Shape>: Sealed {
     ///
     /// # Panics
     /// If the result is too large to allocate.
+    #[doc(alias = "tolist")]
     #[track_caller]
     fn to_nested(&self) -> S::Nested<T>
     where
@@ -48,10 +50,10 @@ pub trait Extract<T, S: Shape>: Sealed {
         or_panic(self.try_to_nested())
     }
 
-    /// As [`to_nested`](Self::to_nested).
+    /// Like [`to_nested`](Self::to_nested), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the result is too large to allocate.
     fn try_to_nested(&self) -> Result<S::Nested<T>, Error>
     where
         T: Clone,
@@ -77,7 +79,9 @@ impl<T, S: Shape> Extract<T, S> for TensorRef<T, S> {
         T: Clone,
         S: Nest,
     {
-        // Many small allocations could add up to more than there is, so ask once for the widest level.
+        // Each inner `Vec` is small, so its allocation would succeed even if all of them together
+        // cannot fit in memory. To refuse such a tensor early, we allocate room for the widest
+        // level once, and free it again.
         let extents = self.extents();
         match extents.iter().position(|&extent| extent == 0) {
             Some(empty) => drop(with_room::<Vec<T>>(
@@ -95,7 +99,7 @@ impl<T, S: Shape> Extract<T, S> for TensorRef<T, S> {
 
 /// Converts one value by the rules of [`Extract::to_scalar`]. It is `None` if the value does not fit.
 pub(crate) fn convert<T: Scalar, U: Scalar>(value: T) -> Option<U> {
-    // Only an integer type cuts a half down to nothing.
+    // Of all the scalar types, only the integers turn 0.5 into zero.
     fn is_integer<V: Scalar>() -> bool {
         V::cast_from_f64(0.5) == V::default()
     }
@@ -136,8 +140,8 @@ pub enum Nested<T> {
     List(Vec<Nested<T>>),
 }
 
-/// A shape with its form as nested `Vec`s. Every shape has one, and only code that is generic over
-/// the whole shape has to state it.
+/// A shape whose tensors can be turned into nested `Vec`s. Every shape implements it, and only code
+/// that is generic over the whole shape has to state it.
 pub trait Nest: Shape {
     /// `T` at rank 0, `Vec<T>` at rank 1, `Vec<Vec<T>>` at rank 2 and so on, or [`Nested<T>`].
     type Nested<T>;
@@ -146,7 +150,7 @@ pub trait Nest: Shape {
     fn nest<T>(extents: &[usize], next: &mut impl FnMut() -> T) -> Result<Self::Nested<T>, Error>;
 }
 
-/// A list of what `Inner` makes of the axes after the first.
+/// Builds the `Vec` for the first axis. `Inner` builds each of its entries from the remaining axes.
 fn list<Inner: Nest, T>(
     extents: &[usize],
     next: &mut impl FnMut() -> T,

@@ -103,7 +103,8 @@ layouts! {
 impl<V: Viewable> ToLayout for V {}
 
 impl Layout {
-    /// For each axis, its place among the batch, channels, any depth, height and width.
+    /// For each axis of this layout, its index in the list of batch, channels, depth (if there is
+    /// one), height and width.
     const fn order(self) -> &'static [usize] {
         match self {
             Self::Nchw => &[0, 1, 2, 3],

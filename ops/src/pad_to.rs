@@ -9,7 +9,8 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Sides {
-    /// On both sides, so that the tensor is centred. An odd position goes at the end.
+    /// On both sides, so that the tensor is centred. If the padding is odd, the end gets one
+    /// position more than the start.
     Both,
     /// All after the tensor.
     End,
@@ -29,7 +30,9 @@ pub trait PadTo: AsView<Elem: Element> {
     /// ```
     ///
     /// # Panics
-    /// If an axis is already longer, and as [`pad`](TensorRef::pad).
+    /// If an axis is already longer than its new extent, the size does not have an item for each
+    /// axis, a mode other than `Constant` has to extend an empty axis, or the result is too large
+    /// to allocate.
     #[track_caller]
     fn pad_to<O: Shape>(
         &self,
@@ -40,10 +43,12 @@ pub trait PadTo: AsView<Elem: Element> {
         or_panic(self.try_pad_to(size, sides, mode))
     }
 
-    /// As [`pad_to`](Self::pad_to).
+    /// Like [`pad_to`](Self::pad_to), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If an axis is already longer than its new extent, the size does not have an item for each
+    /// axis, a mode other than `Constant` has to extend an empty axis, or the result is too large
+    /// to allocate.
     fn try_pad_to<O: Shape>(
         &self,
         size: Size<Self::Shape, O, Grow>,
@@ -71,7 +76,8 @@ pub trait PadTo: AsView<Elem: Element> {
     /// ```
     ///
     /// # Panics
-    /// If a multiple is 0, and as [`pad`](TensorRef::pad).
+    /// If a multiple is 0, there is not one for each axis, a mode other than `Constant` has to
+    /// extend an empty axis, or the result is too large to allocate.
     #[track_caller]
     fn pad_to_multiple(
         &self,
@@ -82,10 +88,11 @@ pub trait PadTo: AsView<Elem: Element> {
         or_panic(self.try_pad_to_multiple(multiples, sides, mode))
     }
 
-    /// As [`pad_to_multiple`](Self::pad_to_multiple).
+    /// Like [`pad_to_multiple`](Self::pad_to_multiple), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If a multiple is 0, there is not one for each axis, a mode other than `Constant` has to
+    /// extend an empty axis, or the result is too large to allocate.
     fn try_pad_to_multiple(
         &self,
         multiples: impl PerAxis<Self::Shape>,

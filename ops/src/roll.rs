@@ -15,7 +15,7 @@ pub trait Roll: AsView<Elem: Element> {
     /// ```
     ///
     /// # Panics
-    /// If there is no such axis.
+    /// If there is no such axis, or the result is too large to allocate.
     #[track_caller]
     fn roll(
         &self,
@@ -25,10 +25,10 @@ pub trait Roll: AsView<Elem: Element> {
         or_panic(self.try_roll(axis, shift))
     }
 
-    /// As [`roll`](Self::roll).
+    /// Like [`roll`](Self::roll), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If there is no such axis, or the result is too large to allocate.
     fn try_roll(
         &self,
         axis: impl AxisOf<Self::Shape>,

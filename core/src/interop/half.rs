@@ -54,8 +54,11 @@ macro_rules! floats {
 }
 floats!(f16 bf16);
 
-/// An `f64` that rounds to the same 16-bit float as `value`. If an `f64` cannot hold all the bits,
-/// those that it would lose set the lowest one that stays, so that they can still break a tie.
+/// Converts `value` to an `f64` that rounds to the same 16-bit float as `value` itself would.
+///
+/// Rounding twice can go wrong if the first step lands exactly halfway between two 16-bit floats.
+/// So if any bits are lost here, the lowest bit that is kept is set, and the result is never such a
+/// tie.
 #[inline(always)]
 fn widen_to_odd(value: u64) -> f64 {
     const LOST: u64 = u64::MAX >> f64::MANTISSA_DIGITS;
@@ -64,8 +67,11 @@ fn widen_to_odd(value: u64) -> f64 {
     (if fits { value } else { odd }) as f64
 }
 
-/// An `f32` that rounds to the same 16-bit float as `value`. An inexact result gets an odd last
-/// bit, so it is never a tie. half's own `from_f64` mistakes some numbers just past a tie for one.
+/// Converts `value` to an `f32` that rounds to the same 16-bit float as `value` itself would.
+///
+/// An inexact result gets an odd last bit, so it never lies exactly halfway between two 16-bit
+/// floats. We cannot use half's own `from_f64`, which treats some numbers just past halfway as
+/// ties.
 #[inline(always)]
 fn round_to_odd(value: f64) -> f32 {
     let nearest = value as f32;
@@ -74,8 +80,9 @@ fn round_to_odd(value: f64) -> f32 {
     f32::from_bits(towards_zero | u32::from(size != exact))
 }
 
-/// The cast, if it is between `f16` and `f32`, where half has vector instructions for slices. A
-/// `bf16` needs only shifts, which the compiler vectorizes in the general loop.
+/// Casts between `f16` and `f32` with half's slice conversions, which use vector instructions. It
+/// returns `None` for any other pair of types. Converting a `bf16` takes only shifts, which the
+/// compiler vectorizes in the general loop.
 #[inline]
 pub fn cast<T: Scalar, U: Scalar, S: Shape>(
     tensor: &TensorRef<T, S>,
@@ -96,7 +103,8 @@ pub fn cast<T: Scalar, U: Scalar, S: Shape>(
     }
 }
 
-/// The same elements as `B`s. The caller knows that `A` and `B` are one type, and the compiler does not.
+/// Reinterprets a slice of `A` as a slice of `B`. The caller has found out at run time that they
+/// are the same type, which the compiler does not know.
 fn same<A: Scalar, B: Scalar>(elements: &[A]) -> &[B] {
     B::in_bytes(bytemuck::cast_slice(elements)).expect("the types are the same")
 }
@@ -106,7 +114,8 @@ fn by_blocks<T: Scalar, U: Scalar, A: Scalar, B: Scalar, S: Shape>(
     tensor: &TensorRef<T, S>,
     convert: impl Fn(&mut [B], &[A]),
 ) -> Result<Tensor<U, S>, Error> {
-    /// half writes only to initialized memory, so the results pass through a block in the cache.
+    /// half can write only to initialized memory. So the results go to a small block first, which
+    /// stays in the cache, and are then appended to the output.
     const BLOCK: usize = 1024;
 
     let mut data = with_room("cast", tensor.len())?;

@@ -11,7 +11,8 @@ const OP: &str = "to image";
 
 type Pixels<const C: usize> = (usize, usize, Const<C>);
 
-/// The shape, and how much of the container it covers: that may be longer.
+/// The shape of the image, and its number of elements. The image's container may be longer than
+/// that.
 fn measure<P: Pixel, B: Deref<Target = [P::Subpixel]>, const C: usize>(
     image: &ImageBuffer<P, B>,
 ) -> (Pixels<C>, usize) {
@@ -73,7 +74,8 @@ where
     }
 }
 
-/// `data` is `None` if the elements are not in row-major order.
+/// Builds an image of these `extents` over `data`. The caller passes `None` if the elements are not
+/// in row-major order, which is an error.
 fn to_image<P: Pixel, B: Deref<Target = [P::Subpixel]>>(
     extents: &[usize],
     data: Option<B>,
@@ -106,7 +108,8 @@ impl<T, S: Shape, P: Pixel<Subpixel = T>> TryFrom<Tensor<T, S>> for ImageBuffer<
     }
 }
 
-/// As from a [`Tensor`]. It also fails unless the elements lie side by side in row-major order.
+/// Borrows the same elements, with no copy. It fails unless the axes are rows, columns and the
+/// channels of `P`, the first two fit `u32`, and the elements lie side by side in row-major order.
 impl<'a, T, S: Shape, P: Pixel<Subpixel = T>> TryFrom<View<'a, T, S>> for ImageBuffer<P, &'a [T]> {
     type Error = Error;
 
@@ -115,7 +118,9 @@ impl<'a, T, S: Shape, P: Pixel<Subpixel = T>> TryFrom<View<'a, T, S>> for ImageB
     }
 }
 
-/// As from a [`View`].
+/// Mutably borrows the same elements, with no copy. It fails unless the axes are rows, columns and
+/// the channels of `P`, the first two fit `u32`, and the elements lie side by side in row-major
+/// order.
 impl<'a, T, S: Shape, P: Pixel<Subpixel = T>> TryFrom<ViewMut<'a, T, S>>
     for ImageBuffer<P, &'a mut [T]>
 {

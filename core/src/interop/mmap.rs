@@ -8,6 +8,7 @@ use std::{format, fs::File, io};
 ///
 /// Only the pages that are touched are read, so the file may be larger than memory. The modules
 /// `npy` and `safetensors` view the tensors in it.
+#[doc(alias("memmap", "mmap_mode"))]
 #[derive(Debug)]
 pub struct MappedFile {
     map: memmap2::Mmap,
@@ -38,7 +39,8 @@ impl MappedFile {
     pub unsafe fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         let path = path.as_ref().to_path_buf();
         let map = File::open(&path).and_then(|file| {
-            // A pipe has length 0, and would pass for an empty file.
+            // A pipe reports a length of 0, so without this check it would be mapped as an empty
+            // file.
             if !file.metadata()?.is_file() {
                 let reason = "only a regular file can be mapped";
                 return Err(io::Error::new(io::ErrorKind::InvalidInput, reason));

@@ -51,12 +51,13 @@ fn dimension<D: Dimension>(values: &[usize]) -> D {
     dimension
 }
 
-/// A layout as ndarray's constructors want it, with no negative stride.
+/// A layout in the form that ndarray's constructors accept, which has no negative strides. Each
+/// reversed axis is stored as if it ran forwards, and is inverted once the array exists.
 struct Ascending<D> {
     /// The offset of the lowest address.
     lowest: isize,
     shape: StrideShape<D>,
-    /// A bit for each axis that descends.
+    /// A bit for each axis whose stride was negative.
     reversed: u32,
 }
 
@@ -64,8 +65,9 @@ impl<D: Dimension> Ascending<D> {
     fn new<T, S: Shape>(tensor: &TensorRef<T, S>) -> Self {
         let extents: D = dimension(&tensor.extents());
         let (mut strides, mut lowest, mut reversed) = (D::zeros(tensor.rank()), 0, 0);
-        // ndarray moves its pointer along the axes of an empty array too, where our strides mean
-        // nothing. Its own are all 0 there, and for elements of size 0 any will do.
+        // In an empty tensor our strides may be anything, but ndarray moves its pointer along them
+        // even then. So we let it choose its own, which are all 0. For elements of size 0, any
+        // strides will do.
         let shape = if tensor.is_empty() || size_of::<T>() == 0 {
             extents.into()
         } else {
@@ -86,7 +88,7 @@ impl<D: Dimension> Ascending<D> {
         }
     }
 
-    /// Turns the descending axes round again, in the array that `make` builds.
+    /// Builds the array with `make`, and then inverts each axis whose stride was negative.
     fn build<R: RawData>(
         self,
         make: impl FnOnce(StrideShape<D>, isize) -> ArrayBase<R, D>,
@@ -100,8 +102,9 @@ impl<D: Dimension> Ascending<D> {
 }
 
 fn from_view<T, S: Shape, D: Dimension>(view: View<T, S>) -> ArrayView<T, D> {
-    // SAFETY: `lowest` is 0 or the offset of an element. From there, strides that are not negative
-    // reach just the elements of `view`, whose borrow goes on, and whose count fits `isize`.
+    // SAFETY: `lowest` is 0 or the offset of an element. Starting there, the non-negative strides
+    // reach exactly the elements of `view`. Their number fits `isize`, and the array borrows them
+    // for the same lifetime.
     Ascending::new(&view).build(|shape, lowest| unsafe {
         ArrayView::from_shape_ptr(shape, view.as_ptr().offset(lowest))
     })
@@ -134,7 +137,8 @@ macro_rules! conversions {
             }
         }
 
-        /// As from a static rank. It fails if the rank or a static extent of `S` differs.
+        /// Converts in the same way as an array of static rank. It fails if the array does not have
+        /// the rank and the static extents of `S`.
         impl<$($a,)? T, S: Shape> TryFrom<$theirs<$($a,)? T, IxDyn>> for $ours<$($a,)? T, S> {
             type Error = Error;
 
@@ -181,7 +185,8 @@ conversions! {
     ViewMut, ArrayViewMut, to_view_mut, from_view_mut, 'a
 }
 conversions! {
-    /// Takes over the buffer of a row-major array. If that was sliced in place, the elements move
-    /// to its start. Those of any other array move to a new buffer.
+    /// Takes over the buffer of a row-major array. If the array was sliced in place, its elements
+    /// are moved to the start of the buffer. The elements of an array in any other order are moved
+    /// to a new buffer.
     Tensor, Array, to_tensor, from_tensor
 }

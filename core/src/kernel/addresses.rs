@@ -1,4 +1,4 @@
-//! A place in a copy, and the outer loops that move it.
+//! The current pair of addresses of a copy, and the outer loops that advance it.
 
 use crate::plan::loops::{Pair, each_offset};
 
@@ -21,7 +21,8 @@ impl Addresses {
         }
     }
 
-    /// Moves `turns` positions along `axis`, whose strides are in bytes.
+    /// Advances both addresses by `turns` iterations of the loop `axis`, whose strides are in
+    /// bytes.
     #[inline]
     pub fn along(self, axis: Pair, turns: usize) -> Self {
         let ([dst, src], turns) = (axis.strides, turns.cast_signed());

@@ -1,4 +1,5 @@
-//! The two sides of a kernel, and the checks of [their contract](super#the-contract).
+//! The source and the destination of a kernel, and the debug checks of
+//! [the contract](super#the-contract) that they must meet.
 
 pub(super) const MAX_RANK: usize = crate::DynRank::MAX;
 
@@ -7,7 +8,7 @@ pub(super) const MAX_RANK: usize = crate::DynRank::MAX;
 pub(crate) struct Source<'a> {
     /// The element at index 0.
     pub ptr: *const u8,
-    /// In elements.
+    /// The stride of each axis, counted in elements.
     pub strides: &'a [isize],
 }
 
@@ -16,13 +17,13 @@ pub(crate) struct Source<'a> {
 pub(crate) struct Target<'a> {
     /// The element at index 0.
     pub ptr: *mut u8,
-    /// In elements.
+    /// The stride of each axis, counted in elements.
     pub strides: &'a [isize],
 }
 
 impl Source<'_> {
-    /// Whether there is a stride for each axis, and elements of `size` bytes span no more than an
-    /// allocation can.
+    /// Whether there is a stride for each axis, and the distance from the first element to the last
+    /// could fit in one allocation. Each element has `size` bytes.
     pub(super) fn is_valid(self, size: usize, extents: &[usize]) -> bool {
         if extents.len() > MAX_RANK || self.strides.len() != extents.len() {
             return false;
@@ -39,8 +40,9 @@ impl Source<'_> {
 }
 
 impl Target<'_> {
-    /// As [`Source::is_valid`], and each axis steps past all that the finer ones reach, so that no
-    /// two elements overlap.
+    /// Makes the checks of [`Source::is_valid`], and also checks that no two elements overlap. For
+    /// that, the stride of each axis must be larger than the distance that all the axes with
+    /// smaller strides cover together.
     pub(super) fn is_valid(self, size: usize, extents: &[usize]) -> bool {
         let Self { ptr, strides } = self;
         let is_source = Source { ptr, strides }.is_valid(size, extents);

@@ -2,8 +2,8 @@
 
 use core::mem::MaybeUninit;
 
-/// Asks for huge pages behind a large allocation that is about to be filled: faulting in small
-/// pages takes several times as long as the copy itself.
+/// Asks Linux to back a large, new allocation with huge pages. With small pages, the page faults
+/// take several times as long as the copy that fills them.
 #[inline]
 pub(crate) fn advise_fresh<T>(room: &mut [MaybeUninit<T>]) {
     let (ptr, bytes) = (room.as_mut_ptr().cast::<u8>(), size_of_val(room));
@@ -15,7 +15,8 @@ pub(crate) fn advise_fresh<T>(room: &mut [MaybeUninit<T>]) {
             fn madvise(address: *mut c_void, length: usize, advice: c_int) -> c_int;
         }
         const MADV_HUGEPAGE: c_int = 14;
-        /// Also a multiple of every base page size, to which `madvise` wants its range aligned.
+        /// The size of a huge page. `madvise` needs a range that is aligned to the normal page
+        /// size, and this is a multiple of every such size.
         const HUGE_PAGE: usize = 2 << 20;
 
         if bytes >= 2 * HUGE_PAGE {

@@ -1,4 +1,5 @@
-//! Copies blocks of strided elements to and from a buffer in which they lie side by side.
+//! Staging: copying a block of strided elements to a buffer in which they lie side by side, or back
+//! from it. Zips and reductions do that so that their loops see only contiguous slices.
 
 use super::addresses::Addresses;
 use super::copy::copier::{Copier, Usage};
@@ -22,11 +23,14 @@ impl<const BYTES: usize> Buffer<BYTES> {
     }
 }
 
-/// The extents in which the blocks of one operation differ. No extent is zero.
+/// The two extents that can differ between the blocks of one operation, because the last block
+/// along a loop may be smaller. Neither is zero.
 pub(super) type BlockSize = [usize; 2];
 
-/// One direction of staging for one operand. It keeps the copier for the first block, which is a
-/// full one, and for the latest block of another size.
+/// Copies the blocks of one operand into the buffer, or out of it.
+///
+/// Preparing a copier takes time, so two are kept: one for the size of the first block, which most
+/// blocks share, and one for the latest block of any other size.
 #[derive(Clone, Copy)]
 pub(super) struct Stage {
     sizes: [BlockSize; 2],
@@ -42,8 +46,8 @@ impl Stage {
         }
     }
 
-    /// Copies a block of elements of `size` bytes. `loops` lists its loops in bytes, and is called
-    /// only for a size of block that is new.
+    /// Copies a block of elements of `size` bytes. `loops` must list the block's loops with strides
+    /// in bytes. It is called only if no copier is ready for this size of block.
     ///
     /// # Safety
     ///
@@ -82,9 +86,12 @@ fn prepare(
     copier.prepare(usage);
 }
 
-/// Adds the loops of a copy into the buffer to `list`. `block` goes over a source whose strides
-/// count elements of `size` bytes, and each of its turns moves the buffer `pitch` bytes on. Returns
-/// the bytes that it fills.
+/// Appends the loops that copy a block into the buffer to `list`, and returns how many bytes of the
+/// buffer they span.
+///
+/// `block` gives the extent and the source stride of each loop, innermost first. Those strides
+/// count elements of `size` bytes. In the buffer, the first loop has a stride of `pitch` bytes, and
+/// each further loop steps over all of the one before.
 pub(super) fn pack(
     list: &mut List<Pair>,
     block: impl Iterator<Item = (usize, isize)>,

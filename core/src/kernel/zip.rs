@@ -1,4 +1,5 @@
-//! Walks several strided operands together, and shows them to a loop as plain slices.
+//! Walks several strided operands together, and hands them to the caller's loop as contiguous
+//! slices.
 //!
 //! [The plan](crate::plan::zip) divides the elements into rows and bands. An operand whose rows are
 //! contiguous is passed as it is. Any other is staged in a buffer by the copy kernels, so the
@@ -21,16 +22,20 @@ pub enum Access {
     Read,
     /// It writes every element, and reads none.
     Write,
-    /// As `Write`, for elements that may hold padding or pointers.
+    /// Like `Write`, but the elements may hold padding or pointers, so they must not be moved
+    /// through vectors.
     WriteUntyped,
+    /// It reads every element, and may change it.
     Update,
 }
 
-/// The order in which the caller's loop needs the elements. An operation that allocates anyway may
-/// also borrow a larger buffer.
+/// The order in which the caller's loop needs the elements.
+///
+/// The `Allocating` variants also allow a larger buffer on the heap. They are for operations that
+/// allocate their result anyway.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sequence {
-    /// Whichever is fastest.
+    /// The elements may come in whichever order is fastest.
     Any,
     AnyAllocating,
     RowMajor,
@@ -38,7 +43,7 @@ pub enum Sequence {
 }
 
 impl Sequence {
-    /// Whichever order is fastest, with the same right to allocate.
+    /// The variant that allows any order, and allows allocation if this one does.
     #[inline(always)]
     pub fn reordered(self) -> Self {
         match self {
@@ -53,7 +58,7 @@ impl Sequence {
 pub struct Strided<'a> {
     /// The element at index 0.
     pub ptr: *mut u8,
-    /// In elements.
+    /// The stride of each axis, counted in elements.
     pub strides: &'a [isize],
     pub size: usize,
     pub align: usize,
@@ -109,7 +114,8 @@ pub unsafe fn for_each_row(
     }
     let mut freedom = Freedom {
         reorder: sequence == sequence.reordered(),
-        // Untyped moves cannot transpose in registers.
+        // Following an input's order means that the output is staged and transposed. Untyped
+        // elements cannot be transposed with vectors, so for them that would be slow.
         follow_input: operands[0].access != Access::WriteUntyped,
         stage: true,
         allocate: sequence.reordered() == Sequence::AnyAllocating,
@@ -139,7 +145,7 @@ pub unsafe fn for_each_row(
         next_row[k] = rows.strides[k].wrapping_mul(operand.size.cast_signed());
         if operand.size > 0 && !bands.row.is_dense(&loops, k) {
             let row_bytes = bands.row.len() * operand.size;
-            // One staged row serves a whole band that repeats it.
+            // If the operand is broadcast across the rows, one staged row serves the whole band.
             let repeats = rows.strides[k] == 0 || bands.height == 1;
             next_row[k] = if repeats {
                 0
@@ -208,10 +214,10 @@ pub unsafe fn for_each_row(
     unsafe { staging.run(staged, heap, &each_band, &mut show) }
 }
 
-/// Where one operand is staged, and what is there now.
+/// Where one operand is staged in the buffer, and which of its blocks the buffer holds now.
 #[derive(Clone, Copy)]
 struct Staged {
-    /// From the start of the buffer.
+    /// The offset in bytes from the start of the buffer.
     place: usize,
     origin: *mut u8,
     block: BlockSize,
@@ -241,8 +247,9 @@ struct Staging<'a> {
 }
 
 impl Staging<'_> {
-    /// Stages each band around a call of `show`. It is not inlined, so that a zip that stages nothing
-    /// does not pay for the buffer's room on the stack.
+    /// For each band, copies the staged inputs into the buffer, calls `show`, and copies a staged
+    /// output back. It is not inlined, so that a zip that stages nothing does not reserve the
+    /// buffer on its stack.
     ///
     /// # Safety
     ///
@@ -262,7 +269,7 @@ impl Staging<'_> {
         for _ in self.operands {
             inward.push(Stage::new());
         }
-        // A band that comes only once cannot repay much planning.
+        // If there is only one band, each copier runs only once, so little planning is worthwhile.
         let is_alone = self.bands.row.len() * self.bands.height == positions(self.loops);
         let usage = if is_alone {
             Usage::Once
@@ -277,7 +284,8 @@ impl Staging<'_> {
                 };
                 pointers[k] = buffer.wrapping_add(staged.place);
                 let block = [part, if self.next_row[k] == 0 { 1 } else { height }];
-                // A broadcast input is often the same for the next band.
+                // A broadcast input often has the same elements in the next band, and then need not
+                // be copied again.
                 let is_there = staged.origin == origins[k]
                     && staged.block[0] >= block[0]
                     && staged.block[1] >= block[1];

@@ -3,8 +3,9 @@
 use super::loops::{Loop, loop_at, loops_from, positions};
 use crate::shape::List;
 
-/// A block takes the loops inside `axis` in full, and `part` turns of the loop `axis`. The last
-/// block along that loop may be shorter.
+/// A way to divide nested loops into blocks. Each block has all the iterations of the loops inside
+/// the one numbered `axis`, and `part` iterations of that loop. The last block along it may have
+/// fewer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cut {
     pub axis: usize,
@@ -14,7 +15,8 @@ pub struct Cut {
 }
 
 impl Cut {
-    /// Large blocks of at most `capacity` positions, which is at least 1.
+    /// Makes the blocks as large as it can, with at most `capacity` positions each. `capacity` must
+    /// be at least 1.
     pub fn new<const N: usize>(loops: &[Loop<N>], capacity: usize) -> Self {
         let (mut axis, mut inner) = (0, 1);
         while axis + 1 < loops.len() && 2 * inner * loops[axis].extent.min(capacity) <= capacity {
@@ -26,7 +28,8 @@ impl Cut {
             extent
         } else {
             match capacity / inner {
-                // A multiple of every vector's length leaves a vectorized loop no remainder.
+                // Round down to a multiple of 64, which every vector's length divides, so that a
+                // vectorized loop has no remainder.
                 most @ 64.. => most / 64 * 64,
                 most => most,
             }
@@ -34,7 +37,7 @@ impl Cut {
         Self { axis, inner, part }
     }
 
-    /// Blocks that are the first `count` loops in full. `count` is at least 1.
+    /// Makes each block all of the innermost `count` loops. `count` must be at least 1.
     pub fn whole<const N: usize>(loops: &[Loop<N>], count: usize) -> Self {
         let axis = count - 1;
         Self {
@@ -56,7 +59,8 @@ impl Cut {
         along * positions(loops_from(loops, self.axis + 1))
     }
 
-    /// The offsets of the block with this `number` from `start`, and its turns of the loop `axis`.
+    /// Finds the block with this `number`. Returns its offset in each operand, counted from
+    /// `start`, and how many iterations of the loop `axis` it has.
     pub fn locate<const N: usize>(
         self,
         loops: &[Loop<N>],
@@ -77,7 +81,7 @@ impl Cut {
         (offsets, self.part.min(cut.extent - first))
     }
 
-    /// The loops of a block that has `part` turns of the loop `axis`.
+    /// The loops within a block that has `part` iterations of the loop `axis`.
     #[inline]
     pub fn loops<const N: usize>(self, loops: &[Loop<N>], part: usize) -> List<Loop<N>> {
         let mut block = List::new();

@@ -11,22 +11,25 @@ use super::loops::{Loop, Loops, Order, Pair, loop_at, positions};
 
 /// The most results in a tile.
 pub const TILE: usize = 1024;
-/// The bytes of the buffer through which elements go when they cannot be read in place.
+/// The size in bytes of the buffer into which elements are copied when the source has no long
+/// contiguous runs.
 pub const STAGED_BYTES: usize = 16 << 10;
-/// The fewest elements in a slab. A reduction of fewer than twice as many is never divided.
+/// The fewest elements in a slab. So a reduction of fewer than twice this many elements has only
+/// one slab.
 pub const SLAB: usize = 1 << 17;
-/// A contiguous run of this many elements fills the vectors of a loop of its own.
+/// A contiguous run of this many elements is long enough for a vectorized loop to pay off.
 pub const LONG_RUN: usize = 32;
 
 const MAX_SLABS: usize = 32;
 
-/// Which way the vectors lie.
+/// How the contiguous runs of the source relate to the results, which decides how the loops
+/// vectorize.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Heading {
     /// Each contiguous run of elements goes into one result.
     Along,
-    /// As `Along`, for runs of one to four elements that follow each other and are all that their
-    /// result needs, such as the channels of pixels.
+    /// Each result comes from a single run of one to four elements, and the runs lie end to end.
+    /// Reducing the channels of pixels is the typical case.
     Pixels,
     /// Each contiguous run has one element for each of several results.
     Across,
@@ -35,14 +38,18 @@ pub enum Heading {
 /// The loops of a reduction, with strides that count elements.
 #[derive(Clone, Copy, Debug)]
 pub struct Reduction {
-    /// Over the results and the source.
+    /// The loops over the axes that are kept. Their first stride is in the results, and their
+    /// second in the source.
     pub kept: Loops<2>,
-    /// Over the row-major positions among the elements of one result, and the source.
+    /// The loops over the axes that are reduced. Their first stride advances the element's
+    /// row-major position among those of its result, which `argmax` needs. Their second is in the
+    /// source.
     pub reduced: Loops<2>,
     pub heading: Heading,
-    /// Divides the kept loops.
+    /// How the kept loops are divided into tiles.
     pub tile: Cut,
-    /// Divides the reduced loops into what is staged at once, unless the source is read in place.
+    /// How the reduced loops are divided into blocks that are copied to the buffer, or `None` if
+    /// the source is read in place.
     pub staged: Option<Cut>,
     pub slabs: usize,
 }
@@ -50,7 +57,7 @@ pub struct Reduction {
 /// What to reduce.
 #[derive(Clone, Copy, Debug)]
 pub struct Request<'a> {
-    /// None of them is zero.
+    /// The extents of the source, none of which is zero.
     pub extents: &'a [usize],
     pub strides: &'a [isize],
     /// The stride of each axis in the results, which is zero if the axis is reduced.
@@ -74,7 +81,8 @@ impl Request<'_> {
 
     /// Adds the reduced axes to `loops`.
     pub fn reduced(&self, loops: &mut Loops<2>, order: Order) {
-        // Positions that nobody needs stay zero, so that they keep no loops from merging.
+        // If the reducer does not need positions, their strides stay zero, so that they never
+        // prevent two loops from merging.
         let mut position = isize::from(self.needs_positions);
         for axis in (0..self.extents.len()).rev() {
             if self.result_strides[axis] == 0 {
@@ -93,7 +101,9 @@ impl Reduction {
         request.reduced(&mut reduced, Order::MemoryOf(1));
         let is_long_run = |axis: Pair| axis.src() == 1 && axis.extent >= LONG_RUN;
         let first = loop_at(&reduced, 0);
-        // Only whole runs may come out of order, since each is compared by its position.
+        // Ties are decided by position. Long forward runs may come in any order, because the result
+        // of each run is merged by its position. In every other case the elements must come in
+        // row-major order.
         if request.needs_positions && !(is_long_run(first) && first.dst() > 0) {
             reduced = Loops::new();
             request.reduced(&mut reduced, Order::RowMajor);
@@ -107,7 +117,8 @@ impl Reduction {
             && run.extent == count
             && cols.src() == count.cast_signed()
             && (count == 1 || run.src() == 1);
-        // So few elements of 8 bytes fit a vector that staging short runs of them does not pay.
+        // A vector holds only a few 8-byte elements. So even short runs of them are faster to read
+        // in place than to copy to the buffer.
         let is_wide_run = request.size == 8 && run.src() == 1 && run.extent > 4;
         let (heading, tile, staged) = if is_long_run(run) || is_wide_run {
             (Heading::Along, tile, None)
@@ -134,7 +145,8 @@ impl Reduction {
         let mut slabs = 1;
         if results * count >= 2 * SLAB && heading != Heading::Pixels {
             let outermost = reduced.last().map_or(1, |axis| axis.extent);
-            // A slab has enough elements for each result to repay merging it with the others.
+            // Each slab must have at least 256 elements for each result, or merging the slabs would
+            // cost too much in comparison.
             let most = (tile.len() * count / SLAB).min(count / 256).min(outermost);
             slabs = most.min(MAX_SLABS / tile.count(&kept)).max(1);
         }
@@ -164,8 +176,8 @@ impl Reduction {
     }
 }
 
-/// The offset of the lowest element, if the elements fill a range of memory in any order. None of
-/// the extents is zero.
+/// If the elements fill a range of memory with no gaps, in whatever order, this is the offset of
+/// the one at the lowest address. No extent may be zero.
 pub fn lowest_if_dense(extents: &[usize], strides: &[isize]) -> Option<isize> {
     let mut loops = Loops::new();
     for (&extent, &stride) in extents.iter().zip(strides).rev() {

@@ -1,9 +1,12 @@
-//! Reorders the inner loops of a copy so that the innermost is long, and cuts them into tiles so
-//! that a cache line is used up while it is cached. Strides are in bytes here.
+//! Reorders and tiles the inner loops of a copy.
+//!
+//! The innermost loop should be long, so that little time goes to starting it. And each cache line
+//! should be used completely before it is evicted, which may need the loops to be cut into tiles.
+//! Strides are in bytes here.
 
 use super::loops::{CACHE_LINE, Pair, move_inward, positions};
 
-/// A loop of fewer turns spends its time starting and stopping.
+/// A loop with fewer iterations than this spends most of its time starting and stopping.
 const SHORT: usize = 12;
 
 /// The part of the two innermost loops that a kernel is given at a time.
@@ -11,12 +14,12 @@ const SHORT: usize = 12;
 pub struct Tiling {
     pub rows: usize,
     pub cols: usize,
-    /// How many more loops, all short, are walked in full for each tile.
+    /// How many further loops, all of them short, are run completely for each tile.
     pub depth: usize,
 }
 
-/// If the first loop is short, moves a longer one from nearby in front of it. Returns how many
-/// loops that one has passed. Each turn moves `width` bytes.
+/// If the innermost loop is short, moves a longer loop from just outside it to the innermost place.
+/// Returns how many loops the longer one skipped over. `width` is the length of a run in bytes.
 pub fn lead_with_long_loop(width: usize, loops: &mut [Pair]) -> usize {
     let (mut best, mut passed) = (0, 1);
     for index in 1..loops.len() {
@@ -33,12 +36,15 @@ pub fn lead_with_long_loop(width: usize, loops: &mut [Pair]) -> usize {
 }
 
 impl Tiling {
-    /// Brings the loops that share cache lines with the columns, `loops[0]`, next to them. In the
-    /// destination those are the `skipped` loops that follow. It returns `None` if there are none on
-    /// either side, or if one tile holds them all.
+    /// Chooses tiles for a copy whose columns are `loops[0]`.
     ///
-    /// Columns that are a multiple of 1,024 bytes apart compete for a few sets of the cache, so a
-    /// tile takes only `competing_cols` of those.
+    /// Other loops may touch the same cache lines as the columns do. In the destination, those are
+    /// the `skipped` loops that follow the columns. In the source, they are loops with a smaller
+    /// stride. All of them are moved next to the columns, so that they run within a tile. It
+    /// returns `None` if there are no such loops, or if one tile would hold everything.
+    ///
+    /// Columns that are a multiple of 1,024 bytes apart map to only a few sets of the cache, and
+    /// evict each other. A tile takes only `competing_cols` of such columns.
     pub fn arrange(
         width: usize,
         loops: &mut [Pair],
@@ -63,7 +69,7 @@ impl Tiling {
                 break;
             }
         }
-        // The longest of them gives the rows.
+        // The longest of those loops becomes the rows of the tile.
         let rows = (1..=last).max_by_key(|&index| loops[index].extent)?;
         move_inward(loops, rows, 1);
         let repeats = positions(&loops[2..=last]);

@@ -1,4 +1,5 @@
-//! Plans a zip: how much of its operands the closure's loop is shown at a time.
+//! Plans a zip, which is any operation that calls a closure on the matching elements of an output
+//! and its inputs. The plan says how many elements the loop around the closure gets at a time.
 //!
 //! That loop takes plain slices, so that it vectorizes. A *row* is the elements that one call of it
 //! gets. An operand whose row is not contiguous is *staged*: it is copied through a buffer. Several
@@ -12,19 +13,20 @@ pub const MAX_OPERANDS: usize = 7;
 
 /// The bytes of the buffer that every zip has on its stack.
 pub const STACK_BUFFER: usize = 32 << 10;
-/// The most bytes that a zip borrows from the heap, when an operand is transposed and enough of its
-/// rows do not fit the stack.
+/// The largest buffer that a zip allocates on the heap. It needs one when an operand is transposed,
+/// and the buffer on the stack cannot hold enough of its rows.
 pub const HEAP_BUFFER: usize = 1 << 20;
 
-/// What can be used of the buffer if each operand's place in it starts on a cache line.
+/// The usable bytes of the buffer on the stack, after each operand's part of it has been aligned to
+/// a cache line.
 const ROOM: usize = STACK_BUFFER - MAX_OPERANDS * CACHE_LINE;
-/// Blocks of this many bytes stay in the first-level cache beside the operands that are not staged.
+/// A row of this many bytes, over all the operands together, stays in the first-level cache.
 const CACHED: usize = 20 << 10;
-/// Shorter rows are joined, to spread the cost of a call.
+/// Rows with fewer elements than this are joined, to spread the cost of starting the loop.
 const LONG_ROW: usize = 32;
-/// In a row of this many elements the cost of a call no longer shows.
+/// In a row of this many elements, the cost of starting the loop is negligible.
 const AMPLE_ROW: usize = 512;
-/// The bytes of further rows that are staged with the first.
+/// How many bytes of further rows may be staged in the same copy as the first row of a band.
 const STAGED_ROWS: usize = 8 << 10;
 
 type ZipLoop = Loop<MAX_OPERANDS>;
@@ -34,9 +36,11 @@ type ZipLoop = Loop<MAX_OPERANDS>;
 pub struct Freedom {
     /// Whether the elements may be visited in any order.
     pub reorder: bool,
-    /// Whether that order may follow an input, so that the output is staged.
+    /// Whether the order may be that of an input's memory, in which case the output has to be
+    /// staged.
     pub follow_input: bool,
-    /// Whether the elements are aligned no more strictly than the buffer.
+    /// Whether operands can be staged at all. They cannot if their elements need a stricter
+    /// alignment than the buffer has.
     pub stage: bool,
     /// Whether the buffer may be on the heap.
     pub allocate: bool,
@@ -45,7 +49,7 @@ pub struct Freedom {
 /// The rows and the bands of a zip.
 #[derive(Clone, Copy, Debug)]
 pub struct ZipBands {
-    /// The row. The loop after its last one leads from row to row.
+    /// Which loops make up a row. The next loop outside those steps from one row to the next.
     pub row: Cut,
     /// How many rows a band has.
     pub height: usize,
@@ -80,8 +84,11 @@ impl ZipBands {
             .unwrap_or_else(|| Self::along(loops, sizes, bytes.max(1)))
     }
 
-    /// Bands for when an operand is *crossed*: its neighbours in memory are in different rows. A
-    /// band then has enough rows to use up that operand's cache lines.
+    /// Plans the bands if an operand is *crossed*, which means that elements which are neighbours
+    /// in its memory belong to different rows, as in a transposed view. A band then gets enough
+    /// rows to use all of each cache line that it loads from that operand.
+    ///
+    /// It returns `None` if no operand is crossed, or if such a band would not fit the buffer.
     fn across(loops: &mut [ZipLoop], sizes: &[usize], freedom: Freedom) -> Option<Self> {
         let (crossed, crossing) = (0..sizes.len()).find_map(|operand| {
             let crossing = finest(loops, operand)?;
@@ -102,8 +109,9 @@ impl ZipBands {
             let long = (1..crossing).find(|&count| positions(&loops[..count]) >= LONG_ROW);
             let inside = &loops[..long.unwrap_or(crossing)];
             let bytes = staged_bytes(Cut::whole(inside, inside.len()), inside);
-            // Long rows let the processor fetch ahead. They matter more than a tall band, unless it
-            // is the output that is written across them.
+            // The buffer can be spent on longer rows or on more rows. Longer rows usually help
+            // more, because the processor can prefetch along them. But if the crossed operand is
+            // the output, which is operand 0, more rows help more.
             let is_large = positions(loops).saturating_mul(size) >= HEAP_BUFFER;
             let room = if freedom.allocate && is_large {
                 HEAP_BUFFER / 4
@@ -127,7 +135,8 @@ impl ZipBands {
             move_inward(loops, crossing, row.axis + 1);
             return Some(Self { row, height });
         }
-        // In row-major order a band cannot leave anything out, so its rows are whole.
+        // In row-major order, a row must be finished before the next one starts. So the band has to
+        // hold its rows at their full length.
         let row = Cut::whole(loops, crossing);
         let row_bytes = row
             .len()
@@ -138,7 +147,8 @@ impl ZipBands {
         if height < wanted && freedom.allocate && extent >= 4 * wanted {
             height = (2 * wanted).min((HEAP_BUFFER - padding) / row_bytes);
         }
-        // A transposing kernel moves four rows or more at a time.
+        // The transposing kernels move at least four rows at a time, so round down to a multiple of
+        // four.
         let height = if height < extent {
             height / 4 * 4
         } else {
@@ -147,13 +157,15 @@ impl ZipBands {
         (height > 1).then_some(Self { row, height })
     }
 
-    /// Bands for operands that all follow the rows. One element of each takes `bytes` together.
+    /// Plans the bands if no operand is crossed. `bytes` is the size of one element of each
+    /// operand, added up.
     fn along(loops: &[ZipLoop], sizes: &[usize], bytes: usize) -> Self {
         let (cols, rows, operands) = (loops[0], loop_at(loops, 1), 0..sizes.len());
         let len = cols.extent;
         let runs_on = |k: usize| cols.strides[k] == 1 && rows.strides[k] == len.cast_signed();
         let repeats = |k: usize| loops[1..].iter().all(|axis| axis.strides[k] == 0);
-        // Joining rows is free if each operand runs on, or repeats a row that is staged only once.
+        // Joining rows needs no extra copying if, in each operand, the next row either follows
+        // directly in memory or is the same row again. A repeated row is staged only once.
         let joins = loops.len() > 1
             && len < AMPLE_ROW
             && (len < LONG_ROW || positions(loops) > CACHED / bytes)
@@ -167,7 +179,8 @@ impl ZipBands {
             };
         }
         let capacity = CACHED / bytes;
-        // Joining long rows would stage an operand that has gaps between them for nothing.
+        // If an operand has gaps between its rows, joining the rows would force it to be staged.
+        // That is not worthwhile for rows that are already long.
         let has_gaps = |k: usize| cols.strides[k] == 1 && !runs_on(k);
         let stay_apart = is_long
             && (operands.clone().all(|k| matches!(cols.strides[k], 0 | 1))
@@ -176,7 +189,8 @@ impl ZipBands {
             let row = Cut::new(if stay_apart { &loops[..1] } else { loops }, capacity);
             return Self { row, height: 1 };
         }
-        // A copy of several rows costs less for each, and fetches the next while it works.
+        // Stage several rows with one copy. That costs less for each row, and lets the copy
+        // prefetch the next row while it works on one.
         let varies = |&k: &usize| cols.strides[k] != 1 && rows.strides[k] != 0;
         let varying: usize = operands.filter(varies).map(|k| pitch(len * sizes[k])).sum();
         Self {
@@ -186,8 +200,8 @@ impl ZipBands {
     }
 }
 
-/// The bytes from one staged row to the next. Rows that are a multiple of 512 bytes apart would
-/// compete for a few sets of the cache.
+/// The distance in bytes from one staged row to the next. Rows that are a multiple of 512 bytes
+/// apart would evict each other from the cache, so those get an extra cache line between them.
 #[inline]
 pub fn pitch(row_bytes: usize) -> usize {
     row_bytes
@@ -202,7 +216,7 @@ fn is_dense(axis: &ZipLoop, operands: usize) -> bool {
     axis.strides[..operands].iter().all(|&stride| stride == 1)
 }
 
-/// The loop that takes the smallest steps through `operand`, if any moves in it.
+/// The loop with the smallest stride in `operand`, leaving out those whose stride is zero.
 fn finest(loops: &[ZipLoop], operand: usize) -> Option<usize> {
     let (mut finest, mut least) = (None, usize::MAX);
     for (index, axis) in loops.iter().enumerate() {
@@ -214,11 +228,13 @@ fn finest(loops: &[ZipLoop], operand: usize) -> Option<usize> {
     finest
 }
 
-/// The operand whose order in memory leaves the fewest bytes to stage. The first wins a tie.
+/// Picks the operand whose order in memory the loops should follow. It is the one that lets the
+/// most bytes be used in place, without staging. In a tie, the earlier operand wins.
 fn lead(loops: &[ZipLoop], sizes: &[usize]) -> usize {
     let (mut lead, mut most) = (0, 0);
     for operand in 0..sizes.len() {
-        // A broadcast operand says nothing about the order of the loops that repeat it.
+        // A broadcast operand cannot lead, because its strides of zero give no order for those
+        // loops.
         let is_whole = loops.iter().all(|axis| axis.strides[operand] != 0);
         let Some(inner) = finest(loops, operand).filter(|_| is_whole) else {
             continue;

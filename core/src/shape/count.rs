@@ -16,8 +16,9 @@ pub const fn static_count(mut extents: &[Option<usize>]) -> Option<usize> {
 
 /// Panics if both counts are known and they differ.
 ///
-/// rustc's error shows the line that calls the function with the assertion. For that to be the
-/// user's line, each public function asserts for itself, and none calls its `try_` twin.
+/// rustc's error shows the line that calls the function which contains the assertion. That should
+/// be the user's line. So each public function has its own assertion, and none calls its `try_`
+/// form, which would put our line in the error.
 #[track_caller]
 pub const fn assert_same_count(from: Option<usize>, to: Option<usize>) {
     if let (Some(from), Some(to)) = (from, to)

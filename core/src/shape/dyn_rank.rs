@@ -9,8 +9,8 @@ use core::ops::{Deref, DerefMut};
 
 /// A shape whose rank is known only at run time, with up to [`DynRank::MAX`] axes stored inline.
 ///
-/// Every operation serves it, and checks at run time what it would check at compile time on a
-/// tuple.
+/// Every operation accepts it. What the compiler would check for a tuple shape is then checked at
+/// run time.
 ///
 /// ```
 /// use rankwise::prelude::*;
@@ -23,6 +23,7 @@ use core::ops::{Deref, DerefMut};
 /// assert_eq!(typed.into_dyn().rank(), 3);
 /// # Ok::<(), rankwise::Error>(())
 /// ```
+#[doc(alias("IxDyn", "ArrayD"))]
 #[derive(Clone, Copy, Default, Eq)]
 #[repr(C, align(16))]
 pub struct DynRank {
@@ -35,7 +36,7 @@ impl DynRank {
     /// The highest rank.
     pub const MAX: usize = 16;
 
-    /// Sets every extent to 1, and lends out the extents and the rank to be written.
+    /// Sets every extent to 1, and returns the extents and the rank for the caller to overwrite.
     #[inline(always)]
     pub(crate) fn overwrite(&mut self) -> (&mut [usize], &mut usize) {
         self.extents = [1; Self::MAX];

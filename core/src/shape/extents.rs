@@ -67,7 +67,7 @@ pub trait IntoExtents<S: Shape>: GivesExtents<S> {}
 // This has a single blanket impl. With several, rustc would list them all in each error.
 impl<S: Shape, E: GivesExtents<S>> IntoExtents<S> for E {}
 
-/// `IntoExtents`, for each kind of argument.
+/// The trait behind `IntoExtents`, with an impl for each kind of argument.
 pub trait GivesExtents<S: Shape> {
     /// The shape, if the extents agree with `S`.
     fn into_shape(self, op: &'static str) -> Result<S, Error>;

@@ -9,8 +9,8 @@ use crate::sealed::Sealed;
     note = "any integer type will do; convert other numbers with `as`"
 )]
 pub trait Integer: Copy + Sealed {
-    /// The value in a type in which sums of positions cannot overflow. It is exact for all types
-    /// of up to 64 bits.
+    /// The value as an `i128`, in which sums of positions cannot overflow. It is exact for all
+    /// types of up to 64 bits, and larger values are clamped to `FAR`.
     #[doc(hidden)]
     fn widen(self) -> i128;
 }

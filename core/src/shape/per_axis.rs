@@ -16,7 +16,7 @@ pub trait PerAxis<S: Shape, V = usize>: GivesValues<S, V> {}
 // This has a single blanket impl. With several, rustc would list them all in each error.
 impl<S: Shape, V, P: GivesValues<S, V>> PerAxis<S, V> for P {}
 
-/// `PerAxis`, for each kind of argument.
+/// The trait behind `PerAxis`, with an impl for each kind of argument.
 pub trait GivesValues<S: Shape, V> {
     /// The values, however many there are.
     fn values(&self) -> &[V];

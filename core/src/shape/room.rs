@@ -1,14 +1,17 @@
-//! Inline room for one value for each axis.
+//! Arrays that hold one value for each axis of a shape, without allocating. We call such an array
+//! the shape's *room*.
 
 use super::{DynRank, List, Plain};
 use crate::Error;
 use core::ops::{Deref, DerefMut};
 use generic_array::{ArrayLength, GenericArray, sequence::GenericSequence};
 
-/// An array that is as long as the highest rank of a shape.
+/// An array with a place for each axis that a shape can have: its rank for a tuple, and 16 for a
+/// `DynRank`.
 ///
-/// rustc takes milliseconds to prove that a given number is an `ArrayLength`, and proves it again in
-/// each generic function. So the functions are generic over the length, and none names one.
+/// rustc takes milliseconds to prove that a given number is an `ArrayLength`, and it would prove
+/// that again in each generic function that names the number. So functions use this trait, and
+/// never name a length.
 pub trait Room<E>: Plain + DerefMut<Target = [E]> {
     /// `value` in each place.
     fn filled(value: E) -> Self;
@@ -24,8 +27,9 @@ where
     }
 }
 
-/// The room of a [`DynRank`]. The compiler checks code on a plain array several times faster than
-/// on a `GenericArray` of this length. Aligned, it is quicker to fill and to move.
+/// The room of a [`DynRank`]. It is a plain array because the compiler checks code on that several
+/// times faster than on a `GenericArray` of this length. The alignment makes it faster to fill and
+/// to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(align(16))]
 pub struct DynRoom<E>([E; DynRank::MAX]);
@@ -53,7 +57,7 @@ impl<E> DerefMut for DynRoom<E> {
     }
 }
 
-/// Room for the items of a macro, which are set in order.
+/// Storage for the items of a `t!`, `pad!` or `size!`, which must be set in order from index 0.
 pub trait Items: Plain {
     /// One item.
     type Item: Plain;
@@ -61,10 +65,12 @@ pub trait Items: Plain {
     /// How many items there is room for.
     const ROOM: usize;
 
-    /// Places that are never set hold `filler`, if they exist.
+    /// Storage with no items set yet. An array fills its places with `filler`, and a `List` leaves
+    /// them uninitialized.
     fn unset(filler: Self::Item) -> Self;
 
-    /// Sets the next place, which is at `index`. Does nothing past the last.
+    /// Sets the item at `index`, which must be the next one. It does nothing if there is no room
+    /// for it.
     fn set(&mut self, index: usize, item: Self::Item);
 
     /// The item at a place that has been set.
@@ -91,10 +97,11 @@ macro_rules! unrolled {
 }
 pub(crate) use unrolled;
 
-/// `$body` with `$index` as a constant, if it is below the highest rank of a tuple.
+/// Evaluates `$body` with `$index` turned into a constant by a `match`, or `$otherwise` if the
+/// index is past the end of the array.
 ///
-/// One access at a variable index keeps a whole `Slice` in memory, where the optimizer finds its
-/// constants too late to remove the checks of static extents.
+/// A single access at a variable index would force the whole `Slice` to stay in memory. The
+/// optimizer would then find its constants too late to remove the checks of static extents.
 macro_rules! at_constant {
     ($index:ident, $body:expr, $otherwise:expr) => {
         at_constant!(@ $index, $body, $otherwise, 0 1 2 3 4 5 6 7)

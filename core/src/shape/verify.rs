@@ -10,7 +10,8 @@ pub fn check_rank<S: Shape>(op: &'static str, rank: usize) -> Result<(), Error> 
     check_static_rank(op, S::RANK, rank)
 }
 
-/// As `check_rank`, for a shape whose `RANK` is `known`.
+/// Like `check_rank`, but takes the shape's `RANK` as the value `known`, so that it is not compiled
+/// again for each shape.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn check_static_rank(
     op: &'static str,
@@ -73,7 +74,8 @@ pub fn check_extents<S: Shape>(op: &'static str, extents: &[usize]) -> Result<()
     check_static_extents(op, S::STATIC, extents)
 }
 
-/// Refuses extents that disagree with `known`, the `STATIC` of a shape whose rank has been checked.
+/// Refuses extents that differ from the static ones in `known`, which is a shape's `STATIC`. The
+/// caller has already checked the rank.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn check_static_extents(
     op: &'static str,
@@ -112,7 +114,7 @@ pub fn spliced<O: Shape>(
     shape_of(op, &result[..rank])
 }
 
-/// Refuses a number that no extent can be.
+/// Converts `value` to an extent. It fails if that is negative or above `isize::MAX`.
 pub fn to_extent(op: &'static str, axis: usize, value: i128) -> Result<usize, Error> {
     match isize::try_from(value) {
         Ok(extent @ 0..) => Ok(extent.unsigned_abs()),

@@ -1,6 +1,7 @@
 //! Builds the value of a `t!`, `pad!` or `size!` from its items.
 //!
-//! These take the caller's word for the shape `Out`. It is checked when the value is applied.
+//! These functions accept any shape as `Out`, without checking it. It is checked when the value is
+//! applied to a tensor.
 
 use super::cursor::Start;
 use crate::layout::{AxisEntry, Item, Pad, Size, Slice, Takes, Written};

@@ -36,7 +36,8 @@ pub fn between(start: i128, end: i128, inclusive: bool, step: i128) -> Item {
 /// `..` or `:`.
 pub const WHOLE: Item = Item::Span(Span::WHOLE);
 
-/// What a lone expression in `t!` may be, and its `Effect` on the axis.
+/// An expression that is a whole item of `t!`, such as a variable. The macro cannot tell whether it
+/// is an index or a range, so its type decides the `Effect` on the axis.
 #[diagnostic::on_unimplemented(
     message = "expected an integer or a range of integers, found `{Self}`",
     label = "not an index",
@@ -82,7 +83,8 @@ spans! {
 #[derive(Debug)]
 pub struct Lone<Effect>(pub Item, PhantomData<Effect>);
 
-/// A lone expression.
+/// Turns an expression that is a whole item of `t!` into an [`Item`], and records its effect in the
+/// type.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn value<V: IndexOrRange<Effect>, Effect>(value: V) -> Lone<Effect> {
     Lone(value.item(), PhantomData)
@@ -93,7 +95,8 @@ pub fn rule_of<Effect>(_: Lone<Effect>) -> Ruled<Always<Effect>> {
     ruled()
 }
 
-/// The constant in braces of an item.
+/// The constant `N` of an item such as `a..+{N}`. The macro cannot see its value, so method lookup
+/// on this type decides whether the compiler can do arithmetic on it.
 #[derive(Debug)]
 pub struct Braced<const N: usize>;
 
@@ -107,7 +110,7 @@ where
     }
 }
 
-/// Serves a constant that is generic or past the table.
+/// Method lookup falls back on this `or_else` if the constant is generic or above 4096.
 pub trait BracedLater: Sized {
     /// The item is checked at run time, and has the effect `Fallback`.
     fn or_else<Fallback, R>(self, _: Ruled<R>) -> Ruled<Always<Fallback>> {

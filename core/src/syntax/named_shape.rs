@@ -1,10 +1,14 @@
 //! What `shape![..]` expands to if an axis has a name.
 //!
-//! A macro cannot tell a type from an expression, so its expansion must be both. `Const::<3>` is a
-//! type and a value, but `Named::<N, D>` has a field and is only a type. So the axes are given to
-//! `NamedShape2` or its like, which is two items of one name: an alias that gives the tuple where a
-//! type is expected, and a unit variant that stands for the shape where a value is expected. One
-//! wrapper around the tuple would serve every rank, but clippy would call users' types too complex.
+//! A macro cannot tell whether it stands where a type or a value is expected, so its expansion must
+//! work as both. `Const::<3>` does, but `Named::<N, D>` has a field and is only a type.
+//!
+//! So a shape of two axes expands to `NamedShape2::<A, B>`, and likewise for other ranks. That name
+//! belongs to two items. As a type, it is an alias for the tuple. As a value, it is a unit variant
+//! of an enum, which stands in for the shape.
+//!
+//! A single wrapper around the tuple could serve every rank, but clippy would then report users'
+//! types as too complex.
 
 use crate::Error;
 use crate::shape::{Const, GivesExtents, IntoShape, MaybeNamed};
@@ -14,7 +18,8 @@ macro_rules! named_shapes {
     ($($rank:literal: $($axis:ident)*;)*) => {paste::paste! {$(
         /// The shape with these axes.
         pub type [<NamedShape $rank>]<$($axis),*> = ($($axis,)*);
-        // The alias shadows the variant's name as a type, which only a glob import allows.
+        // This imports the variant as a value. As a type, the name must still mean the alias above,
+        // and only a glob import can be shadowed like that.
         pub use [<ShapeLiteral $rank>]::*;
 
         /// Stands for the one value of a shape whose extents are all static.
@@ -22,7 +27,8 @@ macro_rules! named_shapes {
         pub enum [<ShapeLiteral $rank>]<$($axis),*> {
             /// The value.
             [<NamedShape $rank>],
-            /// Uses the parameters, and cannot be made.
+            /// This variant exists only because an enum must use its type parameters. It cannot be
+            /// constructed.
             [<Unused $rank>](Infallible, PhantomData<($($axis,)*)>),
         }
 

@@ -34,7 +34,7 @@ impl<S: Shape, A: AxisOf<S>, Earlier: Pick<S, List: Push<A::Picked>>> Pick<S> fo
     }
 }
 
-/// The list from which a shape with this kind of rank grows.
+/// Implemented for a shape's `Rank`. It gives the empty list to which the picked axes are added.
 pub trait EmptyList {
     /// `()`, or `DynRank`.
     type List;
@@ -46,7 +46,7 @@ impl EmptyList for usize {
     type List = DynRank;
 }
 
-/// The permutation that `COUNT` selectors spell.
+/// The value of an `axes!` with `COUNT` items, which are given as a backward list of selectors.
 #[inline(always)]
 pub fn order<const COUNT: usize, In, Out, Selectors, Counted>(
     selectors: Selectors,

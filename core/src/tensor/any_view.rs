@@ -76,17 +76,18 @@ pub trait Viewable: Sized + Sealed {
     /// A [`View`] of shape `O`, for operations that may visit an element twice.
     type Shared<O: Shape>: Viewable<Elem = Self::Elem, Shape = O> + Copy;
 
-    /// Keeps the invariant for the borrow of `Self::View`, once `self` is given up.
+    /// The pointer and the layout. Once `self` is no longer used, they keep the layout invariant
+    /// for a borrow of the kind and lifetime of `Self::View`.
     #[doc(hidden)]
     fn raw(&self) -> &Raw<Self::Elem, Self::Shape>;
 
     /// # Safety
-    /// `raw` keeps the invariant for a borrow of the kind and lifetime of `Self::View`.
+    /// `raw` keeps the layout invariant for a borrow of the kind and lifetime of `Self::View`.
     #[doc(hidden)]
     unsafe fn wrap<O: Shape>(raw: Raw<Self::Elem, O>) -> Self::View<O>;
 
     /// # Safety
-    /// `raw` keeps the invariant for a shared borrow of that lifetime.
+    /// `raw` keeps the layout invariant for a shared borrow of that lifetime.
     #[doc(hidden)]
     unsafe fn wrap_shared<O: Shape>(raw: Raw<Self::Elem, O>) -> Self::Shared<O>;
 }
@@ -98,7 +99,7 @@ pub(super) fn part<V: Viewable, O: Shape>(
     select: impl for<'whole> FnOnce(&'whole StridedLayout<V::Shape>) -> Result<Part<'whole, O>, Error>,
 ) -> Result<V::View<O>, Error> {
     let raw = whole.raw().part(select)?;
-    // SAFETY: `whole` is consumed, and a part keeps the invariant for the same borrow.
+    // SAFETY: `whole` is consumed, and a part keeps the layout invariant for the same borrow.
     Ok(unsafe { V::wrap(raw) })
 }
 

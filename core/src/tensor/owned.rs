@@ -28,6 +28,7 @@ use core::ptr::NonNull;
 /// assert_eq!(x.into_vec(), [0, 2, 3, 0, 5, 6]);
 /// # Ok::<(), rankwise::Error>(())
 /// ```
+#[doc(alias("ndarray", "Array"))]
 pub struct Tensor<T, S: Shape> {
     /// A row-major layout that covers all of `data`.
     raw: Raw<T, S>,
@@ -49,6 +50,7 @@ impl<T, S: Shape> Tensor<T, S> {
     ///
     /// # Errors
     /// If the extents disagree with `S` or with the length of `data`.
+    #[doc(alias = "from_shape_vec")]
     pub fn from_vec(data: Vec<T>, extents: impl IntoExtents<S>) -> Result<Self, Error> {
         Self::new("from_vec", data, extents.into_shape("from_vec")?)
     }
@@ -65,8 +67,9 @@ impl<T, S: Shape> Tensor<T, S> {
     /// A new tensor whose elements `write` fills in.
     ///
     /// # Safety
-    /// If `write` returns `Ok`, it has written each element of the layout that it is given, which
-    /// keeps the invariant for a mutable borrow but for being uninitialized.
+    /// If `write` returns `Ok`, it must have written every element of the `Raw` that it is given.
+    /// That `Raw` keeps the layout invariant for a mutable borrow, except that its elements start
+    /// uninitialized.
     #[inline]
     pub(super) unsafe fn build(
         op: &'static str,
@@ -85,6 +88,7 @@ impl<T, S: Shape> Tensor<T, S> {
     }
 
     /// The elements in row-major order, with no copy.
+    #[doc(alias("into_raw_vec", "into_raw_vec_and_offset"))]
     pub fn into_vec(self) -> Vec<T> {
         self.data
     }
@@ -118,7 +122,7 @@ impl<T, S: Shape> Tensor<T, S> {
         }
     }
 
-    /// Forgets the rank too.
+    /// Forgets the rank, the static extents and the names, so that all checks happen at run time.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -144,7 +148,7 @@ impl<T, S: Shape> Tensor<T, S> {
     /// ```
     ///
     /// # Panics
-    /// If a rank or an extent that only `O` knows differs.
+    /// If the tensor's rank or one of its extents is not the one that `O` states.
     #[track_caller]
     pub fn into_shape<O: Shape + SameShape<S>>(self) -> Tensor<T, O> {
         or_panic(self.try_into_shape().map_err(reported_as("into_shape")))
@@ -162,6 +166,7 @@ impl<T, S: Shape> Tensor<T, S> {
     ///
     /// # Errors
     /// If the rank or a static extent differs. To keep the tensor in that case, try a view first.
+    #[doc(alias = "into_dimensionality")]
     pub fn try_into_shape<O: Shape>(self) -> Result<Tensor<T, O>, Error> {
         Ok(Tensor {
             raw: self.raw.part(|layout| layout.cast("try_into_shape"))?,
@@ -169,8 +174,8 @@ impl<T, S: Shape> Tensor<T, S> {
         })
     }
 
-    /// The same elements in the same order under another shape, with no copy. It is
-    /// [`reshape`](crate::Reshape::reshape) that keeps ownership.
+    /// The same elements in the same order under another shape, with no copy. Unlike
+    /// [`reshape`](crate::Reshape::reshape), which gives a view, it returns an owned tensor.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -180,17 +185,20 @@ impl<T, S: Shape> Tensor<T, S> {
     /// ```
     ///
     /// # Panics
-    /// If the number of elements differs. If both shapes are static, the program does not build.
+    /// If `shape` has another number of elements than the tensor, a negative extent, or more than
+    /// 16 axes. If both shapes are static and the numbers differ, the program does not build.
+    #[doc(alias = "into_shape_with_order")]
     #[track_caller]
     pub fn into_reshaped<Z: IntoShape>(self, shape: Z) -> Tensor<T, Z::Shape> {
         const { assert_same_count(S::COUNT, Z::Shape::COUNT) };
         or_panic(self.reshaped(shape))
     }
 
-    /// As [`into_reshaped`](Self::into_reshaped).
+    /// Like [`into_reshaped`](Self::into_reshaped), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If `shape` has another number of elements than the tensor, a negative extent, or more than
+    /// 16 axes. If both shapes are static and the numbers differ, the program does not build.
     pub fn try_into_reshaped<Z: IntoShape>(self, shape: Z) -> Result<Tensor<T, Z::Shape>, Error> {
         const { assert_same_count(S::COUNT, Z::Shape::COUNT) };
         self.reshaped(shape)
@@ -234,7 +242,8 @@ fn owned_layout<T, S: Shape>(op: &'static str, shape: S) -> Result<StridedLayout
 pub fn zeros<T: Zeroable, S: Shape>(op: &'static str, shape: S) -> Result<Tensor<T, S>, Error> {
     let len = owned_layout::<T, S>(op, shape)?.len();
     let mut data = reserve(op, len, alloc::alloc::alloc_zeroed)?;
-    // SAFETY: the `Vec` has room for `len` elements, any bytes of them are zero, and `T` allows that.
+    // SAFETY: the `Vec` has room for `len` elements, their bytes are all zero, and `Zeroable` says
+    // that this is a valid `T`.
     unsafe { data.set_len(len) };
     Tensor::new(op, data, shape)
 }
@@ -245,8 +254,9 @@ pub fn with_room<T>(op: &'static str, len: usize) -> Result<Vec<T>, Error> {
     reserve(op, len, alloc::alloc::alloc)
 }
 
-/// An empty `Vec` with room for `len` elements, from one of the global allocator's two functions.
-/// `Vec::try_reserve_exact` would take a quarter of the time of a small operation.
+/// An empty `Vec` with room for `len` elements. `allocate` is the global allocator's `alloc` or
+/// `alloc_zeroed`. It is called directly because `Vec::try_reserve_exact` would take a quarter of
+/// the time of a small operation.
 #[inline]
 fn reserve<T>(
     op: &'static str,

@@ -7,14 +7,15 @@ use crate::shape::same_len;
 use crate::{Error, Shape, Slice};
 use core::ptr::NonNull;
 
-/// The first element and the layout. Whatever holds one keeps [the invariant](crate::layout) for
-/// the borrow that it stands for.
+/// A pointer to the first element, and the layout. Whatever holds one must keep
+/// [the layout invariant](crate::layout) for the kind of borrow that it stands for.
 pub struct Raw<T, S: Shape> {
     pub(super) ptr: NonNull<T>,
     pub(super) layout: StridedLayout<S>,
 }
 
-// SAFETY: a `Raw` gives no safe access to elements. Each holder adds the marker that decides.
+// SAFETY: a `Raw` gives no safe access to the elements. Each type that holds one also holds a
+// `PhantomData` or a `Vec`, which decides whether that type is `Send` and `Sync`.
 unsafe impl<T, S: Shape> Send for Raw<T, S> {}
 // SAFETY: as for `Send`.
 unsafe impl<T, S: Shape> Sync for Raw<T, S> {}
@@ -38,21 +39,24 @@ impl<T, S: Shape> core::fmt::Debug for Raw<T, S> {
 }
 
 impl<T, S: Shape> Raw<T, S> {
-    /// Some of the same elements. The lifetime ties the part to this layout, so the result keeps
-    /// the invariant for the same borrow.
+    /// Some of the same elements, as `select` picks them. The lifetime `'whole` forces `select` to
+    /// derive its result from this layout and no other, so the result keeps the layout invariant
+    /// for the same borrow.
     #[inline(always)]
     pub(super) fn part<O: Shape>(
         &self,
         select: impl for<'whole> FnOnce(&'whole StridedLayout<S>) -> Result<Part<'whole, O>, Error>,
     ) -> Result<Raw<T, O>, Error> {
         let (offset, layout) = select(&self.layout)?.into_inner();
-        // SAFETY: the offset of a `Part` is 0 or that of an element, in bounds by rule 2.
+        // SAFETY: the offset of a `Part` is 0 or that of an element, in bounds by rule 2 of the
+        // layout invariant.
         let ptr = unsafe { self.ptr.offset(offset) };
         Ok(Raw { ptr, layout })
     }
 
-    /// The [`part`](Self::part) that a slice takes. It uses no closure, because a panic in one would
-    /// not point at the caller's line.
+    /// The [`part`](Self::part) that a slice selects. It does not call `part`, because
+    /// `#[track_caller]` does not pass through a closure, so a panic would not point at the user's
+    /// line.
     #[inline(always)]
     #[track_caller]
     pub(super) fn slice<O: Shape, E: From<Error>>(
@@ -62,7 +66,8 @@ impl<T, S: Shape> Raw<T, S> {
     ) -> Result<Raw<T, O>, E> {
         let (ptr, layout) = (self.ptr, StridedLayout::blank());
         let mut part = Raw { ptr, layout };
-        // `?` would add a function for each `O` to a debug build.
+        // This is a `match` because `?` would make a debug build compile another function for each
+        // `O`.
         let offset = match self.layout.slice(op, slice, &mut part.layout) {
             Ok(offset) => offset,
             Err(error) => return Err(E::from(error)),
@@ -72,7 +77,8 @@ impl<T, S: Shape> Raw<T, S> {
         Ok(part)
     }
 
-    /// The same elements under a shape type that every `S` has.
+    /// The same elements under a shape type `O` that knows less than `S`, so that the conversion
+    /// cannot fail.
     #[inline(always)]
     pub(super) fn forget<O: Shape>(&self) -> Raw<T, O> {
         self.part(|layout| layout.cast("erase"))
@@ -83,7 +89,8 @@ impl<T, S: Shape> Raw<T, S> {
     #[inline(always)]
     pub(super) fn element(&self, op: &'static str, index: &[usize]) -> Result<NonNull<T>, Error> {
         let offset = self.layout.offset(op, index)?;
-        // SAFETY: the index is within the extents, so by rule 2 its offset is in bounds.
+        // SAFETY: the index is within the extents, so by rule 2 of the layout invariant its offset
+        // is in bounds.
         Ok(unsafe { self.ptr.offset(offset) })
     }
 

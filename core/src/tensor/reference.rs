@@ -23,6 +23,7 @@ use core::ops::{Index, IndexMut};
 /// assert_eq!(corner(&x), 4);
 /// assert_eq!(corner(&x.slice(t![::-1])), 2);
 /// ```
+#[doc(alias = "ArrayRef")]
 #[repr(C)]
 pub struct TensorRef<T, S: Shape> {
     pub(super) raw: Raw<T, S>,
@@ -34,7 +35,7 @@ pub struct TensorRef<T, S: Shape> {
 
 impl<T, S: Shape> TensorRef<T, S> {
     /// # Safety
-    /// `raw` keeps the invariant for a shared borrow as long as it is borrowed here.
+    /// `raw` keeps the layout invariant for a shared borrow as long as it is borrowed here.
     #[inline(always)]
     pub(super) unsafe fn new(raw: &Raw<T, S>) -> &Self {
         // SAFETY: `Self` is `repr(C)`, and has only fields of size 0 after the `Raw`.
@@ -42,7 +43,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     }
 
     /// # Safety
-    /// `raw` keeps the invariant for a mutable borrow as long as it is borrowed here.
+    /// `raw` keeps the layout invariant for a mutable borrow as long as it is borrowed here.
     #[inline(always)]
     pub(super) unsafe fn new_mut(raw: &mut Raw<T, S>) -> &mut Self {
         // SAFETY: as in `new`.
@@ -56,6 +57,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     }
 
     /// The extent of each axis.
+    #[doc(alias("shape", "size", "dim"))]
     #[inline(always)]
     pub fn extents(&self) -> Extents<S> {
         self.shape().extents()
@@ -71,6 +73,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     ///
     /// # Panics
     /// If there is no such axis. `extents().get(axis)` does not panic.
+    #[doc(alias("len_of", "size"))]
     #[inline]
     #[track_caller]
     pub fn extent(&self, axis: impl AxisOf<S>) -> usize {
@@ -85,18 +88,21 @@ impl<T, S: Shape> TensorRef<T, S> {
     ///
     /// assert_eq!(Tensor2::<u8>::zeros([4, 6]).slice(t![::-1, ::2]).strides(), [-6, 2]);
     /// ```
+    #[doc(alias = "stride")]
     #[inline(always)]
     pub fn strides(&self) -> &[isize] {
         self.raw.layout.strides()
     }
 
     /// The number of axes.
+    #[doc(alias("ndim", "dim"))]
     #[inline(always)]
     pub fn rank(&self) -> usize {
         self.raw.layout.rank()
     }
 
     /// The number of elements.
+    #[doc(alias("numel", "size"))]
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.raw.layout.len()
@@ -111,14 +117,15 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// Borrows the elements.
     #[inline(always)]
     pub fn view(&self) -> View<'_, T, S> {
-        // SAFETY: the invariant holds for as long as `self` is borrowed.
+        // SAFETY: the layout invariant holds for as long as `self` is borrowed.
         unsafe { View::new(self.raw) }
     }
 
     /// Borrows the elements to change them.
     #[inline(always)]
     pub fn view_mut(&mut self) -> ViewMut<'_, T, S> {
-        // SAFETY: the invariant holds, with rule 3, for as long as `self` is mutably borrowed.
+        // SAFETY: the layout invariant holds, with rule 3, for as long as `self` is mutably
+        // borrowed.
         unsafe { ViewMut::new(self.raw) }
     }
 
@@ -135,7 +142,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         self.view().get(index)
     }
 
-    /// As [`get`](Self::get), to change the element.
+    /// A mutable reference to the element at `index`, or `None` if that is out of bounds.
     #[inline]
     pub fn get_mut(&mut self, index: impl PerAxis<S>) -> Option<&mut T> {
         self.element_mut("get_mut", index.values()).ok()
@@ -144,7 +151,8 @@ impl<T, S: Shape> TensorRef<T, S> {
     #[inline(always)]
     fn element_mut(&mut self, op: &'static str, index: &[usize]) -> Result<&mut T, Error> {
         let mut element = self.raw.element(op, index)?;
-        // SAFETY: by rule 2 this is an element, and `self` is mutably borrowed.
+        // SAFETY: by rule 2 of the layout invariant this is an element, and `self` is mutably
+        // borrowed.
         Ok(unsafe { element.as_mut() })
     }
 
@@ -157,24 +165,27 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// assert_eq!(x.slice(t![1]).as_slice(), Some(&[3, 4][..]));
     /// assert_eq!(x.slice(t![.., 1]).as_slice(), None);
     /// ```
+    #[doc(alias("is_contiguous", "is_standard_layout"))]
     #[inline]
     pub fn as_slice(&self) -> Option<&[T]> {
         self.view().as_slice()
     }
 
-    /// As [`as_slice`](Self::as_slice), to change the elements.
+    /// The elements as a mutable slice, if they lie side by side in row-major order.
     #[inline]
     pub fn as_mut_slice(&mut self) -> Option<&mut [T]> {
         self.view_mut().into_contiguous()
     }
 
     /// The address of the element at index 0, for use with [`strides`](Self::strides).
+    #[doc(alias = "data_ptr")]
     #[inline]
     pub fn as_ptr(&self) -> *const T {
         self.raw.ptr.as_ptr()
     }
 
-    /// As [`as_ptr`](Self::as_ptr), to change the elements.
+    /// The address of the element at index 0, as a pointer through which the elements may be
+    /// changed.
     #[inline]
     pub fn as_mut_ptr(&mut self) -> *mut T {
         self.raw.ptr.as_ptr()
@@ -188,12 +199,13 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// let x = Tensor::from([[1, 2], [3, 4]]);
     /// assert!(x.transpose().iter().eq(&[1, 3, 2, 4]));
     /// ```
+    #[doc(alias = "flat")]
     #[inline]
     pub fn iter(&self) -> Iter<'_, T, S> {
         self.view().into_iter()
     }
 
-    /// As [`iter`](Self::iter), to change the elements.
+    /// Mutable references to the elements, in row-major order.
     #[inline]
     pub fn iter_mut(&mut self) -> IterMut<'_, T, S> {
         self.view_mut().into_iter()
@@ -207,7 +219,7 @@ impl<T, S: Shape, I: PerAxis<S>> Index<I> for TensorRef<T, S> {
     #[track_caller]
     fn index(&self, index: I) -> &T {
         let element = or_panic(self.raw.element("index", index.values()));
-        // SAFETY: by rule 2 this is an element, and `self` is borrowed.
+        // SAFETY: by rule 2 of the layout invariant this is an element, and `self` is borrowed.
         unsafe { element.as_ref() }
     }
 }

@@ -22,6 +22,7 @@ use core::{marker::PhantomData, ops::Deref, ptr::NonNull};
 /// assert_eq!(red(pixels).to_vec(), [1, 4]);
 /// # Ok::<(), rankwise::Error>(())
 /// ```
+#[doc(alias = "ArrayView")]
 pub struct View<'a, T, S: Shape> {
     pub(super) raw: Raw<T, S>,
     borrow: PhantomData<&'a T>,
@@ -29,7 +30,7 @@ pub struct View<'a, T, S: Shape> {
 
 impl<'a, T, S: Shape> View<'a, T, S> {
     /// # Safety
-    /// `raw` keeps the invariant for a shared borrow of `'a`.
+    /// `raw` keeps the layout invariant for a shared borrow of `'a`.
     #[inline(always)]
     pub(super) unsafe fn new(raw: Raw<T, S>) -> Self {
         Self {
@@ -49,6 +50,7 @@ impl<'a, T, S: Shape> View<'a, T, S> {
     ///
     /// # Errors
     /// If the extents disagree with `S` or with the length of `data`.
+    #[doc(alias("from_shape", "frombuffer"))]
     #[inline]
     pub fn from_slice(data: &'a [T], extents: impl IntoExtents<S>) -> Result<Self, Error> {
         let raw = Raw::over("from_slice", data.into(), extents.into_shape("from_slice")?)?;
@@ -73,6 +75,7 @@ impl<'a, T, S: Shape> View<'a, T, S> {
     ///
     /// # Errors
     /// If the extents disagree with `S`, or some position lies outside `data`.
+    #[doc(alias = "as_strided")]
     pub fn from_strided(
         data: &'a [T],
         extents: impl IntoExtents<S>,
@@ -116,6 +119,7 @@ impl<'a, T, S: Shape> View<'a, T, S> {
     /// A vector load may also read the gaps between the elements. So the whole span from the lowest
     /// element to the highest must lie in that allocation and be readable, with no unmapped or
     /// protected page in it. The gaps may be uninitialized, and other threads may write them.
+    #[doc(alias("from_shape_ptr", "from_blob"))]
     pub unsafe fn from_raw_parts(
         first: NonNull<T>,
         extents: impl IntoExtents<S>,
@@ -129,7 +133,7 @@ impl<'a, T, S: Shape> View<'a, T, S> {
         })
     }
 
-    /// As [`Tensor::erase`](crate::Tensor::erase).
+    /// Forgets the static extents, and keeps the rank and any names.
     #[inline]
     pub fn erase(self) -> View<'a, T, S::Erased> {
         View {
@@ -138,7 +142,7 @@ impl<'a, T, S: Shape> View<'a, T, S> {
         }
     }
 
-    /// As [`Tensor::into_dyn`](crate::Tensor::into_dyn).
+    /// Forgets the rank, the static extents and the names, so that all checks happen at run time.
     #[inline]
     pub fn into_dyn(self) -> View<'a, T, DynRank> {
         View {
@@ -147,17 +151,18 @@ impl<'a, T, S: Shape> View<'a, T, S> {
         }
     }
 
-    /// As [`Tensor::into_shape`](crate::Tensor::into_shape).
+    /// The same view as one of shape `O`, which may know more of the extents or fewer. See
+    /// [`Tensor::into_shape`](crate::Tensor::into_shape).
     ///
     /// # Panics
-    /// As there.
+    /// If the view's rank or one of its extents is not the one that `O` states.
     #[inline]
     #[track_caller]
     pub fn into_shape<O: Shape + SameShape<S>>(self) -> View<'a, T, O> {
         or_panic(self.try_into_shape().map_err(reported_as("into_shape")))
     }
 
-    /// As [`Tensor::try_into_shape`](crate::Tensor::try_into_shape).
+    /// Checks the extents against the shape `O`, and takes on that type with its names.
     ///
     /// # Errors
     /// If the rank or a static extent differs.
@@ -169,30 +174,31 @@ impl<'a, T, S: Shape> View<'a, T, S> {
         })
     }
 
-    /// As [`TensorRef::view`], for all of `'a`.
+    /// Like [`TensorRef::view`], but the result lives for `'a`, and so may outlive this view.
     #[inline(always)]
     pub fn view(&self) -> Self {
         *self
     }
 
-    /// As [`TensorRef::get`], for all of `'a`.
+    /// Like [`TensorRef::get`], but the result lives for `'a`, and so may outlive this view.
     #[inline]
     pub fn get(&self, index: impl PerAxis<S>) -> Option<&'a T> {
         let element = self.raw.element("get", index.values()).ok()?;
-        // SAFETY: by rule 2 this is an element, which is borrowed for `'a`.
+        // SAFETY: by rule 2 of the layout invariant this is an element, which is borrowed for `'a`.
         Some(unsafe { element.as_ref() })
     }
 
-    /// As [`TensorRef::as_slice`], for all of `'a`.
+    /// Like [`TensorRef::as_slice`], but the result lives for `'a`, and so may outlive this view.
     #[inline]
     pub fn as_slice(&self) -> Option<&'a [T]> {
-        // SAFETY: the slice is exactly the elements (rule 2), which are borrowed for `'a`.
+        // SAFETY: the slice is exactly the elements (rule 2 of the layout invariant), which are
+        // borrowed for `'a`.
         self.raw
             .contiguous()
             .map(|elements| unsafe { elements.as_ref() })
     }
 
-    /// As [`TensorRef::iter`], for all of `'a`.
+    /// Like [`TensorRef::iter`], but the result lives for `'a`, and so may outlive this view.
     #[inline]
     pub fn iter(&self) -> Iter<'a, T, S> {
         (*self).into_iter()
@@ -225,12 +231,13 @@ impl<T, S: Shape> Deref for View<'_, T, S> {
 
     #[inline(always)]
     fn deref(&self) -> &TensorRef<T, S> {
-        // SAFETY: the invariant holds for a shared borrow that outlives this one.
+        // SAFETY: the layout invariant holds for a shared borrow that outlives this one.
         unsafe { TensorRef::new(&self.raw) }
     }
 }
 
-/// Broadcast to `shape` as the source of an `assign` is, for an operation called `op`.
+/// Broadcasts `view` to `shape` in the way that `assign` broadcasts its source, so leading axes of
+/// extent 1 may be dropped. An error names the operation `op`.
 pub fn stretch<'a, T, S: Shape, O: Shape>(
     view: View<'a, T, S>,
     op: &'static str,
@@ -239,6 +246,7 @@ pub fn stretch<'a, T, S: Shape, O: Shape>(
     let Raw { ptr, layout } = view.raw;
     check_bytes(op, &shape.extents(), 1)?;
     let layout = layout.stretch(op, shape)?;
-    // SAFETY: rule 1 is checked, broadcasting keeps rule 2, and the borrow is shared.
+    // SAFETY: `check_bytes` has checked rule 1 of the layout invariant, and broadcasting keeps
+    // rule 2. Rule 3 does not apply, because the borrow is shared.
     Ok(unsafe { View::new(Raw { ptr, layout }) })
 }

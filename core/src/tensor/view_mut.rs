@@ -22,6 +22,7 @@ use core::{marker::PhantomData, ptr::NonNull};
 /// assert_eq!(buffer, [7, 0, 0, 7, 0, 0]);
 /// # Ok::<(), rankwise::Error>(())
 /// ```
+#[doc(alias = "ArrayViewMut")]
 pub struct ViewMut<'a, T, S: Shape> {
     pub(super) raw: Raw<T, S>,
     borrow: PhantomData<&'a mut T>,
@@ -29,7 +30,7 @@ pub struct ViewMut<'a, T, S: Shape> {
 
 impl<'a, T, S: Shape> ViewMut<'a, T, S> {
     /// # Safety
-    /// `raw` keeps the invariant for a mutable borrow of `'a`.
+    /// `raw` keeps the layout invariant for a mutable borrow of `'a`.
     #[inline(always)]
     pub(super) unsafe fn new(raw: Raw<T, S>) -> Self {
         Self {
@@ -60,11 +61,13 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
         })
     }
 
-    /// As [`View::from_strided`].
+    /// Mutably borrows the elements of `data` that the `strides` reach from the one at `first`.
+    /// Strides count elements, and may be negative. [`View::from_strided`] has an example.
     ///
     /// # Errors
-    /// As there, and if two positions could share an element: sorted by the size of their strides,
-    /// each axis must step past all that the smaller ones reach.
+    /// If the extents disagree with `S`, some position lies outside `data`, or two positions could
+    /// share an element. To rule that out, the axes are sorted by the size of their strides, and
+    /// each must step past all the elements that the axes with smaller strides reach.
     pub fn from_strided(
         data: &'a mut [T],
         extents: impl IntoExtents<S>,
@@ -86,10 +89,12 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
         })
     }
 
-    /// As [`View::from_raw_parts`].
+    /// Mutably borrows elements that foreign code owns. `first` is the address of the one at
+    /// index 0. [`View::from_raw_parts`] has an example.
     ///
     /// # Errors
-    /// As there, and if two positions could share an element.
+    /// If the extents disagree with `S`, their product overflows, or two positions could share an
+    /// element.
     ///
     /// # Safety
     /// `first` is aligned. Each position leads to an initialized element of one allocation, at an
@@ -113,7 +118,7 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
         })
     }
 
-    /// Gives up the right to write, and keeps the elements for all of `'a`.
+    /// Turns this into a shared view of the same elements, which lives for `'a`.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -126,19 +131,20 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
     /// ```
     #[inline]
     pub fn into_view(self) -> View<'a, T, S> {
-        // SAFETY: a mutable borrow that is given up serves as a shared one.
+        // SAFETY: `self` is consumed, so nothing can write through it while the shared view exists.
         unsafe { View::new(self.raw) }
     }
 
-    /// As [`TensorRef::as_mut_slice`], for all of `'a`.
+    /// Like [`TensorRef::as_mut_slice`], but it consumes the view, so the slice lives for `'a`.
     #[inline]
     pub(crate) fn into_contiguous(self) -> Option<&'a mut [T]> {
         let mut elements = self.raw.contiguous()?;
-        // SAFETY: the slice is exactly the elements (rule 2), whose mutable borrow it takes over.
+        // SAFETY: the slice is exactly the elements (rule 2 of the layout invariant), whose mutable
+        // borrow it takes over.
         Some(unsafe { elements.as_mut() })
     }
 
-    /// As [`Tensor::erase`](crate::Tensor::erase).
+    /// Forgets the static extents, and keeps the rank and any names.
     #[inline]
     pub fn erase(self) -> ViewMut<'a, T, S::Erased> {
         ViewMut {
@@ -147,7 +153,7 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
         }
     }
 
-    /// As [`Tensor::into_dyn`](crate::Tensor::into_dyn).
+    /// Forgets the rank, the static extents and the names, so that all checks happen at run time.
     #[inline]
     pub fn into_dyn(self) -> ViewMut<'a, T, DynRank> {
         ViewMut {
@@ -156,17 +162,18 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
         }
     }
 
-    /// As [`Tensor::into_shape`](crate::Tensor::into_shape).
+    /// The same view as one of shape `O`, which may know more of the extents or fewer. See
+    /// [`Tensor::into_shape`](crate::Tensor::into_shape).
     ///
     /// # Panics
-    /// As there.
+    /// If the view's rank or one of its extents is not the one that `O` states.
     #[inline]
     #[track_caller]
     pub fn into_shape<O: Shape + SameShape<S>>(self) -> ViewMut<'a, T, O> {
         or_panic(self.try_into_shape().map_err(reported_as("into_shape")))
     }
 
-    /// As [`Tensor::try_into_shape`](crate::Tensor::try_into_shape).
+    /// Checks the extents against the shape `O`, and takes on that type with its names.
     ///
     /// # Errors
     /// If the rank or a static extent differs.
@@ -184,7 +191,7 @@ impl<T, S: Shape> Deref for ViewMut<'_, T, S> {
 
     #[inline(always)]
     fn deref(&self) -> &TensorRef<T, S> {
-        // SAFETY: the invariant holds, and nothing can write while `self` is borrowed.
+        // SAFETY: the layout invariant holds, and nothing can write while `self` is borrowed.
         unsafe { TensorRef::new(&self.raw) }
     }
 }
@@ -192,7 +199,7 @@ impl<T, S: Shape> Deref for ViewMut<'_, T, S> {
 impl<T, S: Shape> DerefMut for ViewMut<'_, T, S> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut TensorRef<T, S> {
-        // SAFETY: the invariant holds for a mutable borrow that outlives this one.
+        // SAFETY: the layout invariant holds for a mutable borrow that outlives this one.
         unsafe { TensorRef::new_mut(&mut self.raw) }
     }
 }

@@ -54,7 +54,8 @@ fn literal_index(index: i128, rules: &Rules) -> Link {
     )
 }
 
-/// `Some(None)` for a part that is left out, and `None` for one that is known only at run time.
+/// What the macro knows about one part of a range. It is `Some(Some(n))` for a literal,
+/// `Some(None)` for a part that is left out, and `None` for a value that is known only at run time.
 fn known(part: &Option<Numeral>) -> Option<Option<i128>> {
     part.as_ref()
         .map_or(Some(None), |number| number.literal.map(Some))
@@ -71,7 +72,7 @@ fn rust_range(
     tokens: &[TokenTree],
     rules: &Rules,
 ) -> Result<Link> {
-    // An open end is `..=-1`.
+    // A range with no end is treated as one that ends with `..=-1`.
     let inclusive = inclusive || parts.end.is_none();
     let (start, end, step) = (
         widened_or(&parts.start, 0, rules),
@@ -113,7 +114,7 @@ fn rust_range(
     )
 }
 
-/// `..{N};step`.
+/// The rule for `..{N};step`, which takes every `step`th of the first `N` positions.
 fn prefix(len: &TokenStream, step: i128, value: &TokenStream, rules: &Rules) -> Link {
     let every = rules.apply("Every", &[&rules.step(step), len]);
     let too_long = rules.fail("BadLength", &[len]);

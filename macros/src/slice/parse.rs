@@ -1,4 +1,4 @@
-//! The grammar of one item of `t![..]`, and the spelling that a malformed one probably meant.
+//! Parses one item of `t![..]`. For a malformed item, the error suggests what was probably meant.
 
 use crate::number::Numeral;
 use crate::tokens::{error, find, is, starts_with, text, unwrap};
@@ -78,6 +78,8 @@ pub fn item(tokens: &[TokenTree]) -> Result<SliceItem> {
     }
 }
 
+/// Recognizes spellings from Python, ndarray and elsewhere that `t!` does not have, and says what
+/// to write instead.
 fn reject_other_languages(tokens: &[TokenTree]) -> Result<()> {
     let message = match text(tokens).as_str() {
         "_" | "*" => "write `..` or `:` for a whole axis".into(),

@@ -24,6 +24,7 @@ impl AnyTensor {
     /// # Errors
     /// If there is no such axis, the indices are `bool`s, one of them is NaN or out of bounds, or the
     /// result is too large to allocate.
+    #[doc(alias("take", "index_select"))]
     #[inline]
     pub fn gather(&self, axis: i64, indices: &Self) -> Result<Self, Error> {
         let op = "gather";
@@ -48,6 +49,7 @@ impl AnyTensor {
     ///
     /// # Errors
     /// If the mask does not hold `bool`, or its extents are not those of the leading axes.
+    #[doc(alias = "masked_select")]
     #[inline]
     pub fn select(&self, mask: &Self) -> Result<Self, Error> {
         let Self::Bool(mask) = mask else {
@@ -92,8 +94,9 @@ impl AnyTensor {
     /// ```
     ///
     /// # Errors
-    /// If a value does not fit the element type, the values do not broadcast to what the index
-    /// selects, or [`index`](Self::index) would refuse the index.
+    /// If a value does not fit the element type, or the values do not broadcast to what the index
+    /// selects. Also if there are too many items or two `...`, an index is out of bounds, a mask
+    /// does not have the extents of its axes, or the arrays do not broadcast together.
     #[inline]
     pub fn assign(&mut self, index: &[Index], values: &Self) -> Result<(), Error> {
         fn assign<T: AnyElement>(

@@ -41,6 +41,7 @@ element_types!(define);
 
 impl AnyTensor {
     /// The type of the elements.
+    #[doc(alias = "dtype")]
     #[inline]
     pub fn element_type(&self) -> ElementType {
         fn type_of<T: AnyElement>(_: &Tensor<T, DynRank>) -> ElementType {
@@ -50,6 +51,7 @@ impl AnyTensor {
     }
 
     /// The extent of each axis.
+    #[doc(alias = "shape")]
     #[inline]
     pub fn extents(&self) -> Extents<DynRank> {
         with_tensor!(self, tensor => tensor.extents())
@@ -75,7 +77,7 @@ impl AnyTensor {
             .try_into_shape()
     }
 
-    /// As [`downcast`](Self::downcast), as a view.
+    /// A view of the tensor, with its element type and shape checked.
     ///
     /// # Errors
     /// If the element type, the rank or a static extent differs.
@@ -86,7 +88,8 @@ impl AnyTensor {
             .try_into_shape()
     }
 
-    /// As [`Extract::to_scalar`], whatever the element type.
+    /// The only element as a `U`, whatever the element type. [`Extract::to_scalar`] gives the rules
+    /// of the conversion.
     ///
     /// ```
     /// use rankwise::{AnyTensor, prelude::*};
@@ -141,19 +144,19 @@ impl AnyTensor {
     /// ```
     ///
     /// # Panics
-    /// If the slice has more items than there are axes, a step is 0, or an index or a Rust range
-    /// is outside its axis.
+    /// If the slice has more items than there are axes, a step is 0, an index or a Rust range is
+    /// outside its axis, or the copy is too large to allocate.
     #[inline]
     #[track_caller]
     pub fn sliced(&self, slice: Slice<DynRank, DynRank>) -> Self {
         or_panic(self.try_sliced(slice))
     }
 
-    /// As [`sliced`](Self::sliced).
+    /// Like [`sliced`](Self::sliced), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If the slice has more items than there are axes, a step is 0, or an index or a Rust range
-    /// is outside its axis.
+    /// If the slice has more items than there are axes, a step is 0, an index or a Rust range is
+    /// outside its axis, or the copy is too large to allocate.
     #[inline]
     pub fn try_sliced(&self, slice: Slice<DynRank, DynRank>) -> Result<Self, Error> {
         with_tensor!(self, tensor => tensor.try_slice(slice)?.try_to_tensor().map(Self::from))

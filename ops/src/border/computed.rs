@@ -111,8 +111,9 @@ fn ramp<T: Number>(padded: &mut TensorRef<T, DynRank>, axis: usize, width: usize
     extents[axis] = width;
     let mut positions =
         Tensor::<f64, DynRank>::from_fn(&extents[..border.rank()], |at| at[axis] as f64);
-    // NumPy divides the positions if any of the lines is flat, and otherwise the rises. The two
-    // differ in the last bit, which decides an integer that is rounded down.
+    // Follow NumPy's order of operations. If any of the ramps is flat, it divides the positions by
+    // the width, and otherwise it divides the rises. The two can differ in the last bit, and that
+    // can change an integer result, which is rounded down.
     let any_is_flat = rises.as_slice().contains(&0.0);
     let divided = if any_is_flat {
         &mut positions
@@ -153,7 +154,8 @@ fn reflect_odd<T: Number>(
         if period == 0 {
             return { border }.assign(&edge);
         }
-        // A border that is wider than the axis is mirrored again, whole periods at a time.
+        // If the border is wider than the inside, it is filled in several rounds. Each round
+        // mirrors what is known so far, in a whole number of periods.
         let len = width.min((known.extent(axis) - skip) / period * period);
         let mirrored = known.slice_axis(axis, skip..skip + len).flip(axis);
         width -= len;

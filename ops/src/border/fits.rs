@@ -1,4 +1,5 @@
-//! The compiler's checks of a border against the padded shape.
+//! Checks at compile time that a border suits the shape of the padded tensor. Each kind of border
+//! names one of the requirements here as its `Kind::Needs`.
 #![allow(
     missing_debug_implementations,
     reason = "these types are not exported, and have no values"
@@ -6,18 +7,18 @@
 
 use crate::{BroadcastsTo, Const, Shape};
 
-/// A need that the shape `S` meets.
+/// Implemented for a requirement if the shape `S` meets it.
 pub trait Fits<S> {}
 
-/// The need of a border that the compiler has nothing to check of.
+/// The requirement of a border that suits any shape.
 pub enum AnyShape {}
 impl<S> Fits<S> for AnyShape {}
 
-/// The need of a tensor of constants, whose shape is `C`.
+/// The requirement of a tensor of constants: its shape `C` must broadcast to the padded shape.
 pub struct Constants<C>(C);
 impl<S: Shape, C: Shape + BroadcastsTo<S>> Fits<S> for Constants<C> {}
 
-/// The need of `N` borders, one for each axis.
+/// The requirement of a list of `N` borders: the padded shape must have `N` axes.
 pub enum Modes<const N: usize> {}
 impl<S: Shape<Rank: ModeCount<N>>, const N: usize> Fits<S> for Modes<N> {}
 

@@ -36,6 +36,7 @@ pub trait PadBy: AsView<Elem: Element> {
     /// # Panics
     /// If a width is negative, the border [does not fit](Border#what-is-refused), or the result is
     /// too large to allocate.
+    #[doc(alias("linear_ramp", "stat_length"))]
     #[track_caller]
     fn pad_by<O: Shape>(
         &self,
@@ -45,7 +46,7 @@ pub trait PadBy: AsView<Elem: Element> {
         or_panic(self.try_pad_by(widths, border))
     }
 
-    /// As [`pad_by`](Self::pad_by).
+    /// Like [`pad_by`](Self::pad_by), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If a width is negative, the border [does not fit](Border#what-is-refused), or the result is
@@ -58,8 +59,9 @@ pub trait PadBy: AsView<Elem: Element> {
         let (op, source) = ("pad_by", self.as_view());
         let (shape, origin) = resolve_pad(&widths, op, source.shape())?;
         let frame = Frame::new(op, shape, &widths, &border)?;
-        // The border is written again below, so any value will do for now. If the source has none,
-        // and the result is not empty too, then some axis is padded with a constant.
+        // The result is first padded with a filler, which `frame.fill` then overwrites, so any
+        // value of the type will do. If the source is empty and the result is not, then some axis
+        // must be padded with a constant, and we take that.
         let constants = (0..source.rank()).filter_map(|axis| frame.rule(axis).ok()?.constant());
         let Some(filler) = source.iter().copied().chain(constants).next() else {
             return Tensor::from_vec(Vec::new(), shape);
@@ -93,7 +95,7 @@ pub trait PadBy: AsView<Elem: Element> {
         or_panic(self.try_fill_border(widths, border));
     }
 
-    /// As [`fill_border`](Self::fill_border).
+    /// Like [`fill_border`](Self::fill_border), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If a width is negative, the two widths of an axis exceed its extent, or the border
@@ -160,8 +162,8 @@ impl<'a, T: Element, S: Shape> Frame<'a, T, S> {
         self.border.rule(self.op, axis, self.padded.rank())
     }
 
-    /// The part of the padded tensor that is known once `axis` has been padded, as the border
-    /// before that axis, the inside, and the border after it.
+    /// Splits the part of the tensor that is known once `axis` has been padded into three: the
+    /// border before that axis, the inside, and the border after it.
     fn split<V: Viewable<Shape = DynRank, View<DynRank> = V>>(
         &self,
         whole: V,

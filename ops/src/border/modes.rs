@@ -31,7 +31,8 @@ use alloc::vec::Vec;
     note = "a single value is `PadMode::Constant(value)`, and a `ComputedPad` needs elements that are numbers"
 )]
 pub trait Border<T, S: Shape>: Rules<T> {}
-// One blanket impl, or rustc would list all the others after each mistake.
+// This is a single blanket impl. With one impl for each kind of border, rustc would list them all
+// in each error.
 impl<T, S: Shape, B: Kind<T, Needs: Fits<S>> + ?Sized> Border<T, S> for B {}
 
 /// What a border does at run time.
@@ -58,12 +59,13 @@ type Compute<T> = fn(ComputedPad<T>, &mut TensorRef<T, DynRank>, usize, (usize, 
 pub enum AxisMode<'a, T> {
     Copy(PadMode<T>),
     Values(View<'a, T, DynRank>),
-    /// The function comes along, because only the maker of this rule knows that `T` is a number.
+    /// A mode that computes, with the function that applies it. That function needs `T: Number`,
+    /// which is known where the rule is made but not where it is used.
     Compute(ComputedPad<T>, Compute<T>),
 }
 
 impl<T: Copy> AxisMode<'_, T> {
-    /// One of the values that the rule writes whatever the tensor holds.
+    /// If the rule pads with constants, one of those constants.
     pub(super) fn constant(&self) -> Option<T> {
         match self {
             Self::Copy(PadMode::Constant(value)) => Some(*value),
@@ -73,7 +75,8 @@ impl<T: Copy> AxisMode<'_, T> {
     }
 }
 
-/// Makes a type a border, from what it needs of the shape and the body of its `rule`.
+/// Implements the traits of a border for a type, given its requirement on the shape and the body of
+/// its `rule`.
 macro_rules! border {
     ([$($generics:tt)*] $kind:ty, $needs:ty, |$this:pat_param, $op:pat_param, $axis:pat_param, $rank:pat_param| $rule:expr) => {
         impl<$($generics)*> Rules<T> for $kind {

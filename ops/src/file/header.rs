@@ -113,7 +113,7 @@ pub(super) fn expect<T: AnyElement, S: Shape>(
     ))
 }
 
-/// A space, and then the extents as `shape!` spells them.
+/// The extents as `shape!` spells them, with a space in front, for use in a message.
 fn spelled(dims: &[Option<usize>]) -> String {
     let spell = |dim: &Option<usize>| dim.map_or("_".into(), |extent| extent.to_string());
     format!(

@@ -49,8 +49,9 @@ impl<A: AsView<Elem: AnyElement> + ?Sized> Sealed for A {
     }
 }
 
-/// Writes a large view in halves, because a walk over its elements cannot be stopped. After an
-/// error, only the rest of one piece is walked.
+/// Writes the elements of `view`. `for_each_run` cannot be stopped early, so a large view is split
+/// in halves until the pieces are small. After an error, only the rest of one piece is then visited
+/// in vain.
 fn write_in_pieces<T: AnyElement>(
     writer: &mut dyn Write,
     view: View<T, DynRank>,
@@ -101,7 +102,8 @@ impl Sealed for AnyTensor {
     }
 }
 
-/// Refuses a repeated name, and one in which the format finds a `fault`.
+/// Refuses a name that is given twice, or one that the format cannot hold. For such a name, `fault`
+/// returns the reason.
 pub(crate) fn check_names(
     tensors: &[(&str, &dyn Savable)],
     fault: fn(&str) -> Option<&'static str>,

@@ -1,5 +1,5 @@
-//! Saves to a path. A file is replaced so that a failure leaves the old one whole, and a stream is
-//! written as it is.
+//! Saves to a path. A regular file is replaced in one step, so that a failure leaves the old file
+//! whole. A pipe or a device is written directly.
 
 use super::{ErrorKind, FileError, Place};
 use alloc::{format, vec::Vec};
@@ -17,8 +17,8 @@ pub(crate) enum Sink {
     Stream,
 }
 
-/// Has `write` fill a new file beside `path`, which then takes its place. Links and permissions
-/// count as they do for `fs::write`.
+/// Calls `write` to fill a temporary file beside `path`, and then renames that file to `path`. As
+/// with `fs::write`, symbolic links are followed, and a file that may not be written is refused.
 pub(crate) fn save(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&File>, Sink) -> Result<(), FileError>,
@@ -41,7 +41,8 @@ pub(crate) fn save(
             FileError::new(ErrorKind::Io(error.kind()), cause)
         };
 
-        // Opening the old file changes nothing, and refuses a file that may not be written.
+        // Open the old file for writing, without truncating it. That changes nothing, but fails if
+        // we may not write to it, which a rename would not check.
         let old = match File::options().write(true).open(path) {
             Ok(old) => match old.metadata()? {
                 metadata if metadata.is_file() => Some(metadata),
@@ -61,7 +62,8 @@ pub(crate) fn save(
         }
         fill(new.as_file(), Sink::NewFile)?;
         if old.is_some() {
-            // A full disk may show only now, while the old file is still there.
+            // A full disk may be reported only when the data is synced. Find that out now, while
+            // the old file still exists.
             new.as_file().sync_data()?;
         }
         new.persist(&target)

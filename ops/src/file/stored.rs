@@ -1,4 +1,4 @@
-//! A tensor that is still the bytes of its file.
+//! A tensor whose elements have not been read yet from the bytes of its file.
 
 use super::decode::append;
 use super::header::{expect, size_of_element};
@@ -34,8 +34,9 @@ pub struct Stored<'a> {
     element: ElementType,
     swapped: bool,
     bytes: &'a [u8],
-    /// The layout of the elements. A view needs aligned data, so this one is over single bytes, of
-    /// which number `i` stands for element `i`. Its values are never read.
+    /// The layout of the elements. A view of the real type would need aligned data, which a file
+    /// may not have. So this is a view of bytes, in which the byte at offset `i` stands for element
+    /// `i`. Only its extents, strides and offset are used, and never its values.
     positions: View<'a, u8, DynRank>,
     place: Place<'a>,
 }
@@ -136,7 +137,7 @@ impl<'a> Stored<'a> {
         })
     }
 
-    /// As [`to_tensor`](Self::to_tensor), with the file's element type and rank.
+    /// A copy of the elements, with the element type and the rank that the file has.
     ///
     /// # Errors
     /// If the copy is too large to allocate.

@@ -40,7 +40,8 @@ pub(super) fn copy_access(old: &Metadata, new: &File) -> io::Result<()> {
         .or_else(|_| fchown(new, None, Some(old.gid())));
     let mut mode = old.mode();
     if new.metadata()?.gid() != old.gid() {
-        // The rights of the old group must not pass to another one, which gets those of everyone.
+        // The new file belongs to another group, which must not inherit the old group's
+        // permissions. It gets the same permissions as all other users.
         mode = mode & !0o070 | (mode & 0o007) << 3;
     }
     new.set_permissions(Permissions::from_mode(mode))

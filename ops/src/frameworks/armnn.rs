@@ -170,7 +170,8 @@ pub fn to_floats<S: Shape>(
 /// assert_eq!(armnn::min_max(&Tensor1::<u8>::zeros([0])), None);
 /// ```
 pub fn min_max<T: Number, S: Shape>(input: &TensorRef<T, S>) -> Option<(T, T)> {
-    /// This many comparisons are independent of each other, which hides their latency.
+    /// How many running minima and maxima are kept. They do not depend on each other, so the
+    /// processor can update many at once.
     const LANES: usize = 32;
     let first = *input.iter().find(|x| x.partial_cmp(x).is_some())?;
     // A comparison with NaN is false, which keeps the old value.

@@ -9,7 +9,7 @@ pub mod paddle;
 use crate::__private::resolve_axis;
 use crate::{DynRank, Error};
 
-/// For each axis, its place in a list of axes, if it is there.
+/// For each axis of a tensor, its index in a list of axes, or `None` if the list does not have it.
 type Places = [Option<usize>; DynRank::MAX];
 
 /// Finds the place of each axis in `axes`, where a negative axis counts from the last. It refuses an

@@ -21,7 +21,7 @@ use alloc::format;
 /// ```
 ///
 /// # Errors
-/// If the lists differ in length, an axis is wrong, or a step is 0.
+/// If the lists differ in length, an axis is out of range or listed twice, or a step is 0.
 pub fn slice<'a, T, S: Shape>(
     input: &'a TensorRef<T, S>,
     starts: &[i64],
@@ -60,10 +60,10 @@ pub fn slice<'a, T, S: Shape>(
 /// ```
 ///
 /// # Errors
-/// If the input has rank 0, there are not two pads for each axis, an axis is wrong, or an extent
-/// would be negative or too large. If a mode other than `Constant` crops more than an axis has, or
-/// has to extend an empty one. If the input has elements and a width of `Reflect`, even 0, is not
-/// below the cropped extent. If the mode is `Symmetric`, which ONNX lacks.
+/// If the input has rank 0, there are not two pads for each axis, an axis is out of range, or an
+/// extent would be negative or too large. If a mode other than `Constant` crops more than an axis
+/// has, or has to extend an empty one. If the input has elements and a width of `Reflect`, even 0,
+/// is not below the cropped extent. If the mode is `Symmetric`, which ONNX lacks.
 pub fn pad<T: Element, S: Shape>(
     input: &TensorRef<T, S>,
     pads: &[i64],
@@ -100,8 +100,8 @@ pub fn pad<T: Element, S: Shape>(
                     extent,
                 });
             }
-            // With nothing to reflect there is no limit. `read_window` still refuses to extend an
-            // empty axis.
+            // An input with no elements may be reflected by any width. `read_window` still refuses
+            // to extend an axis that is empty.
             PadMode::Reflect if input.is_empty() => {}
             PadMode::Reflect if kept == 0 => return Err(Error::EmptyAxis { op, axis }),
             PadMode::Reflect if kept <= widest => {
@@ -137,8 +137,8 @@ pub fn pad<T: Element, S: Shape>(
 /// ```
 ///
 /// # Errors
-/// If there is not one extent for each axis, an axis is wrong, or an extent is negative or too
-/// large.
+/// If there is not one extent for each axis, an axis is out of range or listed twice, or an extent
+/// is negative or too large.
 pub fn center_crop_pad<T: Element + Default, S: Shape>(
     input: &TensorRef<T, S>,
     target: &[i64],
@@ -164,8 +164,8 @@ pub fn center_crop_pad<T: Element + Default, S: Shape>(
     )
 }
 
-/// The place of each axis in the lists, which have `count` entries. If an axis is listed twice, its
-/// last place counts.
+/// For each axis of the tensor, the index of its entry in the operator's lists, which have `count`
+/// entries. If an axis is listed twice, its last entry counts.
 #[inline]
 fn listed(
     op: &'static str,

@@ -24,6 +24,7 @@ pub trait Gather<T: Element, S: Shape>: Sealed {
     ///
     /// # Panics
     /// If there is no such axis, an index is out of bounds, or the result is too large to allocate.
+    #[doc(alias("take", "index_select", "embedding"))]
     #[track_caller]
     fn gather<A: SpliceAxis<S, X>, X: Shape>(
         &self,
@@ -33,17 +34,17 @@ pub trait Gather<T: Element, S: Shape>: Sealed {
         or_panic(self.try_gather(axis, indices))
     }
 
-    /// As [`gather`](Self::gather).
+    /// Like [`gather`](Self::gather), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If there is no such axis, an index is out of bounds, or the result is too large to allocate.
     fn try_gather<A: SpliceAxis<S, X>, X: Shape>(
         &self,
         axis: A,
         indices: &TensorRef<impl Integer, X>,
     ) -> Result<Tensor<T, A::Spliced>, Error>;
 
-    /// As [`gather`](Self::gather), into an existing tensor or view.
+    /// Like [`gather`](Self::gather), but writes into an existing tensor or view.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -54,7 +55,8 @@ pub trait Gather<T: Element, S: Shape>: Sealed {
     /// ```
     ///
     /// # Panics
-    /// As there, and if `target` does not have the extents of the result.
+    /// If there is no such axis, an index is out of bounds, or `target` does not have the extents
+    /// of the result.
     #[track_caller]
     fn gather_into<A: SpliceAxis<S, X, Spliced: SameShape<D>>, X: Shape, D: Shape>(
         &self,
@@ -65,10 +67,11 @@ pub trait Gather<T: Element, S: Shape>: Sealed {
         or_panic(self.try_gather_into(target, axis, indices));
     }
 
-    /// As [`gather_into`](Self::gather_into).
+    /// Like [`gather_into`](Self::gather_into), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If there is no such axis, an index is out of bounds, or `target` does not have the extents
+    /// of the result.
     fn try_gather_into<A: SpliceAxis<S, X, Spliced: SameShape<D>>, X: Shape, D: Shape>(
         &self,
         target: &mut TensorRef<T, D>,
@@ -89,7 +92,9 @@ pub trait Gather<T: Element, S: Shape>: Sealed {
     /// ```
     ///
     /// # Panics
-    /// If the mask's extents are not those of the leading axes.
+    /// If the mask's extents are not those of the leading axes, or the result is too large to
+    /// allocate.
+    #[doc(alias("masked_select", "compress", "extract"))]
     #[track_caller]
     fn select<M: Shape>(&self, mask: &TensorRef<bool, M>) -> Tensor<T, S::Selected>
     where
@@ -98,10 +103,11 @@ pub trait Gather<T: Element, S: Shape>: Sealed {
         or_panic(self.try_select(mask))
     }
 
-    /// As [`select`](Self::select).
+    /// Like [`select`](Self::select), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the mask's extents are not those of the leading axes, or the result is too large to
+    /// allocate.
     fn try_select<M: Shape>(
         &self,
         mask: &TensorRef<bool, M>,
@@ -109,8 +115,8 @@ pub trait Gather<T: Element, S: Shape>: Sealed {
     where
         S: MaskedBy<M>;
 
-    /// As [`select`](Self::select), into the first rows of an existing tensor or view. It returns
-    /// their number, and leaves any further rows as they are.
+    /// Like [`select`](Self::select), but writes into the first rows of an existing tensor or view.
+    /// It returns their number, and leaves any further rows as they are.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -121,7 +127,8 @@ pub trait Gather<T: Element, S: Shape>: Sealed {
     /// ```
     ///
     /// # Panics
-    /// As there, and if `target` has too few rows, or rows of another shape.
+    /// If the mask's extents are not those of the leading axes, or `target` has too few rows or
+    /// rows of another shape.
     #[track_caller]
     fn select_into<M: Shape, D: Shape>(
         &self,
@@ -134,10 +141,11 @@ pub trait Gather<T: Element, S: Shape>: Sealed {
         or_panic(self.try_select_into(target, mask))
     }
 
-    /// As [`select_into`](Self::select_into).
+    /// Like [`select_into`](Self::select_into), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the mask's extents are not those of the leading axes, or `target` has too few rows or
+    /// rows of another shape.
     fn try_select_into<M: Shape, D: Shape>(
         &self,
         target: &mut TensorRef<T, D>,
@@ -224,7 +232,8 @@ fn take_into<T: Element>(
     if let Ok(mut target) = target.view_mut().try_reshape(flat) {
         return copy_at_into(&source, op, &mut target, (axis..axis + 1, count), positions);
     }
-    // Those axes do not follow on in memory, so take the first of them apart.
+    // Those axes cannot be merged into one without a copy, so fill each position of the first of
+    // them separately.
     target
         .axis_iter(axis)
         .try_for_each(|target| take_into(op, source, target, axis, positions))

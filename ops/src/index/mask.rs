@@ -12,7 +12,7 @@ use core::{num::NonZero, ops::Range};
 /// A mask that fits the axes that it covers.
 pub struct Mask<'a> {
     view: View<'a, bool, DynRank>,
-    /// If it is contiguous.
+    /// The mask as a slice, if it is contiguous.
     flags: Option<Flags<'a>>,
     count: usize,
 }
@@ -52,7 +52,8 @@ impl<'a> Mask<'a> {
     /// Where it is `true`, counted in row-major order.
     #[inline]
     pub fn positions(&self) -> impl Positions + use<'a> {
-        // A word of flags at a time: a branch on each would defeat the predictor.
+        // Collect 64 flags into a word without branching, and then take its set bits one by one. A
+        // branch on each flag would often be mispredicted.
         const WORD: usize = u64::BITS as usize;
         let (mut flags, mut word, mut end) = (self.view.iter(), 0_u64, 0);
         core::iter::from_fn(move || {
@@ -87,7 +88,8 @@ impl<'a> Mask<'a> {
         if let (Some(flags), Some(rows)) = (self.flags, source.as_slice()) {
             return flags.pack(op, rows, shape);
         }
-        // Short rows go element by element, each with its own copy of the flag.
+        // If each flag selects only a few elements, it is faster to broadcast the mask, and select
+        // element by element, than to copy row by row.
         if source.len() / self.view.len() < 16 {
             let mask = stretch(self.padded_to(source.rank()), op, source.shape())?;
             return pack_strided(op, source, mask, shape);

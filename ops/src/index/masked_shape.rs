@@ -25,7 +25,8 @@ where
     type Selected = Value<<S::Forwards as Cover<M::Forwards>>::Verdict>;
 }
 
-/// Takes the axes of the forward list `Mask` off the front of this one.
+/// Removes the axes that the mask covers from the front of this list of axes, and checks that their
+/// extents agree. `Mask` is the list of the mask's axes.
 pub trait Cover<Mask> {
     /// A `Pass` of the selected shape, or a mistake.
     type Verdict;
@@ -70,13 +71,13 @@ where
     type Verdict = <() as MaskFits<RANK>>::Verdict;
 }
 
-/// Carries the sentence for a mask with too many axes. Nothing implements it.
+/// Holds the error message for a mask with too many axes. Nothing implements it.
 #[diagnostic::on_unimplemented(
     message = "the mask has more axes than the tensor, whose rank is {RANK}",
     label = "too many axes",
     note = "a mask covers the leading axes of the tensor"
 )]
 pub trait MaskFits<const RANK: usize> {
-    /// Never resolves.
+    /// This never resolves, so no further errors follow from the mistake.
     type Verdict;
 }

@@ -16,7 +16,8 @@ pub fn positions<'a, I: Integer, X: Shape>(
     extent: usize,
 ) -> Result<impl Positions + use<'a, I, X>, Error> {
     let (distinct, limit) = (without_repeats(indices), extent as i128);
-    // A loop that never stops early is the quicker one.
+    // Check all the indices with a loop that has no early exit, which is faster. Only if that
+    // fails, look for the first bad index to report it.
     let fits = |all, index: &I| all & (-limit..limit).contains(&index.widen());
     if !distinct.iter().fold(true, fits) {
         for index in distinct {
@@ -27,7 +28,7 @@ pub fn positions<'a, I: Integer, X: Shape>(
     Ok(indices.iter().map(position))
 }
 
-/// One position of each axis along which `view` is broadcast.
+/// `view` with each broadcast axis cut down to one position, so that no element repeats along it.
 pub fn without_repeats<T, S: Shape>(view: View<T, S>) -> View<T, S::Erased> {
     let repeats = |axis: usize| view.strides()[axis] == 0;
     view.slice_with(|axis, extent| ..if repeats(axis) { extent.min(1) } else { extent })

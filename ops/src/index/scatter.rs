@@ -24,7 +24,9 @@ pub trait Scatter<T: Element, S: Shape>: Sealed {
     /// ```
     ///
     /// # Panics
-    /// If there is no such axis, an index is out of bounds, or `values` does not broadcast.
+    /// If there is no such axis, an index is out of bounds, or `values` does not broadcast to the
+    /// shape of what the indices select.
+    #[doc(alias("put", "index_put_", "index_copy_", "index_fill_"))]
     #[track_caller]
     fn scatter<A: SpliceAxis<S, X>, X: Shape, V: Operand<T, Shape: BroadcastsTo<A::Spliced>>>(
         &mut self,
@@ -35,10 +37,11 @@ pub trait Scatter<T: Element, S: Shape>: Sealed {
         or_panic(self.try_scatter(axis, indices, values));
     }
 
-    /// As [`scatter`](Self::scatter).
+    /// Like [`scatter`](Self::scatter), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If there is no such axis, an index is out of bounds, or `values` does not broadcast to the
+    /// shape of what the indices select.
     fn try_scatter<A: SpliceAxis<S, X>, X: Shape, V: Operand<T, Shape: BroadcastsTo<A::Spliced>>>(
         &mut self,
         axis: A,
@@ -46,7 +49,7 @@ pub trait Scatter<T: Element, S: Shape>: Sealed {
         values: V,
     ) -> Result<(), Error>;
 
-    /// As [`scatter`](Self::scatter), but adds with `+=`, once for each time that a position is
+    /// Like [`scatter`](Self::scatter), but adds with `+=`, once for each time that a position is
     /// listed, as NumPy's `add.at`.
     ///
     /// ```
@@ -58,7 +61,9 @@ pub trait Scatter<T: Element, S: Shape>: Sealed {
     /// ```
     ///
     /// # Panics
-    /// As there.
+    /// If there is no such axis, an index is out of bounds, or `values` does not broadcast to the
+    /// shape of what the indices select.
+    #[doc(alias("add.at", "index_add_"))]
     #[track_caller]
     fn scatter_add<A: SpliceAxis<S, X>, X: Shape, V: Operand<T, Shape: BroadcastsTo<A::Spliced>>>(
         &mut self,
@@ -71,10 +76,11 @@ pub trait Scatter<T: Element, S: Shape>: Sealed {
         or_panic(self.try_scatter_add(axis, indices, values));
     }
 
-    /// As [`scatter_add`](Self::scatter_add).
+    /// Like [`scatter_add`](Self::scatter_add), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If there is no such axis, an index is out of bounds, or `values` does not broadcast to the
+    /// shape of what the indices select.
     fn try_scatter_add<
         A: SpliceAxis<S, X>,
         X: Shape,
@@ -102,7 +108,9 @@ pub trait Scatter<T: Element, S: Shape>: Sealed {
     /// ```
     ///
     /// # Panics
-    /// If the mask's extents are not those of the leading axes, or `values` does not broadcast.
+    /// If the mask's extents are not those of the leading axes, or `values` does not broadcast to
+    /// the shape of what the mask selects.
+    #[doc(alias("masked_fill", "masked_fill_", "masked_scatter_", "putmask", "place"))]
     #[track_caller]
     fn assign_where<M: Shape, V: Operand<T>>(&mut self, mask: &TensorRef<bool, M>, values: V)
     where
@@ -112,10 +120,11 @@ pub trait Scatter<T: Element, S: Shape>: Sealed {
         or_panic(self.try_assign_where(mask, values));
     }
 
-    /// As [`assign_where`](Self::assign_where).
+    /// Like [`assign_where`](Self::assign_where), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the mask's extents are not those of the leading axes, or `values` does not broadcast to
+    /// the shape of what the mask selects.
     fn try_assign_where<M: Shape, V: Operand<T>>(
         &mut self,
         mask: &TensorRef<bool, M>,
@@ -183,7 +192,8 @@ impl<T: Element, S: Shape> Scatter<T, S> for TensorRef<T, S> {
         let mask = Mask::new(op, mask.view().into_dyn(), &self.extents(), 0)?;
         let values = values.operand().into_dyn();
         let stretched = stretch(values, op, mask.selected::<DynRank>(op, &self.extents())?)?;
-        // Values that are the same for each selected position take one pass, which vectorizes.
+        // If the values have no axis for the selected positions, each position gets the same ones.
+        // A single pass over the whole tensor then does the work, and that pass vectorizes.
         if values.rank() < stretched.rank() {
             let inputs = (mask.padded_to(self.rank()), values);
             return update_as(zip(inputs), op, self, |old, (keep, new)| {
@@ -201,7 +211,8 @@ impl<T: Element, S: Shape> Scatter<T, S> for TensorRef<T, S> {
     }
 }
 
-/// Calls `f` on each element that a gather would read, with its value.
+/// Calls `f` with each element that `gather` would read for these indices, and with the matching
+/// one of `values`.
 pub fn scatter<T: Element, S: Shape>(
     op: &'static str,
     target: &mut TensorRef<T, S>,

@@ -72,7 +72,8 @@ fn read_preamble(reader: &mut dyn Read, bytes: &mut Vec<u8>) -> Result<u64, File
 
 /// Refuses nested brackets before they reach the parser, whose time doubles with each level.
 fn check_flat(text: &[u8]) -> Result<(), FileError> {
-    // There is one for the dictionary and one for the shape, and a type such as `<M8[ns]` has one.
+    // A plain header has at most three opening brackets: one for the dictionary, one for the shape,
+    // and perhaps one in a type such as `<M8[ns]`.
     if text.iter().filter(|byte| b"{[(".contains(byte)).count() <= 3 {
         return Ok(());
     }

@@ -29,6 +29,7 @@ use std::{fs::File, io::Write, path::Path};
 /// # Errors
 /// If the file cannot be read, is damaged, or holds another element type or shape. Nothing is
 /// converted: to accept any type, use [`load_any`].
+#[doc(alias = "read_npy")]
 pub fn load<T: AnyElement, S: Shape>(path: impl AsRef<Path>) -> Result<Tensor<T, S>, FileError> {
     open(path.as_ref(), |input| input.into_tensor())
 }
@@ -93,6 +94,7 @@ pub fn parse(file: &(impl Contents + ?Sized)) -> Result<Stored<'_>, FileError> {
 ///
 /// # Errors
 /// If the file or its folder cannot be written, or the elements are `bf16`, which NumPy lacks.
+#[doc(alias = "write_npy")]
 pub fn save(path: impl AsRef<Path>, tensor: &(impl Savable + ?Sized)) -> Result<(), FileError> {
     file::save(path.as_ref(), |file, _| write(file, tensor))
 }

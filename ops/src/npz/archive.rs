@@ -13,9 +13,10 @@ use std::path::{Path, PathBuf};
 type Container = zip::ZipArchive<BufReader<File>>;
 
 /// An open `.npz` file. Each tensor is read when it is asked for.
+#[doc(alias("NpzFile", "NpzReader"))]
 pub struct Archive {
     zip: Container,
-    /// The number of the member for each name.
+    /// For each tensor's name, the index of its file within the zip archive.
     members: BTreeMap<String, usize>,
     path: PathBuf,
     len: u64,
@@ -101,7 +102,8 @@ impl Archive {
             let claimed = member.size();
             let outcome = Input::new(&mut member, Some(claimed), self.len).and_then(read);
             let outcome = outcome.and_then(|value| {
-                // zip compares the checksum only when it finds the end.
+                // The crate zip verifies the checksum only when a read reaches the end of the
+                // member, so we read once more.
                 if to_the_end && member.read(&mut [0])? != 0 {
                     return Err(FileError::malformed("has more bytes than its header says"));
                 }
@@ -129,8 +131,8 @@ fn list_tensors(zip: &mut Container) -> Result<BTreeMap<String, usize>, FileErro
     }
     members.retain(|member, number| member.ends_with(SUFFIX) || may_be_an_array(zip, *number));
 
-    // In sorted order `x` comes before `x.npy`. If both are there, the second keeps its suffix,
-    // which is how `numpy.load` reaches the two.
+    // A tensor's name is its file's name without `.npy`. If the archive has both `x` and `x.npy`,
+    // the second keeps its suffix, as in `numpy.load`. This works because `x` sorts first.
     let mut tensors = BTreeMap::new();
     for (member, number) in &members {
         let stem = member.strip_suffix(SUFFIX);

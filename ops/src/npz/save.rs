@@ -25,6 +25,7 @@ use zip::{CompressionMethod, DateTime, ZipWriter, write::SimpleFileOptions};
 /// # Errors
 /// If the file or its folder cannot be written, a tensor holds `bf16`, which NumPy lacks, or a name
 /// is repeated, holds a NUL or is longer than 65,000 bytes.
+#[doc(alias("savez", "NpzWriter"))]
 pub fn save(path: impl AsRef<Path>, tensors: &[(&str, &dyn Savable)]) -> Result<(), FileError> {
     save_as(path.as_ref(), tensors, CompressionMethod::Stored)
 }
@@ -34,6 +35,7 @@ pub fn save(path: impl AsRef<Path>, tensors: &[(&str, &dyn Savable)]) -> Result<
 /// # Errors
 /// If the file or its folder cannot be written, a tensor holds `bf16`, which NumPy lacks, or a name
 /// is repeated, holds a NUL or is longer than 65,000 bytes.
+#[doc(alias = "savez_compressed")]
 pub fn save_compressed(
     path: impl AsRef<Path>,
     tensors: &[(&str, &dyn Savable)],
@@ -52,7 +54,8 @@ fn save_as(
         .last_modified_time(DateTime::default())
         .large_file(true);
     file::save(path, |file, sink| {
-        // All that can be refused is checked first, because a stream cannot take its bytes back.
+        // Check everything before writing anything, because bytes that have gone to a stream cannot
+        // be taken back.
         check_names(tensors, fault_in_name)?;
         let members = tensors.iter().map(Member::new);
         let members = members.collect::<Result<Vec<_>, _>>()?;

@@ -1,4 +1,4 @@
-//! Carries the errors of a file around the zip writer.
+//! Hides a file's I/O errors from the zip writer, and reports them to our own code instead.
 //!
 //! A `ZipWriter` that has met an error tries to finish its archive again when it is dropped, and
 //! prints to stderr when that fails too. So it is given a file that never seems to fail, and the
@@ -17,7 +17,9 @@ impl Failure {
     }
 }
 
-/// A file that starts empty. After its first error it discards all bytes, but keeps counting them.
+/// A wrapper around a file that starts empty, which never returns an error. It records the file's
+/// first error in `failure`. From then on it discards all bytes, but still tracks the position, so
+/// that the zip writer notices nothing.
 pub(super) struct Shield<'a, W> {
     file: Option<W>,
     failure: &'a Failure,
@@ -77,7 +79,8 @@ pub(super) struct StopsAtFailure<'a, W>(pub(super) W, pub(super) &'a Failure);
 
 impl<W: Write> Write for StopsAtFailure<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        // A long run is taken in parts, so that little is compressed in vain after a failure.
+        // Write at most 1 MiB at a time, so that a failure is noticed before much more data has
+        // been compressed.
         let written = self.0.write(&bytes[..bytes.len().min(1 << 20)])?;
         self.1.check().map(|()| written)
     }

@@ -11,8 +11,8 @@ use crate::{DynRank, Element, Error, Shape, Tensor, View};
 pub enum Channels<T> {
     /// One scale and one zero point serve all the values.
     One(f32, T),
-    /// Both tables have the rank of the values, and extent 1 on each axis along which they do not
-    /// vary.
+    /// The values have different scales or zero points. Both tables have the same rank as the
+    /// values, and broadcast to them: they have extent 1 on each axis along which they do not vary.
     Each {
         scales: Tensor<f32, DynRank>,
         zero_points: Tensor<T, DynRank>,
@@ -36,7 +36,7 @@ impl<T: Element> Channels<T> {
         }
     }
 
-    /// The channels of the values after an operation has moved them.
+    /// The scales and zero points after the operation `by` has been applied to the values.
     pub fn moved(&self, by: &impl Move) -> Result<Self, Error> {
         Ok(match self {
             Self::One(scale, zero_point) => Self::One(*scale, *zero_point),
@@ -60,7 +60,8 @@ impl<T: Element> Channels<T> {
     }
 }
 
-/// What an operation on the values does to their scales, and to their zero points.
+/// An operation on the values, such as a slice, in a form that can also be applied to the table of
+/// scales and to the table of zero points.
 pub trait Move {
     fn apply<U: Element>(&self, table: View<U, DynRank>) -> Result<Tensor<U, DynRank>, Error>;
 }

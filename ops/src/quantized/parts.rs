@@ -1,4 +1,5 @@
-//! Parts of a quantized tensor. Each operation is done to the scales and zero points as well.
+//! Slicing, permuting, gathering and selecting on a quantized tensor. Each operation is also
+//! applied to the scales and the zero points.
 
 use super::channels::{Move, compact};
 use super::{Quantized, QuantizedElement};
@@ -8,12 +9,13 @@ use crate::{
     SpliceAxis, Tensor, TensorRef, View,
 };
 
-// The two kinds differ only in a lifetime. A part of a tensor borrows that tensor, while a part of a
-// view borrows what the view does, and so may outlive it.
+// The impls for a tensor and for a view differ only in a lifetime. A slice of a tensor borrows that
+// tensor. A slice of a view borrows the view's elements, and so may outlive the view.
 macro_rules! views {
     ($kind:ty, $life:lifetime $(, $declared:lifetime)?) => {
         impl<$($declared,)? T: QuantizedElement, S: Shape> Quantized<$kind> {
-            /// As [`TensorRef::slice`]. The values are not copied.
+            /// The part that a [`t!`](crate::t) selects, with its own scales and zero points. The
+            /// values are not copied.
             ///
             /// # Panics
             /// If the slice has more items than there are axes, a step is 0, or an index or a Rust range
@@ -23,7 +25,7 @@ macro_rules! views {
                 or_panic(self.try_slice(slice))
             }
 
-            /// As [`slice`](Self::slice).
+            /// Like [`slice`](Self::slice), but returns an error instead of panicking.
             ///
             /// # Errors
             /// If the slice has more items than there are axes, a step is 0, or an index or a Rust range
@@ -33,7 +35,8 @@ macro_rules! views {
                 Ok(Quantized { values, channels: self.channels.moved(&(self.values.shape(), slice))? })
             }
 
-            /// As [`Reshape::permute`]. The values are not copied.
+            /// The axes in another order, as [`Reshape::permute`] gives them. The values are not
+            /// copied.
             ///
             /// # Panics
             /// If `order` does not list each axis exactly once.
@@ -42,7 +45,7 @@ macro_rules! views {
                 or_panic(self.try_permute(order))
             }
 
-            /// As [`permute`](Self::permute).
+            /// Like [`permute`](Self::permute), but returns an error instead of panicking.
             ///
             /// # Errors
             /// If `order` does not list each axis exactly once.
@@ -57,7 +60,8 @@ views!(Tensor<T, S>, '_);
 views!(View<'a, T, S>, 'a, 'a);
 
 impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V> {
-    /// As [`Gather::gather`].
+    /// A copy of the positions of one axis that `indices` lists, as [`Gather::gather`] gives them,
+    /// with their scales and zero points.
     ///
     /// ```
     /// use rankwise::{Quantization, Quantized, prelude::*};
@@ -79,7 +83,7 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
         or_panic(self.try_gather(axis, indices))
     }
 
-    /// As [`gather`](Self::gather).
+    /// Like [`gather`](Self::gather), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis, an index is out of bounds, or the result is too large to allocate.
@@ -100,7 +104,8 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
         })
     }
 
-    /// As [`Gather::select`].
+    /// A copy of the positions where `mask` is `true`, as [`Gather::select`] gives them, with their
+    /// scales and zero points.
     ///
     /// ```
     /// use rankwise::{Quantization, Quantized, prelude::*};
@@ -112,7 +117,8 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
     /// ```
     ///
     /// # Panics
-    /// If the mask's extents are not those of the leading axes.
+    /// If the mask's extents are not those of the leading axes, or the result is too large to
+    /// allocate.
     #[track_caller]
     pub fn select<M: Shape>(&self, mask: &TensorRef<bool, M>) -> Quantized<Tensor<T, S::Selected>>
     where
@@ -121,10 +127,11 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
         or_panic(self.try_select(mask))
     }
 
-    /// As [`select`](Self::select).
+    /// Like [`select`](Self::select), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If the mask's extents are not those of the leading axes.
+    /// If the mask's extents are not those of the leading axes, or the result is too large to
+    /// allocate.
     pub fn try_select<M: Shape>(
         &self,
         mask: &TensorRef<bool, M>,
@@ -179,7 +186,7 @@ impl Move for Selected<'_> {
     }
 }
 
-/// One value under `rank` axes of extent 1.
+/// A view of one value, with `rank` axes of extent 1.
 fn unit<U>(value: &U, rank: usize) -> Result<View<'_, U, DynRank>, Error> {
     View::from_slice(core::slice::from_ref(value), &[1; DynRank::MAX][..rank])
 }

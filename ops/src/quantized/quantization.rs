@@ -62,7 +62,8 @@ impl<T: QuantizedElement> Quantization<T> {
     /// The quantized axis as it was given, so it may be negative. It is `None` if one scale serves
     /// the whole tensor.
     pub fn axis(&self) -> Option<i64> {
-        // Only a `u64` or a `usize` can be out of range, and it names no axis either way.
+        // Only an unsigned axis can be too large for an `i64`. No tensor has such an axis, so the
+        // exact number does not matter.
         self.axis.map(|axis| axis.try_into().unwrap_or(i64::MAX))
     }
 
@@ -135,6 +136,7 @@ impl<T: QuantizedElement> Quantization<T> {
     /// # Errors
     /// If `real` lacks the quantized axis, its extent there is not the number of scales, or the
     /// result is too large to allocate.
+    #[doc(alias("quantize_per_tensor", "quantize_per_channel"))]
     pub fn quantize<R: Operand<f32>>(
         &self,
         real: R,
@@ -150,7 +152,8 @@ impl<T: QuantizedElement> Quantization<T> {
         Ok(Quantized { values, channels })
     }
 
-    /// The scales and zero points, laid along their axis of a tensor of `extents`.
+    /// The scales and zero points, shaped so that they broadcast to a tensor of `extents`. It fails
+    /// unless that tensor has the quantized axis, with one position for each scale.
     pub(super) fn channels(
         &self,
         op: &'static str,

@@ -5,14 +5,15 @@ use super::channels::Channels;
 
 /// With fewer channels on the last axis, a loop over them is too short for vectors.
 const MANY_CHANNELS: usize = 16;
-/// From this length on, it pays to begin the vectors at an aligned address.
+/// In a row of at least this many values, it is worthwhile to handle the first few separately, so
+/// that the vector stores are aligned.
 const LONG_ROW: usize = 1024;
 
 /// A cursor that follows the values in row-major order, and knows the channel of the next one.
 pub struct Rows<'a, T> {
     scales: &'a [f32],
     zero_points: &'a [T],
-    /// How many neighbours share a channel.
+    /// How many consecutive values belong to the same channel.
     row_len: usize,
     channel: usize,
     column: usize,

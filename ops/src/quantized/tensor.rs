@@ -40,6 +40,7 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
     }
 
     /// The integers.
+    #[doc(alias = "int_repr")]
     pub fn values(&self) -> &V {
         &self.values
     }
@@ -64,6 +65,7 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
     /// assert_eq!(x.slice(t![.., 0]).axis(), None);
     /// # Ok::<(), rankwise::Error>(())
     /// ```
+    #[doc(alias = "q_per_channel_axis")]
     pub fn axis(&self) -> Option<usize> {
         match self.channels {
             Channels::One(..) => None,
@@ -73,11 +75,13 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
 
     /// The scales, in a shape that broadcasts to the values. Each channel is there once, so
     /// `scales().to_vec()` is the list that a model file holds.
+    #[doc(alias("q_scale", "q_per_channel_scales"))]
     pub fn scales(&self) -> View<'_, f32, DynRank> {
         self.channels.scales()
     }
 
     /// The zero points, in the shape of the [`scales`](Self::scales).
+    #[doc(alias("q_zero_point", "q_per_channel_zero_points"))]
     pub fn zero_points(&self) -> View<'_, T, DynRank> {
         self.channels.zero_points()
     }
@@ -99,7 +103,7 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
         or_panic(self.try_dequantize())
     }
 
-    /// As [`dequantize`](Self::dequantize).
+    /// Like [`dequantize`](Self::dequantize), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If the result is too large to allocate.
@@ -111,7 +115,9 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
                 &values,
                 #[inline(always)]
                 |run| {
-                    // Each piece is cleared and then overwritten while it is in the nearest cache.
+                    // Safe code must initialize the output before `fill` can write to it. Doing so
+                    // in small pieces keeps each one in the first-level cache until it is
+                    // overwritten.
                     for piece in run.chunks(2048) {
                         let done = reals.len();
                         reals.resize(done + piece.len(), 0.0);
@@ -133,7 +139,7 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
         }
     }
 
-    /// As [`dequantize`](Self::dequantize), into an existing tensor or view.
+    /// Like [`dequantize`](Self::dequantize), but writes into an existing tensor or view.
     ///
     /// ```
     /// use rankwise::{Quantization, Quantized, prelude::*};
@@ -145,7 +151,7 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
     /// ```
     ///
     /// # Panics
-    /// If `target` has other extents.
+    /// If `target` does not have the extents of `self`.
     #[track_caller]
     pub fn dequantize_into<D: Shape>(&self, target: &mut TensorRef<f32, D>)
     where
@@ -154,10 +160,10 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
         or_panic(self.try_dequantize_into(target));
     }
 
-    /// As [`dequantize_into`](Self::dequantize_into).
+    /// Like [`dequantize_into`](Self::dequantize_into), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If `target` has other extents.
+    /// If `target` does not have the extents of `self`.
     pub fn try_dequantize_into<D: Shape>(&self, target: &mut TensorRef<f32, D>) -> Result<(), Error>
     where
         S: SameShape<D>,
@@ -241,7 +247,8 @@ impl<T: QuantizedElement, S: Shape> Quantized<Tensor<T, S>> {
         })
     }
 
-    /// As [`Tensor::try_into_shape`].
+    /// Checks the extents of the values against the shape `O`, and takes on that type with its
+    /// names.
     ///
     /// # Errors
     /// If the rank or a static extent differs.
@@ -254,7 +261,8 @@ impl<T: QuantizedElement, S: Shape> Quantized<Tensor<T, S>> {
 }
 
 impl<'a, T: QuantizedElement, S: Shape> Quantized<View<'a, T, S>> {
-    /// As [`View::try_into_shape`].
+    /// Checks the extents of the values against the shape `O`, and takes on that type with its
+    /// names.
     ///
     /// # Errors
     /// If the rank or a static extent differs.

@@ -14,7 +14,8 @@ use fast_image_resize::FilterType;
 const BAND_BYTES: usize = 1 << 20;
 /// The lanes that the widest vector instructions of the convolution take at once.
 const VECTOR_LANES: usize = 32;
-/// From this many elements, a matrix repays weights of its own if that saves copying it.
+/// A contiguous matrix of at least this many elements is convolved where it lies. Computing the
+/// weights again for it then costs less than copying it into a band.
 const LARGE_MATRIX: usize = 1 << 15;
 
 /// Fills `target`, whose extents differ from those of `source` only on `axis`. Neither is empty.
@@ -32,7 +33,8 @@ pub fn resample<T: ResizeElement>(
         axis,
         kernel,
         lanes,
-        // With room for the largest band, nothing can fail after the first write.
+        // Both buffers are allocated now, with room for the largest band, so that nothing can fail
+        // once we have begun to write.
         read: with_room(op, lanes * from)?,
         written: with_room(op, lanes * to)?,
     };
@@ -84,8 +86,9 @@ impl<T: ResizeElement> Bands<T> {
     /// Resamples one band.
     fn convolve(&mut self, source: &TensorRef<T, DynRank>, target: &mut TensorRef<T, DynRank>) {
         let lanes = source.len() / source.extent(self.axis);
-        // The lanes may come in any order. With a rotation of the axes, the copy of a row-major
-        // band is the transpose of a plain matrix, whatever its channels.
+        // Move `axis` to the front. The order of the other axes does not matter, so we rotate them.
+        // Copying a row-major band is then a plain transpose of a matrix, however many channels it
+        // has.
         let order: Vec<_> = (self.axis..source.rank()).chain(0..self.axis).collect();
         let order = permutation::<DynRank, DynRank>(&order);
         let (source, mut target) = (source.permute(order), target.view_mut().permute(order));

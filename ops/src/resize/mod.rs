@@ -66,6 +66,7 @@ pub trait Resize: AsView {
     /// # Panics
     /// If the source or the size is empty, more than two extents change, one changes from or to
     /// more than 2<sup>24</sup>, or the result is too large to allocate.
+    #[doc(alias("interpolate", "upsample"))]
     #[track_caller]
     fn resize<O: Shape>(
         &self,
@@ -78,7 +79,7 @@ pub trait Resize: AsView {
         or_panic(self.try_resize(size, filter))
     }
 
-    /// As [`resize`](Self::resize).
+    /// Like [`resize`](Self::resize), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If the source or the size is empty, more than two extents change, one changes from or to
@@ -100,7 +101,8 @@ pub trait Resize: AsView {
         Ok(result)
     }
 
-    /// As [`resize`](Self::resize), into an existing tensor or view, which gives the size.
+    /// Like [`resize`](Self::resize), but writes into an existing tensor or view, which gives the
+    /// size.
     ///
     /// ```
     /// use rankwise::{Filter, prelude::*};
@@ -122,7 +124,7 @@ pub trait Resize: AsView {
         or_panic(self.try_resize_into(target, filter));
     }
 
-    /// As [`resize_into`](Self::resize_into).
+    /// Like [`resize_into`](Self::resize_into), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If the ranks differ, either side is empty, more than two extents differ, one changes from
@@ -171,8 +173,9 @@ fn changed_axes(op: &'static str, from: &[usize], to: &[usize]) -> Result<Vec<us
     }
     match axes[..] {
         [] | [_] => {}
-        // Integers are rounded and clipped after each axis, so the order shows in the result.
-        // Pillow 13 starts with the width, unless the height loses over twice as many elements.
+        // Integers are rounded and clipped after each axis, so the order of the axes changes the
+        // result, and we must use Pillow's. Pillow 13 starts with the width, unless the height
+        // shrinks by more than twice as many positions as the width does.
         [y, x] if from[y].saturating_sub(to[y]) > 2 * from[x].saturating_sub(to[x]) => {}
         [_, _] => axes.reverse(),
         _ => {
@@ -201,8 +204,10 @@ fn resample<T: ResizeElement>(
         },
         [mut first, mut second, ..] => {
             if filter == Filter::Nearest {
-                // The order does not show in a gather, and whole rows are the cheapest to pick, so
-                // the earlier axis goes first if it shrinks and last if it grows.
+                // With `Nearest`, the order of the axes does not change the result. Picking whole
+                // rows is cheaper than picking within rows, so the later axis should be resized
+                // while there are fewer rows. The earlier axis therefore goes first if it shrinks,
+                // and last if it grows.
                 let (y, x) = (first.min(second), first.max(second));
                 let shrinks = target.extent(y) < source.extent(y);
                 (first, second) = if shrinks { (y, x) } else { (x, y) };

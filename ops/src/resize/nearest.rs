@@ -13,8 +13,9 @@ pub fn resample<T: Element>(
 ) -> Result<(), Error> {
     let (from, to) = (source.extent(axis), target.extent(axis));
     let step = from as f64 / to as f64;
-    // Pillow adds up the steps. Where a centre lies exactly between two elements, the rounding
-    // errors of that sum decide, so a product would pick the other element in some places.
+    // Pillow finds each centre by adding the step to the one before, and we must do the same. Where
+    // a centre lies exactly between two elements, the rounding errors of that sum decide which is
+    // picked. Multiplying would sometimes pick the other.
     let centres = core::iter::successors(Some(step / 2.0), |centre| Some(centre + step));
     let mut positions = centres.map(|centre| (centre as usize).min(from - 1));
     copy_at_into(source, op, target, (axis..axis + 1, to), &mut positions)

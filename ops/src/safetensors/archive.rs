@@ -43,6 +43,7 @@ impl Archive<'static> {
     /// # Errors
     /// If a file cannot be read, is damaged, or does not fit in memory. For an index, also if it
     /// names a file outside its own folder, or a tensor that its shard lacks.
+    #[doc(alias("load_file", "safe_open"))]
     pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
         Place::file(path).run(|| {
@@ -100,6 +101,7 @@ impl<'a> Archive<'a> {
     }
 
     /// The names of the tensors, sorted.
+    #[doc(alias = "keys")]
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.index.tensors.keys().map(String::as_str)
     }
@@ -133,6 +135,7 @@ impl<'a> Archive<'a> {
     /// # Errors
     /// If there is no such tensor, rankwise lacks its element type, or it is in a shard and cannot be
     /// read into memory.
+    #[doc(alias = "get_tensor")]
     pub fn get(&self, name: &str) -> Result<Stored<'_>, FileError> {
         let (place, entry) = self.find(name)?;
         match &self.data {

@@ -49,8 +49,9 @@ pub(super) fn without_bom(text: &[u8]) -> &[u8] {
     text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
 }
 
-/// Whether the first bytes of a file are those of a JSON object, such as a checkpoint's index. The
-/// length of a header may start with the byte of a `{` too, but it always ends with a zero.
+/// Whether a file starts as a JSON object does, such as the index of a sharded checkpoint. A
+/// safetensors file can start with the byte of `{` too, as the lowest byte of its header's length.
+/// But the highest bytes of that length are always zero, which JSON text never has.
 pub(super) fn is_json(start: &[u8]) -> bool {
     start.first_chunk::<PREFIX>().is_some_and(|start| {
         !start.contains(&0) && matches!(without_bom(start).trim_ascii_start(), [] | [b'{', ..])

@@ -6,8 +6,8 @@ use crate::file::FileError;
 use alloc::vec::Vec;
 use std::{fs::File, io::Read};
 
-/// Reads up to the first tensor, and checks the header against the length of the file. `start`
-/// holds what has been read already, which is at most the header's length.
+/// Reads the header, and checks it against the length of the file. `start` holds the bytes that
+/// have been read already, which are at most the first eight.
 pub(super) fn read_index(file: &File, mut start: Vec<u8>) -> Result<Directory, FileError> {
     file.take((PREFIX - start.len()) as u64)
         .read_to_end(&mut start)?;
@@ -21,8 +21,8 @@ pub(super) fn read_index(file: &File, mut start: Vec<u8>) -> Result<Directory, F
     Ok(index)
 }
 
-/// Reads the tensors, which follow the header. They are the end of the buffer, and start at an
-/// aligned address wherever the header ends.
+/// Reads the bytes of all the tensors, which follow the header. The buffer starts with some
+/// padding, so that they begin at an aligned address however long the header is.
 pub(super) fn read_data(file: &File, index: &Directory) -> Result<Vec<u8>, FileError> {
     // A pipe has no length to check the header against, so its buffer grows as bytes arrive.
     let is_checked = file.metadata()?.is_file();

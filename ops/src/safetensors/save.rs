@@ -25,6 +25,7 @@ use std::{io::Write, path::Path};
 ///
 /// # Errors
 /// If the file or its folder cannot be written, or a name is repeated or is `__metadata__`.
+#[doc(alias = "save_file")]
 pub fn save(
     path: impl AsRef<Path>,
     tensors: &[(&str, &dyn Savable)],
@@ -54,7 +55,8 @@ pub fn write(
     check_names(tensors, |name| {
         (name == "__metadata__").then_some("the format keeps this name for its metadata")
     })?;
-    // The format allows no padding, but with the widest elements first each tensor is aligned.
+    // The format allows no padding between tensors. Writing those with the widest elements first
+    // leaves every tensor aligned anyway.
     let mut tensors = tensors.to_vec();
     tensors.sort_by_key(|&(name, tensor)| (Reverse(dtype(tensor).bitsize()), name));
 
@@ -94,7 +96,8 @@ fn header(
     let described = Metadata::new(None, infos).map_err(|cause| too_large(format!("{cause}")))?;
     let mut json = serde_json::to_vec(&described).expect("all the keys are strings");
 
-    // `Metadata` would keep the pairs in a hash map, so they are sorted and put in after the `{`.
+    // `Metadata` would keep the pairs in a hash map, whose order differs between runs. So we
+    // serialize them in sorted order ourselves, and insert them after the opening `{`.
     if !metadata.is_empty() {
         let mut pairs = BTreeMap::<&str, &str>::new();
         pairs.extend(metadata.iter().copied());

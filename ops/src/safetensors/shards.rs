@@ -94,7 +94,8 @@ impl Checkpoint {
         Ok(whole)
     }
 
-    /// Takes in the tensors of a shard, even those that the index omits, as transformers does.
+    /// Adds the tensors of a shard. Like Hugging Face's transformers, it also adds those that the
+    /// index does not list.
     fn add(
         &mut self,
         file: &str,
@@ -152,7 +153,8 @@ fn parse_json(json: &[u8]) -> Result<(Texts, Texts), FileError> {
 }
 
 fn open_shard(index_path: &Path, name: &str) -> Result<(Arc<Shard>, Directory), FileError> {
-    // Only the name is checked. Links are followed, because Hugging Face's cache is made of them.
+    // Only the name has to stay inside the folder. Symbolic links are followed wherever they lead,
+    // because Hugging Face's cache stores each file as a link.
     let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
     if !Path::new(name).components().all(stays_inside) {
         let cause = "the name leads outside the folder of the index";

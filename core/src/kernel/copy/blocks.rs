@@ -1,7 +1,8 @@
 //! Transposes small blocks of elements in registers.
 //!
-//! A block is as many rows as a lane has elements, and as many columns as a vector has. An element
-//! of 3 or 6 bytes, such as a pixel, is spread out to 4 or 8 while it is in a register.
+//! A *lane* is 16 bytes, and a vector has one lane or two. A block has as many rows as a lane has
+//! elements, and as many columns as a vector has elements. Elements of 3 or 6 bytes, such as
+//! pixels, are spread out to 4 or 8 bytes while they are in a register.
 
 use super::grid::Grid;
 use super::runs;
@@ -9,13 +10,15 @@ use crate::kernel::addresses::Addresses;
 use crate::kernel::vector::{CLEARED, Isa, LANE, VectorSet, Vectors, prefetch_far, with_vectors};
 use crate::plan::loops::CACHE_LINE;
 
-/// The fewest rows and columns that [`copy`] takes, if it takes elements of `width` bytes.
+/// The fewest rows and columns that [`copy`] needs for elements of `width` bytes, or `None` if it
+/// cannot transpose elements of that width.
 #[inline]
 pub(super) fn least_side(width: usize) -> Option<usize> {
     matches!(width, 1..=4 | 6 | 8).then(|| LANE.div_ceil(width))
 }
 
-/// Transposes a grid. With `fetch_ahead`, it asks early for what follows each column.
+/// Transposes a grid. If `fetch_ahead` is set, it also prefetches the source bytes that follow each
+/// column, which the next tile will need.
 ///
 /// # Safety
 ///
@@ -50,8 +53,10 @@ unsafe fn of_width<const WIDTH: usize, const N: usize>(
     at: Addresses,
     fetch_ahead: bool,
 ) {
-    // A lane that its elements do not fill reaches into the next ones. It may read those, and it
-    // may write them because they are written again afterwards. So the last few go one by one.
+    // Elements of 3 or 6 bytes do not fill a lane, so each load and store also touches the elements
+    // that follow. Reading those is harmless, and so is writing them, because they are written
+    // again afterwards. But there must be such elements. So the last few rows and columns are left
+    // as a margin, which is copied one element at a time.
     let margin = LANE.div_ceil(WIDTH) - N;
     let (rows, cols) = (grid.rows.extent - margin, grid.cols.extent - margin);
     let inside = &grid.resized(rows, cols);
@@ -60,7 +65,8 @@ unsafe fn of_width<const WIDTH: usize, const N: usize>(
         blocks::<_, WIDTH, N>(v, inside, at, fetch_ahead)
     });
     if margin > 0 {
-        // The longer side goes innermost.
+        // The right margin is only a few columns wide, so its loops are swapped to make the longer
+        // one the inner loop.
         let right = Grid {
             cols: grid.rows.with_extent(rows),
             rows: grid.cols.with_extent(margin),
@@ -75,7 +81,8 @@ unsafe fn of_width<const WIDTH: usize, const N: usize>(
     }
 }
 
-/// Blocks at a ragged edge step back and overlap their neighbours.
+/// Transposes the grid block by block. If an extent is not a multiple of the block's, the last
+/// block is moved back to end at the edge, and so overlaps its neighbour.
 ///
 /// # Safety
 ///
@@ -92,14 +99,15 @@ unsafe fn blocks<V: Vectors, const WIDTH: usize, const N: usize>(
     let is_spread = WIDTH * N < LANE;
     let spread = v.splat(const { respace(WIDTH, LANE / N, N) });
     let gather = v.splat(const { respace(LANE / N, WIDTH, N) });
-    // How many columns the upper lanes are ahead of the lower.
+    // In a vector of two lanes, the upper lane works this many columns ahead of the lower one.
     let upper = (V::LANES - 1) * N.min(cols.extent - N);
     let (last_col, last_row) = (cols.extent - N - upper, rows.extent - N);
     let mut col = 0;
     while col < cols.extent {
         let strip = at.along(cols, col.min(last_col));
         if fetch_ahead {
-            // The processor does not follow this many streams by itself.
+            // Each column is a separate stream of reads, and the processor's own prefetcher cannot
+            // track this many.
             for k in 0..V::LANES * N {
                 prefetch_far(strip.along(cols, k).src.wrapping_add(2 * CACHE_LINE));
             }
@@ -152,7 +160,7 @@ fn riffle<V: Vectors, const N: usize>(v: V, vectors: [V::Vector; N]) -> [V::Vect
     out
 }
 
-/// The shuffle that takes `count` elements that are `from` bytes apart to `to` bytes apart.
+/// The shuffle indices that change the spacing of `count` elements from `from` bytes to `to` bytes.
 const fn respace(from: usize, to: usize, count: usize) -> [u8; LANE] {
     let (mut indices, mut byte) = ([CLEARED; LANE], 0);
     while byte < count * to {

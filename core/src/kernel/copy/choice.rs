@@ -9,17 +9,19 @@ use crate::kernel::vector::{Isa, LANE, VectorSet, fence};
 use crate::plan::loops::{Pair, move_inward, positions};
 use crate::plan::tiling::{Tiling, lead_with_long_loop};
 
-/// With fewer runs than this, a clever kernel does not win back the time to plan it.
+/// With fewer runs than this, planning a vector kernel takes more time than it saves.
 const FEW_RUNS: usize = 64;
 
 /// What a copy is prepared for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::kernel) enum Usage {
-    /// It runs once, so it can repay only a little planning.
+    /// The copy runs once, so only a little planning is worthwhile.
     Once,
+    /// The copy runs many times, so even a slow search for the best kernel is worthwhile.
     Repeated,
-    /// It runs many times, on elements that may hold padding or pointers. Those survive only
-    /// untyped moves, and not a trip through a vector of integers.
+    /// The copy runs many times, on elements that may hold padding or pointers. It is undefined
+    /// behaviour to load those as integers, so they must not go through a vector. Only the untyped
+    /// moves of `runs` may copy them.
     Untyped,
 }
 
@@ -41,13 +43,14 @@ pub(super) struct Choice {
     kernel: InnerKernel,
     grid: Grid,
     tiling: Option<Tiling>,
-    /// How many of the loops this covers. There may be fewer.
+    /// How many of the innermost loops the kernel runs itself. The copy may have fewer loops than
+    /// that.
     pub depth: usize,
 }
 
 impl Choice {
-    /// A choice for no bytes at all, for [`choose`](Self::choose) to overwrite. Returning a choice
-    /// would copy the room for a shuffle's tables, used or not.
+    /// A placeholder for [`choose`](Self::choose) to overwrite. A `Choice` is large, because it has
+    /// room for a shuffle's tables, so it is filled in place and not returned.
     #[inline]
     pub fn blank() -> Self {
         Self {
@@ -59,8 +62,8 @@ impl Choice {
         }
     }
 
-    /// Turns a blank choice into the one for runs of `width` bytes along `loops`, which are in the
-    /// destination's order. Moves the loops that it covers to the front.
+    /// Picks the kernel for runs of `width` bytes along `loops`, which are sorted by their strides
+    /// in the destination. It may reorder `loops`, so that those which the kernel runs come first.
     #[inline]
     pub fn choose(&mut self, width: usize, loops: &mut [Pair], usage: Usage) {
         let count = positions(loops);
@@ -75,13 +78,16 @@ impl Choice {
         }
     }
 
+    /// Picks among the kernels that only pay off on many runs. `set` is `None` if vectors cannot be
+    /// used for these runs.
     fn choose_for_many(&mut self, set: Option<VectorSet>, loops: &mut [Pair], usage: Usage) {
         let width = self.grid.width;
         if let Some(set) = set {
             if self.choose_crossed(set, loops) {
                 return;
             }
-            // A shuffle takes the longest to plan.
+            // A shuffle takes the longest of all kernels to plan, so the copy must be large or run
+            // many times.
             let repays = usage == Usage::Repeated || positions(loops) >= 16 * FEW_RUNS;
             if repays && let Some(shuffle) = Shuffle::plan(self.isa, width, loops) {
                 self.kernel = InnerKernel::Shuffle(shuffle);
@@ -92,7 +98,8 @@ impl Choice {
         self.tile(loops, 0, skipped);
     }
 
-    /// Tries the kernels for a source that is contiguous along another loop than the destination.
+    /// Tries `planes` and `transpose`, which are for a source that is contiguous along a different
+    /// loop than the destination. Returns whether it picked one.
     fn choose_crossed(&mut self, set: VectorSet, loops: &mut [Pair]) -> bool {
         let is_contiguous = |axis: &Pair| axis.src().unsigned_abs() == self.grid.width;
         let Some(rows @ 1..) = loops.iter().position(is_contiguous) else {
@@ -118,11 +125,14 @@ impl Choice {
         true
     }
 
-    /// Makes `loops[cols]` the columns, with the `skipped` loops after it inside each tile.
+    /// Sets up the grid with `loops[cols]` as its columns, and cuts it into tiles if that uses the
+    /// cache better. `skipped` is the number of short loops that the columns were moved in front
+    /// of. They are run inside each tile.
     fn tile(&mut self, loops: &mut [Pair], cols: usize, skipped: usize) {
         let width = self.grid.width;
-        // A kernel that reads each cache line once minds competition for the cache less than it
-        // minds short loops.
+        // Columns whose stride is a large power of two evict each other from the cache, so a tile
+        // normally has few of them. A kernel that moves whole cache lines reads each line only
+        // once. It loses more from short loops than from evictions, so it gets wider tiles.
         let competing_cols = runs::line_mover(self.isa, width).map_or(8, |_| 32);
         self.tiling = Tiling::arrange(width, &mut loops[cols..], skipped, competing_cols);
         self.grid = Grid::of(width, loops, cols);
@@ -177,7 +187,8 @@ impl Choice {
         }
     }
 
-    /// Orders the kernel's stores before whatever follows.
+    /// Waits for any streaming stores, so that they are visible before later accesses to the
+    /// destination.
     #[inline]
     pub fn finish(&self) {
         match self.kernel {

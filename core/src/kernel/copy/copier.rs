@@ -6,7 +6,8 @@ use crate::kernel::addresses::Addresses;
 use crate::kernel::contract::{Source, Target};
 use crate::plan::loops::{Loops, Order, Pair, loops_from};
 
-/// Up to this many bytes, the C library copies one run faster than a kernel is chosen.
+/// If the whole copy is one run of up to this many bytes, calling `memcpy` is faster than choosing
+/// a kernel.
 const SHORT_RUN: usize = 2048;
 
 /// `dst[i] = src[i]`. A fill or a broadcast is a copy with zero source strides.
@@ -33,11 +34,12 @@ pub(crate) unsafe fn copy(size: usize, extents: &[usize], dst: Target, src: Sour
 /// [`of_run`](Self::of_run), [`add`](Self::add) the axes, and then [`prepare`](Self::prepare).
 #[derive(Clone, Copy, Debug)]
 pub(in crate::kernel) struct Copier {
-    /// With strides in bytes.
+    /// The loops of the copy, with strides in bytes.
     loops: Loops<2>,
-    /// The bytes that are contiguous on both sides, or zero if there is nothing to copy.
+    /// The length of a run: the number of bytes that are contiguous on both sides. It is zero if
+    /// there is nothing to copy.
     width: usize,
-    /// How many of the loops are part of that run.
+    /// How many of the innermost loops have been merged into that run, and so are not run as loops.
     absorbed: usize,
     choice: Choice,
 }

@@ -4,7 +4,8 @@ use super::grid::Grid;
 use crate::kernel::addresses::Addresses;
 use crate::kernel::vector::{Isa, LANE, Vectors};
 
-/// Whether each row of the destination is contiguous, holds a vector, and repeats one run.
+/// Whether each row of the destination is contiguous, is at least one vector long, and repeats a
+/// single run of a width that this kernel handles.
 #[inline]
 pub(super) fn fits(grid: &Grid) -> bool {
     let Grid { width, cols, .. } = *grid;
@@ -30,7 +31,8 @@ pub(super) unsafe fn copy(isa: Isa, grid: &Grid, at: Addresses) {
     }
 }
 
-/// For a width that divides a vector, so that one pattern fits at every run.
+/// Fills rows with runs of 1, 2, 4, 8 or 16 bytes. Those widths divide 16, so the same 16-byte
+/// pattern can be stored at the start of any run.
 ///
 /// # Safety
 ///
@@ -57,7 +59,8 @@ unsafe fn even(grid: &Grid, mut at: Addresses) {
             words.add(1).write_unaligned(pattern[1]);
         };
         let mut offset = 0;
-        // A long row goes on from an aligned address, if a run starts there.
+        // Aligned stores are faster. So in a long row, write the start unaligned and continue from
+        // an aligned address, provided that a run begins at that address.
         if bytes >= 16 * LANE && at.dst.addr() & (width - 1) == 0 {
             store(0);
             store(LANE);
@@ -84,8 +87,9 @@ unsafe fn even(grid: &Grid, mut at: Addresses) {
     }
 }
 
-/// For at least eight runs of three bytes, which fill three words. Wider runs that do not divide a
-/// vector gain too little over plain moves.
+/// Fills rows of at least eight runs of three bytes, such as RGB pixels. Eight runs make three
+/// 64-bit words, which are stored together. For other widths that do not divide 16, this method is
+/// hardly faster than plain moves.
 ///
 /// # Safety
 ///
@@ -94,7 +98,7 @@ unsafe fn triples(grid: &Grid, mut at: Addresses) {
     let Grid { cols, rows, .. } = *grid;
     let last = 3 * (cols.extent - 8);
     for _ in 0..rows.extent {
-        // SAFETY: the row's one source run.
+        // SAFETY: this reads the one source run of the row.
         let [a, b, c] = unsafe { at.src.cast::<[u8; 3]>().read() };
         let run = u64::from_le_bytes([a, b, c, 0, 0, 0, 0, 0]);
         let first = run | run << 24 | run << 48;

@@ -1,4 +1,4 @@
-//! What an inner kernel copies.
+//! The two innermost loops of a copy, which are the part that an inner kernel runs.
 
 use crate::kernel::addresses::Addresses;
 use crate::plan::loops::{Pair, loop_at};

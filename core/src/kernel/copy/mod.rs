@@ -1,8 +1,8 @@
 //! Copies between two strided layouts.
 //!
-//! A `copier` plans the loops once and can then run at any addresses. Its `choice` gives the two
-//! innermost loops, the `grid`, to one of the inner kernels: `runs`, `fill`, `stream`, `planes`,
-//! `transpose` or `shuffle`.
+//! A `Copier` plans the loops once, and can then run them at any addresses. The two innermost loops
+//! are the `Grid`. `Choice` picks one of the inner kernels to copy it: `runs`, `fill`, `stream`,
+//! `planes`, `transpose` or `shuffle`.
 
 mod blocks;
 mod choice;

@@ -1,9 +1,12 @@
 //! A copy between two slices of one tensor that overlap, through a buffer of a fixed size.
 //!
-//! If both slices list their elements in one order, the copy can go as `memmove` does: what moves up
-//! is moved from the top down, and what moves down from the bottom up. A source that runs against
-//! that order is copied unreversed, and the result reversed by swapping. One that is broadcast is
-//! copied once, and the result repeated.
+//! If both slices go through their elements in the same order, the copy can work as `memmove` does.
+//! Elements that move to higher addresses are copied from the top down, and those that move to
+//! lower addresses from the bottom up, so nothing is overwritten before it is read.
+//!
+//! Two other cases are reduced to that one. If the source is reversed along an axis, it is first
+//! copied without the reversal, and the result is then reversed in place by swapping. If the source
+//! is broadcast, it is copied once, and that part of the result is then repeated.
 
 use core::mem::MaybeUninit;
 
@@ -34,7 +37,8 @@ impl SliceAt {
     }
 }
 
-/// A slice in memory, and in the order that the copy follows.
+/// One of the two slices. `memory` gives its addresses. `order` gives the positions by which the
+/// copy decides what to move first, which may be the same.
 #[derive(Clone, Copy)]
 struct Side {
     memory: SliceAt,
@@ -48,8 +52,11 @@ impl Side {
     }
 }
 
-/// `dst[i] = src[i]`, as if all of the source were read first. Each pair of places is the destination
-/// and the source: in `memory`, from `origin`, and as they would lie if the tensor were `row_major`.
+/// `dst[i] = src[i]`, as if all of the source were read first.
+///
+/// `memory` and `row_major` each hold the destination and then the source. `memory` says where they
+/// really lie, counted from `origin`. `row_major` says where they would lie if the tensor were
+/// row-major.
 ///
 /// # Safety
 ///
@@ -68,8 +75,9 @@ pub(crate) unsafe fn copy_overlapping(
     let is_wider = |side: usize, a: usize, b: usize| {
         memory[side].strides[a].abs() > memory[side].strides[b].abs()
     };
-    // Addresses are the quicker order, but slices along different axes of a permuted view may
-    // disagree on it.
+    // Copying in the order of the addresses is fastest. But if the tensor is a permuted view, the
+    // two slices may disagree on which axis has the larger stride. Then only the tensor's row-major
+    // order suits both.
     let agree = used().all(|a| used().all(|b| is_wider(0, a, b) == is_wider(1, a, b)));
     let order = if agree { memory } else { row_major };
     let [dst, src] = [0, 1].map(|side| Side {
@@ -114,7 +122,8 @@ impl Overlap {
             self.narrow(axis, 0, 1);
             rest.src = self.dst;
             rest.src.memory.strides[axis] = 0;
-            // SAFETY: parts of the destination, and the rest of it does not overlap the first.
+            // SAFETY: `self` and `rest` write separate parts of the destination, and `rest` reads
+            // only the part that `self` has written.
             return unsafe {
                 self.run(buffer);
                 rest.copy(rest.target(&rest.dst), rest.source(&rest.src));
@@ -160,15 +169,18 @@ impl Overlap {
             if extent.is_multiple_of(2) {
                 return;
             }
-            // The middle is its own mirror image, and has the other axes still to reverse.
+            // With an odd extent, the middle position stays where it is on this axis, but must
+            // still be reversed along the other axes.
             self.narrow(axis, extent.cast_signed() / 2, 1);
         }
     }
 
-    /// Calls `visit` with parts that fit the buffer or are one element. If both sides ascend in
-    /// their order, no part writes what a later one reads.
+    /// Cuts the copy into parts that each fit the buffer or are a single element, and calls `visit`
+    /// with each. If all the strides in `order` are positive on both sides, no part overwrites what
+    /// a later part reads.
     fn each_block(&mut self, visit: &mut dyn FnMut(&Self)) {
-        // The axes nest, so the halves of the widest one are two separate ranges on each side.
+        // The axis with the largest stride steps past all that the other axes cover. So on each
+        // side, its two halves lie in ranges that do not overlap.
         let widest = self.axes().max_by_key(|&axis| self.dst.order.strides[axis]);
         let Some(axis) = widest.filter(|_| !self.fits_buffer()) else {
             return visit(self);
@@ -186,7 +198,8 @@ impl Overlap {
         }
     }
 
-    /// Also needs the job to fit the buffer or be one element.
+    /// Copies this part through the buffer. Besides the usual promise, the part must fit the buffer
+    /// or be a single element.
     unsafe fn move_block(&self, buffer: &mut MaybeUninit<Holding>) {
         let (dst, src) = (self.target(&self.dst), self.source(&self.src));
         // SAFETY: the caller's promise. The buffer overlaps neither side.
@@ -199,7 +212,8 @@ impl Overlap {
         }
     }
 
-    /// As [`move_block`](Self::move_block), and the sides do not overlap.
+    /// Swaps the two sides through the buffer. It needs what [`move_block`](Self::move_block) does,
+    /// and the sides must not overlap.
     unsafe fn swap_block(&self, buffer: &mut MaybeUninit<Holding>) {
         let (dst, src) = (self.target(&self.dst), self.target(&self.src));
         // SAFETY: the caller's promise. The buffer overlaps neither side.
@@ -217,7 +231,8 @@ impl Overlap {
 
     /// Copies the source, which must fit, to the buffer, and calls `then` with that.
     unsafe fn stage(&self, buffer: &mut MaybeUninit<Holding>, then: impl FnOnce(Source)) {
-        // In the destination's order, which is the source's too unless they disagree.
+        // Lay the buffer out in the order of the destination's strides, which is usually the
+        // source's order too.
         let width = |axis: usize| self.dst.memory.strides[axis].abs();
         let mut strides = [0; MAX_RANK];
         for axis in self.axes() {
@@ -227,12 +242,14 @@ impl Overlap {
                 .product();
         }
         let (ptr, strides) = (buffer.as_mut_ptr().cast::<u8>(), &strides[..self.rank]);
-        // SAFETY: the widths differ, as the axes nest, so these strides pack the elements.
+        // SAFETY: no two axes of the destination have strides of the same size, so these strides
+        // put the elements side by side, and they fit the buffer.
         unsafe { self.copy(Target { ptr, strides }, self.source(&self.src)) };
         then(Source { ptr, strides });
     }
 
-    /// Needs [the contract](crate::kernel#the-contract) for the job's extents.
+    /// Makes an ordinary copy with this part's extents. Both sides must meet
+    /// [the contract](crate::kernel#the-contract).
     unsafe fn copy(&self, dst: Target, src: Source) {
         // SAFETY: the caller's promise.
         unsafe { copy(self.size, &self.extents[..self.rank], dst, src) }
@@ -251,7 +268,7 @@ impl Overlap {
         Source { ptr, strides }
     }
 
-    /// Those with several positions. The strides of the others mean nothing.
+    /// The axes whose extent is above 1. The strides of the others mean nothing.
     fn axes(&self) -> impl Iterator<Item = usize> + Clone + use<> {
         let used = (0..self.rank).fold(0_u32, |bits, axis| {
             bits | u32::from(self.extents[axis] > 1) << axis
@@ -263,7 +280,7 @@ impl Overlap {
         self.extents[..self.rank].iter().product::<usize>() * self.size <= size_of::<Holding>()
     }
 
-    /// Gives `axis` another extent, from `start` positions further on.
+    /// Moves both sides `start` positions along `axis`, and gives that axis a new extent.
     fn narrow(&mut self, axis: usize, start: isize, extent: usize) {
         self.extents[axis] = extent;
         for side in [&mut self.dst, &mut self.src] {

@@ -1,8 +1,12 @@
 //! Works out the byte shuffles that copy a short repeating pattern.
 //!
-//! A *cell* is the innermost loops that together span at most one lane of the destination; a pixel,
-//! say. Cells repeat along the next loop. So each lane of output draws on the same few 16-byte
-//! *windows* of the source, through the same shuffles.
+//! A *lane* is 16 bytes. A *cell* is what the innermost loops copy, taking as many loops as fit in
+//! one lane of the destination. A pixel is a typical cell. The next loop repeats the cell, and the
+//! cells that one store completes are a *group*.
+//!
+//! Every group takes its bytes from the same places relative to its start. Those places are covered
+//! by up to four 16-byte loads from the source, called *windows*. So the shuffle for each window is
+//! worked out once, and serves every group.
 
 use crate::kernel::vector::{CLEARED, LANE};
 use crate::plan::loops::Pair;
@@ -11,7 +15,7 @@ const MAX_WINDOWS: usize = 4;
 /// Marks a byte of the destination that belongs to no element.
 const GAP: isize = isize::MIN;
 
-/// What the instructions at hand allow.
+/// Whether the instruction set can cope with gaps, which are bytes between the elements of a view.
 #[derive(Clone, Copy)]
 pub(super) struct Gaps {
     /// Whether a window may cover bytes that belong to no element.
@@ -20,6 +24,7 @@ pub(super) struct Gaps {
     pub in_destination: bool,
 }
 
+/// The loads and shuffles that make one group.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct BytePattern {
     /// Where each byte of a lane comes from, counted from the first cell's start in the source.
@@ -28,21 +33,27 @@ pub(super) struct BytePattern {
     cell_bytes: usize,
     /// How many loops a cell takes.
     pub depth: usize,
-    /// The cells that one lane completes.
+    /// The number of cells in a group.
     pub group: usize,
-    /// The cells that must lie ahead for a lane's loads and its store to stay in bounds.
+    /// How many cells must remain in the row, counting from a group's first, for its loads and its
+    /// store to stay in bounds.
     pub reach: usize,
-    /// If the destination has gaps, the bits of the bytes that a group stores. Otherwise it stores
-    /// the whole lane, and the next store overwrites what is past the group.
+    /// If the destination has gaps, a mask with a bit for each byte that a group stores. If it has
+    /// none, a group stores a whole lane, and the next store overwrites any bytes past the group's
+    /// end.
     pub stored: Option<u16>,
+    /// The number of windows.
     pub windows: usize,
+    /// Where each window starts in the source, counted from the group's first cell.
     pub starts: [isize; MAX_WINDOWS],
+    /// The shuffle that moves each window's bytes to their places in the lane.
     pub indices: [[u8; LANE]; MAX_WINDOWS],
 }
 
 impl BytePattern {
-    /// The pattern of runs of `width` bytes along `loops`, which are in the destination's order, if
-    /// it beats moving each run by itself.
+    /// Finds the pattern for runs of `width` bytes along `loops`, which are sorted by their strides
+    /// in the destination. It returns `None` if there is none, or if moving each run by itself
+    /// would be faster.
     pub fn find(width: usize, loops: &[Pair], allowed: Gaps) -> Option<Self> {
         let mut sources = [GAP; LANE];
         for (byte, source) in sources[..width].iter_mut().enumerate() {
@@ -68,7 +79,8 @@ impl BytePattern {
         }
         let cols = loops[depth];
         let (cell_bytes, step) = (cols.dst().cast_unsigned(), cols.src());
-        // With a window for each element there is nothing to gain, and finding that out takes long.
+        // If the elements are so far apart that each needs its own window, a shuffle gains nothing.
+        // The estimate below would say so too, but only after much work.
         let is_sparse = depth == 0 && width.is_power_of_two() && step.unsigned_abs() >= LANE;
         if is_sparse || cols.extent * cell_bytes < LANE {
             return None;
@@ -99,7 +111,8 @@ impl BytePattern {
         }
         let last_start = high + step.max(0) * (reach.cast_signed() - 1) - (LANE.cast_signed() - 1);
 
-        // A lane that is nearly full from one window beats a full one from two.
+        // If one cell fewer would fit in a single window, take that. A nearly full store from one
+        // load is faster than a full one from two.
         let mut group = LANE / cell_bytes;
         if group > 3 && span(group) > LANE && span(group - 1) <= LANE {
             group -= 1;
@@ -128,7 +141,8 @@ impl BytePattern {
             }
             pattern.stored = Some(stored);
         }
-        // Rough costs of a row, in half cycles. Its last cells go byte by byte.
+        // Estimate the cost of one row, in half cycles, with shuffles and with plain moves. With
+        // shuffles, the last cells of the row are copied byte by byte.
         let vectors = cols.extent.div_ceil(pattern.group) * (2 * pattern.windows + 1) + 6;
         let tail = (reach - pattern.group) * cell_bytes * 10;
         let moves = cols.extent * bytes / width * if width.is_power_of_two() { 2 } else { 4 };
@@ -145,8 +159,8 @@ impl BytePattern {
         }
     }
 
-    /// Lays windows over a group's bytes from the lowest up, none starting after `last_start`.
-    /// Returns whether there were enough of them.
+    /// Chooses windows that cover the source bytes of a group, from the lowest byte up. No window
+    /// may start after `last_start`. Returns `false` if that takes more than [`MAX_WINDOWS`].
     fn cover(&mut self, last_start: isize) -> bool {
         let sources = &self.sources[..self.group * self.cell_bytes];
         let mut covered = GAP + 1;
@@ -178,7 +192,8 @@ impl BytePattern {
     }
 }
 
-/// Continues the sources of the first turn of `along` through the rest.
+/// Given the source offsets for the first iteration of the loop `along`, fills in those of its
+/// later iterations.
 fn repeat(sources: &mut [isize], along: Pair) {
     let period = along.dst().cast_unsigned();
     for byte in period..sources.len() {

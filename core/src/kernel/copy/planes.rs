@@ -1,7 +1,10 @@
-//! The inner kernel between pixels of two to four channels and a plane for each channel.
+//! The inner kernel that splits pixels of two to four channels into a plane for each channel, or
+//! joins such planes into pixels.
 //!
-//! A shuffle would load every pixel once for each plane. Here a *group* is the pixels that fill one
-//! lane of each plane. As whole pixels they fill as many lanes, and each is loaded only once.
+//! The `shuffle` kernel would load every pixel once for each plane. This one loads it only once. It
+//! works on *groups* of as many pixels as fill one lane of each plane. Stored as whole pixels, a
+//! group takes the same number of lanes, so each output lane is made by shuffling each input lane
+//! and combining the results.
 
 use super::grid::Grid;
 use crate::kernel::addresses::Addresses;
@@ -9,7 +12,7 @@ use crate::kernel::vector::{CLEARED, LANE, VectorSet, Vectors, with_vectors};
 
 pub(crate) const MAX_CHANNELS: usize = 4;
 
-/// Below this many pixels, loading the shuffles takes much of the time.
+/// With fewer pixels than this, loading the shuffle tables takes much of the time.
 const FEW_PIXELS: usize = 128;
 
 /// Whether there is a kernel for `channels` channels of `size` bytes.
@@ -28,8 +31,8 @@ fn joins(&Grid { width, cols, rows }: &Grid) -> bool {
     takes(width, cols.extent) && rows.dst() == (cols.extent * width).cast_signed() && rows.src() > 0
 }
 
-/// Whether the columns are contiguous in the destination, the rows are contiguous in the source,
-/// and either side is many whole pixels.
+/// Whether this kernel takes the grid. The columns must be contiguous in the destination and the
+/// rows in the source, and one of the two sides must be many whole pixels.
 pub(super) fn fits(grid: &Grid) -> bool {
     let is_crossed = grid.writes_whole_rows() && grid.rows.src().unsigned_abs() == grid.width;
     let pixels = grid.cols.extent.max(grid.rows.extent);
@@ -135,7 +138,8 @@ unsafe fn groups<V: Vectors, const JOINS: bool, const CHANNELS: usize>(
     }
     let (last, mut next) = (pixels * size - V::BYTES, 0);
     while next < pixels * size {
-        // The last groups step back and overlap their neighbours.
+        // The last vector is moved back to end at the last pixel, and so overlaps the one before
+        // it.
         let (in_plane, mut inputs) = (next.min(last), [zero; CHANNELS]);
         for (input, lane) in inputs.iter_mut().zip(&lanes) {
             // SAFETY: the caller's promise, and a group follows for each lane of the vector.
@@ -167,8 +171,8 @@ unsafe fn groups<V: Vectors, const JOINS: bool, const CHANNELS: usize>(
     }
 }
 
-/// For elements of 1, 2, 4 and 8 bytes, what each lane of a group's output takes from each lane of
-/// its input.
+/// The shuffle tables for elements of 1, 2, 4 and 8 bytes. `table[size][output][input]` says which
+/// bytes an output lane of a group takes from an input lane.
 const fn shuffles<const CHANNELS: usize>(joins: bool) -> [[[[u8; LANE]; CHANNELS]; CHANNELS]; 4] {
     let mut table = [[[[CLEARED; LANE]; CHANNELS]; CHANNELS]; 4];
     let mut place = 0;

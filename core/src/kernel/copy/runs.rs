@@ -1,6 +1,7 @@
-//! The inner kernel that fits every grid: each run is moved whole, inline unless it is long.
+//! The inner kernel that can copy any grid. It moves one run at a time, and calls `memcpy` only for
+//! long runs.
 //!
-//! These moves are untyped, so they also carry padding and pointers.
+//! It uses only untyped moves, so it may also copy elements that hold padding or pointers.
 
 use super::grid::Grid;
 use crate::kernel::addresses::Addresses;
@@ -8,7 +9,8 @@ use crate::kernel::vector::{Isa, MaskedStores, Masking, Vectors};
 use crate::plan::loops::CACHE_LINE;
 use core::hint::black_box;
 
-/// The C library copies runs of this many bytes with `rep movsb`, which beats any loop.
+/// From this many bytes on, the C library's `memcpy` uses `rep movsb`, which is faster than any
+/// loop.
 const LONG_RUN: usize = 32 << 10;
 /// From this many bytes on, a call to the C library beats a loop of narrow vectors.
 const NARROW_RUN: usize = 512;
@@ -45,13 +47,16 @@ pub(super) unsafe fn copy(isa: Isa, grid: &Grid, at: Addresses) {
     }
 }
 
-/// The set with which [`copy`] moves runs of `width` bytes a cache line at a time, if it does.
+/// The instruction set with which [`copy`] moves runs of `width` bytes a whole cache line at a
+/// time, or `None` if it does not do that.
 #[inline]
 pub(super) fn line_mover(isa: Isa, width: usize) -> Option<Masking> {
     isa.line_mover()
         .filter(|_| CACHE_LINE < width && width < LONG_RUN)
 }
 
+/// Copies runs whose width is the constant `N`, so that each is one load and one store.
+///
 /// # Safety
 ///
 /// As for [`copy`], with a width of `N`.
@@ -63,9 +68,11 @@ unsafe fn exact<const N: usize>(grid: &Grid, mut row: Addresses) {
     if !grid.writes_whole_rows() || grid.cols.extent < 4 {
         return grid.each_run(row, visit);
     }
-    // With a constant stride, the stores need no arithmetic.
+    // The stride in the destination is `N`. Making it a constant lets each store use a fixed
+    // offset.
     let (rows, cols) = (grid.rows, grid.cols.with_dst(N.cast_signed()));
-    // Knowing these, the compiler would chain the loads' addresses, one addition after another.
+    // If the compiler knew that these are multiples of the stride, it would compute each load's
+    // address by adding to the one before. The loads would then have to wait for each other.
     let [three, four] = black_box([cols.src().wrapping_mul(3), cols.src().wrapping_mul(4)]);
     let visit_four = |run: Addresses| {
         for nth in 0..3 {
@@ -79,13 +86,13 @@ unsafe fn exact<const N: usize>(grid: &Grid, mut row: Addresses) {
             visit_four(run);
             run = run.offset(4 * cols.dst(), four);
         }
-        // The last four step back and overlap their neighbours.
+        // The last four runs end at the end of the row, and may overlap the four before them.
         visit_four(row.along(cols, cols.extent - 4));
         row = row.along(rows, 1);
     }
 }
 
-/// [`both_ends`] as a function of its own, so that [`copy`] only has to jump.
+/// A copy of [`both_ends`] that is not inlined, which keeps [`copy`] as small as a table of jumps.
 ///
 /// # Safety
 ///
@@ -112,6 +119,8 @@ unsafe fn both_ends<const HEAD: usize, const TAIL: usize>(grid: &Grid, at: Addre
     });
 }
 
+/// Copies runs of more than 32 bytes. `is_wide` says whether this is compiled for 32-byte vectors.
+///
 /// # Safety
 ///
 /// As for [`copy`], with a width of more than 32.
@@ -119,7 +128,7 @@ unsafe fn both_ends<const HEAD: usize, const TAIL: usize>(grid: &Grid, at: Addre
 unsafe fn long(is_wide: bool, grid: &Grid, at: Addresses) {
     let width = grid.width;
     // Some processors run `rep movsb` twenty times slower when the two addresses are aligned
-    // differently, so with wide vectors those runs keep to the loop.
+    // differently. So if we have wide vectors, such runs use our own loop however long they are.
     let by_library = |run: Addresses| match is_wide {
         true => width >= LONG_RUN && run.dst.addr() % 32 == run.src.addr() % 32,
         false => width >= NARROW_RUN,
@@ -142,8 +151,9 @@ unsafe fn long(is_wide: bool, grid: &Grid, at: Addresses) {
     }
 }
 
-/// Moves a cache line with each instruction. With half as many instructions, the processor sees
-/// further ahead and fetches the next run sooner.
+/// Copies runs with one instruction for each cache line. That takes half as many instructions as
+/// 32-byte vectors do, so the processor can look further ahead and starts to fetch the next run
+/// sooner.
 ///
 /// # Safety
 ///
@@ -161,8 +171,9 @@ unsafe fn lines(grid: &Grid, at: Addresses) {
     };
     grid.each_run(at, |run| {
         let (mut offset, mut next) = (0, CACHE_LINE - (run.dst.addr() & (alignment - 1)));
-        // One instruction makes every move. With one for each end too, the processor would learn
-        // the step between runs, and fetch past the last run of each row.
+        // All the moves of a run go through this one load instruction. If its first and last had
+        // instructions of their own, the processor's prefetcher would learn the distance between
+        // runs from them, and would fetch useless lines past the last run of each row.
         loop {
             // SAFETY: no move ends after the one at `last`.
             unsafe { run.move_bytes(offset, CACHE_LINE) };
@@ -174,8 +185,9 @@ unsafe fn lines(grid: &Grid, at: Addresses) {
     });
 }
 
-/// Copies `len` bytes, a constant power of two. The compiler would store the last vector first, and
-/// stores that do not ascend are slow where they straddle cache lines.
+/// Copies `len` bytes in ascending order, where `len` is a constant power of two. Given one large
+/// move, the compiler would store the last vector first. Stores in descending order are slow where
+/// they straddle cache lines.
 ///
 /// # Safety
 ///
@@ -222,7 +234,8 @@ pub(in crate::kernel) unsafe fn move_vectors(run: Addresses, len: usize) {
 pub(crate) unsafe fn move_short(dst: *mut u8, src: *const u8, len: usize) {
     debug_assert!((1..=32).contains(&len));
     let run = Addresses { dst, src };
-    // SAFETY: it is called with no more than `len`.
+    // SAFETY: `part` is at most `len` in each call below, so both moves stay within the caller's
+    // bytes.
     let both_ends = |part| unsafe {
         run.move_bytes(0, part);
         run.move_bytes(len - part, part);

@@ -1,5 +1,7 @@
-//! The inner kernel for short repeating patterns: steps, reversals, picked, dropped or reordered
-//! channels, and interleaving, for all small elements at once. `pattern` explains its terms.
+//! The inner kernel for short repeating patterns of small elements. That covers steps, reversals,
+//! interleaving, and channels that are picked, dropped or reordered.
+//!
+//! The module `pattern` works out the shuffles, and defines the terms cell, group and window.
 
 use super::grid::Grid;
 use super::pattern::{BytePattern, Gaps};
@@ -9,9 +11,9 @@ use crate::kernel::vector::{
 };
 use crate::plan::loops::{CACHE_LINE, Pair};
 
-/// The groups that one turn of the main loop copies.
+/// How many groups one iteration of the main loop copies.
 const TURN: usize = 4;
-/// How many bytes early a lone row is fetched.
+/// How many bytes ahead the source is prefetched when there is no next row to fetch.
 const LOOKAHEAD: isize = 768;
 
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +25,7 @@ pub(super) struct Shuffle {
 #[derive(Clone, Copy, Debug)]
 enum Stores {
     Whole(VectorSet),
-    /// Only the bytes whose bits are set, because the destination has gaps.
+    /// The destination has gaps, so a store writes only the bytes whose bits are set.
     Masked(Masking, u16),
 }
 
@@ -43,7 +45,7 @@ impl Shuffle {
         Some(Self { pattern, stores })
     }
 
-    /// How many loops lie inside the grid's columns.
+    /// How many loops make up a cell. They lie inside the loop over the grid's columns.
     pub fn depth(&self) -> usize {
         self.pattern.depth
     }
@@ -74,11 +76,13 @@ impl Shuffle {
     unsafe fn rows<const WINDOWS: usize>(&self, grid: &Grid, mut row: Addresses) {
         let (Grid { rows, cols, .. }, pattern) = (*grid, &self.pattern);
         debug_assert_eq!(pattern.windows, WINDOWS);
-        // The processor foresees no jump to another row, and runs too little ahead within one.
+        // Choose what to prefetch. The processor cannot predict the jump to the next row, and
+        // within a row its own prefetcher does not run far enough ahead.
         let ahead = match rows.src() {
             next_row if next_row.abs() > cols.src().abs() => next_row,
             0 => LOOKAHEAD * cols.src().signum(),
-            // Rows that are interleaved in the source share its lines, and so get through them sooner.
+            // Here the rows are interleaved in the source, so each takes only a few bytes of a
+            // cache line. The loop gets through the lines sooner, and must fetch further ahead.
             _ => 4 * LOOKAHEAD * cols.src().signum(),
         };
         let mut done = 0;
@@ -116,7 +120,8 @@ impl Shuffle {
                 }
             }
         }
-        // The last cells of each row are too near its end for a lane.
+        // A 16-byte load or store at the last cells of a row would reach past its end, so those
+        // cells are copied byte by byte.
         for _ in 0..if done < cols.extent { rows.extent } else { 0 } {
             for col in done..cols.extent {
                 let cell = row.along(cols, col);
@@ -128,21 +133,22 @@ impl Shuffle {
     }
 }
 
-/// The groups of each row: those at each `step`, and then one at `last` that may overlap them.
+/// Where the groups lie. Each row has one at each iteration of `step`, and then a final one at
+/// `last`, which may overlap the one before it.
 ///
-/// The unsafe methods need each of those groups to have the pattern's `reach` ahead of it, and the
-/// pattern to have `WINDOWS` windows.
+/// The unsafe methods require that the pattern has `WINDOWS` windows, and that from the start of
+/// each group at least the pattern's `reach` of cells remain in the row.
 #[derive(Clone, Copy)]
 struct Groups {
     step: Pair,
     last: [isize; 2],
     rows: Pair,
-    /// From a group to the source bytes that are fetched meanwhile.
+    /// The distance from a group to the source bytes that are prefetched while it is copied.
     ahead: isize,
 }
 
 impl Groups {
-    /// For a destination with no gaps.
+    /// Copies the groups to a destination that has no gaps.
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn whole<V: Vectors, const WINDOWS: usize>(
         self,
@@ -151,7 +157,8 @@ impl Groups {
         at: Addresses,
     ) {
         let lane = v.one_lane();
-        // With two stores or one window, a vector of two lanes is slower than two single ones.
+        // A vector of two lanes is faster than two single lanes only if it can be written with one
+        // store, and the pattern has several windows.
         if V::LANES == 1 || WINDOWS == 1 || self.step.dst() != LANE.cast_signed() {
             // SAFETY: the caller's promise, and `reach` cells fill a lane of the destination.
             return unsafe {
@@ -181,6 +188,7 @@ impl Groups {
         );
     }
 
+    /// Copies the groups one lane at a time, and writes each with `store`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn by_lanes<V: Vectors, const WINDOWS: usize>(
         self,
@@ -194,7 +202,8 @@ impl Groups {
             at,
             #[inline(always)]
             |at| {
-                // Loads come first, since one would stall behind a store to its place in another page.
+                // Do all the loads before the stores. A load has to wait for an earlier store whose
+                // address has the same offset within a page, even if the pages differ.
                 let mut vectors = [v.splat([0; LANE]); TURN];
                 for (nth, vector) in vectors.iter_mut().enumerate() {
                     // SAFETY: the caller's promise.
@@ -210,7 +219,8 @@ impl Groups {
         );
     }
 
-    /// Calls `turn` with the first of each [`TURN`] groups, and `single` with each that remains.
+    /// Walks the groups of each row. It calls `turn` once for each [`TURN`] groups, with the
+    /// address of the first, and `single` for each group that is left over.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn each<const WINDOWS: usize>(
         self,
@@ -229,7 +239,7 @@ impl Groups {
                             .wrapping_add(k * CACHE_LINE),
                     );
                 }
-                // A store needs its line fetched too.
+                // A store also has to wait for its cache line, so prefetch the destination too.
                 prefetch(at.dst.wrapping_add(4 * CACHE_LINE));
                 at = at.along(self.step, TURN);
             }
@@ -260,11 +270,13 @@ impl<V: Vectors, const COUNT: usize> Windows<V, COUNT> {
         Self { v, starts, indices }
     }
 
-    /// The bytes of the group at `base` plus each lane's offset, in their order in the destination.
+    /// Loads and shuffles one group for each lane, ready to be stored. The group of a lane starts
+    /// at `base` plus that lane's offset.
     ///
     /// # Safety
     ///
-    /// Each of those groups has the pattern's `reach` ahead of it, which holds every window.
+    /// From the start of each group, at least the pattern's `reach` of cells remain in the row. All
+    /// the windows lie within those cells.
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn load(&self, base: *const u8, offsets: [isize; 2]) -> V::Vector {
         let mut bytes = self.v.splat([0; LANE]);

@@ -1,12 +1,15 @@
-//! Stores that bypass the cache. They save reading each line of an output that could not stay
-//! cached anyway.
+//! The inner kernel whose stores bypass the cache.
+//!
+//! An ordinary store first reads its cache line from memory. If the output is too large to stay in
+//! the cache anyway, that read is wasted, and a streaming store avoids it.
 
 use super::grid::Grid;
 use crate::kernel::addresses::Addresses;
 use crate::kernel::vector::{VectorSet, Vectors, with_vectors};
 use crate::plan::loops::CACHE_LINE;
 
-/// Whether a copy of `bytes` bytes in runs of `width` is large enough, and they are long enough.
+/// Whether streaming is faster for a copy of `bytes` bytes in runs of `width` bytes. The copy must
+/// be very large, and its runs long.
 #[inline]
 pub(super) fn pays(set: VectorSet, width: usize, bytes: usize) -> bool {
     set.streams() && width >= 16 * CACHE_LINE && bytes >= 16 << 20

@@ -8,11 +8,13 @@ use crate::kernel::vector::{Isa, LANE, VectorSet, prefetch_far};
 use crate::plan::loops::{CACHE_LINE, Pair, positions};
 use core::mem::MaybeUninit;
 
-/// A tile of bytes. For wider elements, it shrinks to as many bytes.
+/// The rows and columns of a tile of one-byte elements. A tile of wider elements has fewer of them,
+/// so that it takes about as many bytes.
 const TILE_ROWS: usize = 64;
 const TILE_COLS: usize = 256;
 
-/// Room for a tile, and for the remainders that the last tile of a column or a row takes in.
+/// A buffer for one tile. It has extra room because the last tile of a row or a column also takes
+/// any small remainder.
 #[repr(align(64))]
 struct Scratch {
     _bytes: [u8; (TILE_ROWS + LANE) * (TILE_COLS + CACHE_LINE)],
@@ -21,13 +23,16 @@ struct Scratch {
 /// Where the transposed elements of a tile go first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Route {
+    /// Straight to the destination.
     Direct,
     /// Through a scratch buffer, so that each row of the destination is written in one go.
     Staged,
-    /// As `Staged`, and on past the cache.
+    /// Through the scratch buffer, and from there to the destination with stores that bypass the
+    /// cache.
     Streamed,
-    /// The grid writes only a short piece of each row of the destination, and this many outer loops
-    /// carry the row on. The pieces are laid side by side in the scratch buffer.
+    /// Through the scratch buffer, for several grids at once. Each grid writes only a short piece
+    /// of each row of the destination, and this many outer loops continue the row. The pieces are
+    /// collected side by side in the buffer, and written out together.
     Pieces(usize),
 }
 
@@ -38,7 +43,7 @@ pub(super) struct Transpose {
 }
 
 impl Transpose {
-    /// Whether the kernel takes `grid`, and gains on it.
+    /// Whether the kernel can copy `grid`, and is faster on it than plain moves.
     pub fn fits(grid: &Grid) -> bool {
         let Grid { width, cols, rows } = *grid;
         let side = cols.extent.min(rows.extent);
@@ -51,7 +56,8 @@ impl Transpose {
     pub fn new(set: VectorSet, grid: &Grid, outer: &[Pair]) -> Self {
         let row = grid.cols.extent * grid.width;
         let bytes = row * grid.rows.extent * positions(outer);
-        // Rows this far apart compete for a few sets of the cache.
+        // Rows that are a multiple of 512 bytes apart map to only a few sets of the cache, and so
+        // evict each other.
         let rows_compete = grid.rows.dst() % 512 == 0;
         let (mut pieces, mut whole_row) = (0, row);
         while pieces < outer.len() && outer[pieces].dst() == whole_row.cast_signed() {
@@ -105,8 +111,9 @@ impl Transpose {
         }
     }
 
-    /// Walks the grid in tiles, down one band of columns after another: each column may be a page of
-    /// the source, and the processor remembers only so many.
+    /// Transposes the grid tile by tile. It finishes all the rows of one band of columns before it
+    /// starts the next band. Each column may lie in its own page of the source, and the processor
+    /// can cache the addresses of only so many pages.
     ///
     /// # Safety
     ///
@@ -116,7 +123,8 @@ impl Transpose {
         // An element of 3 or 6 bytes counts as 4 or 8, which only makes the tiles smaller.
         let shift = width.next_power_of_two().trailing_zeros();
         let elements = |bytes: usize| bytes >> shift;
-        // Memory takes long rows best, and so does a cache whose sets the rows compete for.
+        // Streaming stores are fastest on long rows, and long rows also suffer less when rows evict
+        // each other from the cache. So those two routes get tiles with more bytes in each row.
         let (tile_rows, tile_cols) = match self.route {
             Route::Streamed => (elements(TILE_ROWS), TILE_COLS),
             Route::Staged if width > 1 => (elements(2 * TILE_ROWS), TILE_COLS / 2),
@@ -124,7 +132,8 @@ impl Transpose {
         };
         let (pitch, least_rows) = (tile_cols * width + CACHE_LINE, LANE.div_ceil(width));
 
-        // Cutting at cache lines of the destination spares the tiles from sharing them.
+        // Shorten the first band so that the others start on a cache line of the destination. Two
+        // tiles then do not have to write the same line.
         let (mut col, mut wanted) = (0, tile_cols - elements(at.dst.addr() % CACHE_LINE));
         while col < cols.extent {
             let len = cut(cols.extent - col, wanted, elements(CACHE_LINE));
@@ -197,7 +206,8 @@ impl Transpose {
                 grid.resized(height, grid.cols.extent),
                 at.along(grid.rows, row),
             );
-            // The bytes of each row that have gone on to the destination, and those that wait.
+            // `drained` bytes of each row have been written to the destination, and `waiting` more
+            // are in the scratch buffer.
             let (mut drained, mut waiting) = (0, 0);
             corner.walk(pieces, |at| {
                 debug_assert!(waiting + piece <= PITCH && height * PITCH <= size_of::<Scratch>());
@@ -219,9 +229,12 @@ impl Transpose {
     }
 }
 
-/// Asks for all the cache lines of a tile whose rows are far apart in the destination. The processor
-/// cannot foresee those, and would wait for each store's line in turn, which takes up to five times
-/// as long. Pixels take so long to transpose that it does not run far ahead in their source either.
+/// Prefetches the destination of a tile whose rows are far apart. The processor cannot predict
+/// those addresses, and would wait for the cache line of each store in turn, which takes up to five
+/// times as long.
+///
+/// For elements of 3 or 6 bytes it prefetches the source too. They take so many instructions to
+/// transpose that the processor does not look far enough ahead by itself.
 #[inline]
 fn fetch_lines(tile: &Grid, corner: Addresses) {
     let fetch = |first: *const u8, (count, stride): (usize, isize), bytes: usize| {
@@ -243,8 +256,9 @@ fn fetch_lines(tile: &Grid, corner: Addresses) {
     }
 }
 
-/// The copy of `tile` into rows that are `pitch` bytes apart, and the copy of `width` bytes of each
-/// of those rows on to the destination.
+/// The two grids that copy `tile` through the scratch buffer. The first transposes it into rows
+/// that are `pitch` bytes apart. The second copies `width` bytes of each of those rows to the
+/// destination.
 #[inline]
 fn through_scratch(tile: &Grid, pitch: usize, width: usize) -> (Grid, Grid) {
     let inward = Grid {
@@ -259,7 +273,8 @@ fn through_scratch(tile: &Grid, pitch: usize, width: usize) -> (Grid, Grid) {
     (inward, outward)
 }
 
-/// Takes `wanted` of what is `left`, or all of it if no more than `least` would remain.
+/// The length of the next tile. That is `wanted`, unless no more than `least` would then be left
+/// over, in which case the tile takes all that is `left`.
 #[inline]
 fn cut(left: usize, wanted: usize, least: usize) -> usize {
     if left <= wanted + least { left } else { wanted }

@@ -9,18 +9,20 @@ use crate::plan::reduce::{Heading, LONG_RUN, Reduction, STAGED_BYTES, TILE};
 use crate::plan::zip::pitch;
 use crate::shape::List;
 
-/// Contiguous runs of `len` elements, at each turn of a loop.
+/// Several contiguous runs of `len` elements, one for each iteration of the loop `rows`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Runs {
     /// The first element of the first run.
     pub first: *const u8,
     pub len: usize,
-    /// The number within its tile of the result that this element goes into, and its position.
+    /// The result that this element goes into, counted from the start of the tile.
     pub result: usize,
+    /// The position of this element among all those that go into that result.
     pub position: usize,
     /// How far the position moves from one element of a run to the next.
     pub step: usize,
-    /// Over the results, the positions and the elements.
+    /// The loop from one run to the next. Its three strides advance `result`, `position` and
+    /// `first`.
     pub rows: Loop<3>,
 }
 
@@ -28,35 +30,39 @@ pub(super) struct Runs {
 ///
 /// The unsafe methods need `runs` to be initialized, aligned elements of the type that is reduced.
 pub(super) trait Accumulator {
-    /// Starts again, with `len` results of no elements.
+    /// Starts a new tile of `len` results, to which no elements have been added yet.
     fn reset(&mut self, len: usize);
 
-    /// Adds each run to its one result.
+    /// Adds all the elements of each run to a single result.
     unsafe fn along(&mut self, runs: &Runs);
 
-    /// Adds each run to as many neighbouring results. The runs follow each other in position.
+    /// Adds the elements of each run to as many neighbouring results, one element to each. Each run
+    /// has the next position after that of the run before.
     unsafe fn across(&mut self, runs: &Runs);
 
-    /// Writes the result of each run, which has one to four elements and is followed by the next.
-    /// `out` is aligned and has room for the tile's results, of which these are some.
+    /// Reduces each run to a finished result, and writes that. The runs have one to four elements
+    /// each, and lie end to end. `out` must be aligned, and have room for all the results of the
+    /// tile.
     unsafe fn pixels(&mut self, runs: &Runs, out: *mut u8);
 
     /// Writes the results to `out`, which is aligned and has room for them.
     unsafe fn finish(&mut self, out: *mut u8);
 }
 
-/// The two sides of a reduction.
+/// Where the elements and the results of a reduction are, and the size of each in bytes.
 #[derive(Clone, Copy)]
 pub(super) struct Ends {
-    /// Of the result and of the element at index 0.
+    /// The addresses of the first result and of the element at index 0.
     pub origin: Addresses,
     pub result_size: usize,
     pub element_size: usize,
 }
 
-/// The unsafe methods need the plan's loops to lead from `ends` to the elements and to the results,
-/// which are aligned and meet [the contract](crate::kernel#the-contract). The accumulator is for
-/// their types.
+/// Runs the loops of a plan, and feeds the elements to an [`Accumulator`].
+///
+/// The unsafe methods require that the plan's loops, starting from `ends`, lead to aligned elements
+/// and results which meet [the contract](crate::kernel#the-contract). The accumulator must be one
+/// for their types.
 pub(super) struct Feeder<'a> {
     plan: &'a Reduction,
     ends: Ends,
@@ -68,7 +74,8 @@ pub(super) struct Feeder<'a> {
 #[derive(Clone, Copy)]
 struct Placed {
     at: Addresses,
-    /// Its turns of the last kept loop that it has.
+    /// How many iterations the tile has of the kept loop along which tiles are cut. The last tile
+    /// on that loop may have fewer than the others.
     part: usize,
 }
 
@@ -99,10 +106,11 @@ impl<'a> Feeder<'a> {
         Placed { at, part }
     }
 
-    /// Makes `results` those of one slab of one tile.
+    /// Resets `results`, and adds the elements of one slab of one tile to them.
     pub unsafe fn accumulate(&mut self, tile: usize, slab: usize, results: &mut dyn Accumulator) {
         if self.plan.heading == Heading::Pixels {
-            // These need no running results, so `deliver` does all the work.
+            // Each result is computed from a single run, so there is nothing to accumulate, and
+            // `deliver` does all the work.
             return;
         }
         let (tile, reduced) = (self.place(tile), self.plan.slab(slab));
@@ -162,7 +170,7 @@ impl<'a> Feeder<'a> {
         }
     }
 
-    /// Calls `visit` with runs of the source itself.
+    /// Calls `visit` with runs that lie in the source itself, so that nothing is copied.
     fn in_place(&self, tile: Placed, reduced: &Loops<2>, visit: &mut dyn FnMut(&Runs)) {
         let (mut kept, mut results) = (List::new(), 1);
         for axis in &*self.plan.tile.loops(&self.plan.kept, tile.part) {
@@ -174,7 +182,9 @@ impl<'a> Feeder<'a> {
             extent: axis.extent,
             strides: [0, axis.dst(), axis.src()],
         };
-        // The first loop of one side makes the runs, and the loop that follows it in memory the rows.
+        // Pick two loops. The contiguous one makes the runs, and is the first kept loop or the
+        // first reduced loop. The one with the next larger stride makes the rows. The last two
+        // numbers say how many kept and reduced loops that uses up.
         let (run, rows, kept_left, reduced_left) = if self.plan.heading == Heading::Across {
             (kept[0], widen(loop_at(reduced, 0)), 1, 1)
         } else if reduced.len() > 1
@@ -219,7 +229,8 @@ impl<'a> Feeder<'a> {
         block: Cut,
         results: &mut dyn Accumulator,
     ) {
-        /// `pitch` may make each row an eighth longer.
+        /// `pitch` may make each row up to an eighth longer, so the buffer has that much extra
+        /// room.
         const BYTES: usize = STAGED_BYTES + STAGED_BYTES / 8;
         let mut buffer = Buffer::<BYTES>::new();
         let (plan, size, first) = (self.plan, self.ends.element_size, buffer.start());

@@ -12,8 +12,8 @@ use crate::plan::reduce::{Reduction, Request};
 use core::marker::PhantomData;
 use core::ops::Range;
 
-/// The state of contiguous elements, of which there is at least one. A few are taken inline, so that
-/// a small static shape becomes straight-line code.
+/// Reduces a slice that is not empty to a running result. Short slices are reduced inline, so that
+/// a small static shape compiles to code without loops.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn of_slice<T: Scalar, R: Reducer<T>>(xs: &[T], is_static: bool) -> State<T, R> {
     #[inline(never)]
@@ -65,7 +65,7 @@ impl<T: Scalar, R: Reducer<T>> ReduceJob<T, R> {
         }
     }
 
-    /// Running results for this job.
+    /// An empty tile of running results for this job.
     #[inline(always)]
     pub fn tile(&self) -> Tile<T, R> {
         Tile::new(positions(&self.plan.reduced))
@@ -91,7 +91,8 @@ impl<T: Scalar, R: Reducer<T>> ReduceJob<T, R> {
         results.overflow
     }
 
-    /// It is not inlined, so that only large reductions take the stack for a second tile.
+    /// Adds every slab but the first to `results`. That needs a second tile, which is large. The
+    /// function is not inlined, so that only reductions with several slabs use that much stack.
     ///
     /// # Safety
     ///
@@ -106,11 +107,13 @@ impl<T: Scalar, R: Reducer<T>> ReduceJob<T, R> {
         }
     }
 
-    /// Makes `results` those of one slab of one tile, for a thread that takes only that.
+    /// Resets `results`, and adds the elements of one slab of one tile to them. Threads call this
+    /// to share the slabs of a tile.
     #[cfg(feature = "rayon")]
     pub fn accumulate(&self, tile: usize, slab: usize, results: &mut Tile<T, R>) {
         assert!(tile < self.plan.tiles() && slab < self.plan.slabs);
-        // SAFETY: the promise of `new`, and both exist. This only reads.
+        // SAFETY: the promise of `new` holds, and the assertion shows that the tile and the slab
+        // exist. This call writes no results.
         unsafe { Feeder::new(&self.plan, self.ends).accumulate(tile, slab, results) }
     }
 

@@ -1,13 +1,15 @@
-//! A fold over floats that vectorizes, though their arithmetic is not associative.
+//! A fold over floats that vectorizes. The compiler may not reorder arithmetic on floats by itself,
+//! so the fold is written in an order that suits vectors.
 
 use crate::kernel::vector::prefetch_far;
 use crate::plan::loops::CACHE_LINE;
 
-/// Independent partial results, which let a loop over floats vectorize and hide its latency.
+/// How many partial results are kept. They do not depend on each other, so the processor can update
+/// them with vectors and work on several vectors at once.
 pub const LANES: usize = 32;
 
-/// Joins `lift` of each element, in an order that suits vectors and is the same on every processor.
-/// Joining `start` changes nothing.
+/// Applies `lift` to each element, and combines the values with `join`. The order is the same on
+/// every processor, so the rounding is too. `start` must be the identity of `join`.
 #[inline(always)]
 pub fn fold_lanes<T: Copy, A: Copy>(
     xs: &[T],
@@ -30,7 +32,8 @@ pub fn fold_lanes<T: Copy, A: Copy>(
             let half = |first: usize| join(lanes[first + lane], lanes[first + FEW + lane]);
             few[lane] = join(half(0), half(2 * FEW));
         }
-        // If the compiler saw the last steps, which are narrow, it would make the loop as narrow.
+        // The last steps below work on only a few values. If the compiler could see them from here,
+        // it would use vectors that narrow for the main loop too.
         few = core::hint::black_box(few);
     }
     let (blocks, rest) = rest.as_chunks::<FEW>();
@@ -47,7 +50,8 @@ pub fn fold_lanes<T: Copy, A: Copy>(
     join(join(join(pair(0), pair(2)), join(pair(1), pair(3))), last)
 }
 
-/// Asks for the `len` elements a page on from `first`, where the processor does not look by itself.
+/// Prefetches the `len` elements that lie one page after `first`. The processor's own prefetcher
+/// stops at the end of a page.
 #[inline(always)]
 pub fn fetch_ahead<T>(first: *const T, len: usize) {
     for line in 0..(len * size_of::<T>()).div_ceil(CACHE_LINE) {

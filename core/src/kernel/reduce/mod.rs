@@ -1,8 +1,11 @@
 //! Reductions along any axes.
 //!
-//! A `reducer` says what one reduction does with its elements. A `tile` holds the running results
-//! of a reducer, and has the loops that vectorize. The `feeder` follows the plan and hands it
-//! contiguous runs; it knows no element type, and so is compiled once. `job` ties them together.
+//! A `Reducer` says what one kind of reduction does with its elements. A `Tile` holds up to 1,024
+//! running results, and has the loops that vectorize. The `Feeder` follows the plan, and hands the
+//! tile contiguous runs of elements. It does not know the element type, and so is compiled only
+//! once. A `ReduceJob` ties the three together.
+//!
+//! [The plan](crate::plan::reduce) defines the terms tile and slab.
 
 mod feeder;
 pub(crate) mod job;

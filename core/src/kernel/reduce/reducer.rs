@@ -6,7 +6,8 @@ use crate::Scalar;
 use crate::element::Total;
 use core::hint::select_unpredictable;
 
-/// A running result. Its two halves are stored apart, so that loops over many of them vectorize.
+/// A running result. A tile stores the two halves in separate arrays, so that loops over many
+/// results vectorize.
 pub type State<T, R> = (<R as Reducer<T>>::Value, <R as Reducer<T>>::Extra);
 
 /// One kind of reduction of elements of type `T`.
@@ -21,23 +22,23 @@ pub trait Reducer<T: Scalar>: Sized + 'static {
     /// A finished result.
     type Output: Scalar;
 
-    /// If not, the extra half is always its default, and is not stored.
+    /// Whether the extra half is needed. If not, it always has its default value and is not stored.
     const USES_EXTRA: bool;
     /// Whether the result depends on the positions.
     const NEEDS_POSITIONS: bool = false;
-    /// Whether there is no result for no elements.
+    /// Whether reducing no elements is an error, as it is for a maximum.
     const NEEDS_ELEMENT: bool = false;
     /// The most elements that may go into one result.
     const MOST_ELEMENTS: u64 = u64::MAX;
 
-    /// The state of no elements.
+    /// The state before any element has been added.
     fn start() -> State<T, Self>;
 
-    /// The state of one to seven elements, by code that becomes straight-line for a constant count.
-    /// `step` is at most 256.
+    /// The state after adding one to seven elements. If their number is a constant, this compiles
+    /// to code without loops. `step` is at most 256.
     fn of_few(xs: &[T], position: usize, step: usize) -> State<T, Self>;
 
-    /// The state of at least one element, by loops that vectorize.
+    /// The state after adding one or more elements, computed by loops that vectorize.
     fn of_many(xs: &[T], position: usize, step: usize) -> State<T, Self>;
 
     /// Joins two states, where all the elements of `earlier` have the lower positions.
@@ -49,13 +50,14 @@ pub trait Reducer<T: Scalar>: Sized + 'static {
         Self::then(a, b)
     }
 
-    /// The state if its elements' positions were `by` higher.
+    /// The state that the same elements would give if each of their positions were higher by `by`.
     #[inline(always)]
     fn shifted(state: State<T, Self>, _by: usize) -> State<T, Self> {
         state
     }
 
-    /// The result for `count` elements, or the sum that does not fit it.
+    /// Turns the state of `count` elements into the result. If a sum of integers does not fit the
+    /// result's type, the error is that sum.
     fn finish(state: State<T, Self>, count: usize) -> Result<Self::Output, i128>;
 }
 
@@ -121,10 +123,13 @@ fn is_nan<T: Scalar>(x: T) -> bool {
 pub enum Extreme<const MAX: bool> {}
 
 impl<const MAX: bool> Extreme<MAX> {
-    /// The value that beats none.
+    /// The starting value, which no element is worse than: the type's lowest value for a maximum,
+    /// and its highest for a minimum.
     #[inline(always)]
     fn worst<T: Scalar>() -> T {
-        // The cast saturates. It makes a `bool` true for either sign, which the default corrects.
+        // Casting an infinity gives the type's lowest or highest value. The exception is `bool`,
+        // for which both infinities become `true`. Comparing with the default, `false`, corrects
+        // that.
         let end = if MAX {
             f64::NEG_INFINITY
         } else {
@@ -145,7 +150,8 @@ impl<const MAX: bool> Extreme<MAX> {
         !no_better & !is_nan(best)
     }
 
-    /// It ignores an `x` that is NaN, which makes it one instruction on most processors.
+    /// The better of the two values, or `best` if `x` is NaN. Ignoring NaN makes this one
+    /// instruction on most processors.
     #[inline(always)]
     fn better_number<T: Scalar>(best: T, x: T) -> T {
         let is_better = if MAX { x > best } else { x < best };
@@ -161,7 +167,8 @@ impl<const MAX: bool> Extreme<MAX> {
         }
     }
 
-    /// One after another. The compiler vectorizes this for integers.
+    /// The extreme of a slice that is not empty, by a simple loop. The compiler vectorizes it for
+    /// integers, but not for floats.
     #[inline(always)]
     fn in_turn<T: Scalar>(xs: &[T]) -> T {
         let mut best = xs[0];
@@ -171,6 +178,7 @@ impl<const MAX: bool> Extreme<MAX> {
         best
     }
 
+    /// The extreme of a slice that is not empty, by the fastest method for its type and length.
     #[inline(always)]
     fn among<T: Scalar>(xs: &[T]) -> T {
         if !is_nan(f64::NAN.cast_to::<T>()) {
@@ -179,7 +187,9 @@ impl<const MAX: bool> Extreme<MAX> {
         if xs.len() >= LANES {
             return fold_lanes(xs, Self::worst(), |x| x, Self::better);
         }
-        // Outside vectors, `better` becomes a branch that random elements make hard to predict.
+        // Without vectors, `better` compiles to a branch, which random elements make hard to
+        // predict. So find the best number without branches, and start again only if there was a
+        // NaN.
         let (mut best, mut has_nan) = (Self::worst(), false);
         for &x in xs {
             (best, has_nan) = (Self::better_number(best, x), has_nan | is_nan(x));
@@ -235,7 +245,8 @@ impl<T: Scalar, const MAX: bool> Reducer<T> for ExtremeAt<MAX> {
     const NEEDS_POSITIONS: bool = true;
     const NEEDS_ELEMENT: bool = true;
 
-    /// If nothing beats the worst value, every element has it, and position 0 is right.
+    /// The position starts at 0. It stays so only if every element equals the starting value, and
+    /// then 0 is the right answer.
     #[inline(always)]
     fn start() -> (T, usize) {
         (Extreme::<MAX>::worst(), 0)
@@ -243,7 +254,8 @@ impl<T: Scalar, const MAX: bool> Reducer<T> for ExtremeAt<MAX> {
 
     #[inline(always)]
     fn of_few(xs: &[T], position: usize, step: usize) -> (T, usize) {
-        // A vector holds more narrow offsets than positions.
+        // Track a 32-bit offset and not the position itself, because twice as many of those fit in
+        // a vector.
         let (mut best, mut offset) = (xs[0], 0);
         for (nth, &x) in (1_u32..).zip(&xs[1..]) {
             let beats = Extreme::<MAX>::beats(x, best);
@@ -255,7 +267,8 @@ impl<T: Scalar, const MAX: bool> Reducer<T> for ExtremeAt<MAX> {
 
     #[inline(always)]
     fn of_many(xs: &[T], position: usize, step: usize) -> (T, usize) {
-        // Finding the value is quicker than tracking its place, so only its block is searched.
+        // Finding the extreme value is much faster than tracking its position. So find the block
+        // that holds it first, and then search only that block for the position.
         let block = 4096 / size_of::<T>();
         let (mut best, mut first) = (Extreme::<MAX>::worst(), 0);
         for (number, xs) in xs.chunks(block).enumerate() {

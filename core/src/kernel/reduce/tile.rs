@@ -11,9 +11,10 @@ use core::slice;
 
 /// How many rows are joined in registers before the running results are updated.
 const BAND: usize = 4;
-/// Runs shorter than this fill too little of a vector, so several are taken as one.
+/// A run shorter than this fills too little of a vector. If such runs lie end to end, several are
+/// treated as one longer run.
 const NARROW: usize = 16;
-/// The most elements that they then make.
+/// The most elements in such a combined run.
 const WIDENED: usize = 256;
 
 #[allow(missing_debug_implementations, reason = "it cannot be named outside")]
@@ -28,7 +29,7 @@ pub struct Tile<T: Scalar, R: Reducer<T>> {
     pub(super) overflow: Option<i128>,
 }
 
-/// Some running results.
+/// A borrowed range of a tile's running results.
 struct States<'a, T: Scalar, R: Reducer<T>> {
     values: &'a mut [R::Value],
     extras: &'a mut [R::Extra],
@@ -89,7 +90,8 @@ impl<T: Scalar, R: Reducer<T>> Tile<T, R> {
         }
     }
 
-    /// Takes in the results of the next slab of the same tile.
+    /// Merges `next`, which holds the results of the next slab of the same tile, into these
+    /// results.
     pub(crate) fn absorb(&mut self, next: &mut Self) {
         let len = self.len;
         let (mut states, next) = (self.states(0, len), next.states(0, len));
@@ -144,12 +146,12 @@ impl<T: Scalar, R: Reducer<T>> Tile<T, R> {
     }
 }
 
-/// Adds `count` rows to the states, which are as many as a row has elements. The rows' positions are
-/// `step` apart.
+/// Adds `count` rows to `states`, which has one state for each column. The first row has the
+/// position `position`, and each further row's is `step` higher.
 ///
 /// # Safety
 ///
-/// Each row is initialized elements, from `first` plus a multiple of `pitch`.
+/// Row `k` starts at `first + k * pitch`, and has an initialized element for each state.
 #[inline(never)]
 unsafe fn add_rows<T: Scalar, R: Reducer<T>>(
     states: States<T, R>,
@@ -185,7 +187,8 @@ unsafe fn add_rows<T: Scalar, R: Reducer<T>>(
         }
     }
     let States { values, extras } = states;
-    // Several short rows at a time look like no stream that the processor knows.
+    // When short rows lie end to end and are read several at a time, the processor does not
+    // recognize the accesses as one stream. So we prefetch for it.
     let follow_on = pitch == values.len().cast_signed() && values.len() <= WIDENED && count >= 512;
     vectorized_into(
         values,
@@ -259,8 +262,9 @@ impl<T: Scalar, R: Reducer<T>> Accumulator for Tile<T, R> {
         let (first, [_, step, pitch], mut done) = (runs.first.cast::<T>(), rows.strides, 0);
         debug_assert!(first.is_aligned() && rows.strides[0] == 0 && matches!(step, 0 | 1));
         if len < NARROW && pitch == len.cast_signed() && rows.extent * len >= 512 {
-            // Rows that follow each other are taken several at a time, with results of their own.
-            // Long rows suit memory best, but each of their results is merged by itself in the end.
+            // The rows are short and lie end to end, so treat `together` of them as one wide row,
+            // with a temporary result for each of its columns. Wider rows are faster to read, but
+            // leave more temporary results to merge one by one at the end.
             let together = (WIDENED / len).min(rows.extent / 64).max(32 / len).max(8) / 8 * 8;
             let (width, count) = (together * len, rows.extent / together);
             let mut wide = Self::new(self.count);

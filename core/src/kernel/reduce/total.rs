@@ -7,12 +7,14 @@ use crate::{Number, Scalar};
 /// The [`Total`] for elements of type `T`.
 pub type TotalOf<T> = <<T as Scalar>::Sum as Number>::Total;
 
-/// The most elements that one sum may have if they are integers of 8 or 16 bits. So many fit one
-/// word, and would take hours to add.
+/// The most elements that one sum may have if they are integers of 8 or 16 bits. The sum of this
+/// many still fits one 64-bit word. Adding them would take hours, so the limit costs nothing in
+/// practice.
 pub const MOST_NARROW_TERMS: u64 = 1 << 47;
 
-/// The first word is the sum. For `f64` elements, the second collects what rounding it has lost.
-/// Narrower floats need no such care, because an `f64` has 29 bits to spare for them.
+/// The first word is the sum. For `f64` elements, the second word collects the rounding errors of
+/// the additions. Narrower floats do not need that, because an `f64` has at least 29 more bits of
+/// precision than they do.
 impl Total for f64 {
     type Word = f64;
 
@@ -20,7 +22,8 @@ impl Total for f64 {
 
     #[inline(always)]
     fn of_few<T: Scalar>(xs: &[T]) -> (f64, f64) {
-        // Unlike zero, its negative changes no sum, so the compiler can leave it out.
+        // Start from -0.0, because adding that changes no value, so the compiler can leave the
+        // first addition out. Adding 0.0 would turn -0.0 into 0.0.
         let mut sum = -0.0;
         for x in xs {
             sum += x.cast_to::<f64>();
@@ -30,7 +33,8 @@ impl Total for f64 {
 
     #[inline(always)]
     fn of_many<T: Scalar>(xs: &[T]) -> (f64, f64) {
-        // Each lane adds 16 elements, as in NumPy's pairwise sum, before care is taken.
+        // Within a block, each lane adds 16 elements without tracking the rounding error, as in
+        // NumPy's pairwise sum. The error is tracked only between blocks.
         const BLOCK: usize = 16 * LANES;
         #[inline(always)]
         fn plain<T: Scalar>(xs: &[T]) -> (f64, f64) {
@@ -65,7 +69,7 @@ impl Total for f64 {
 
     #[inline(always)]
     fn to_f64<T: Scalar>((sum, lost): (f64, f64)) -> f64 {
-        // The error of an infinite sum is NaN.
+        // If the sum is infinite, its rounding error is NaN, and must not be added to it.
         let is_kept = size_of::<T>() >= Self::TWO_WORDS_FROM && lost.is_finite();
         sum + if is_kept { lost } else { 0.0 }
     }
@@ -81,7 +85,8 @@ impl Total for i128 {
 
     const TWO_WORDS_FROM: usize = 4;
 
-    /// Also for up to 2^15 elements, since a plain loop over integers vectorizes.
+    /// This accepts up to 2^15 elements, more than the trait asks for. A plain loop over integers
+    /// vectorizes, so `of_many` uses it too.
     #[inline(always)]
     fn of_few<T: Scalar>(xs: &[T]) -> (i64, i64) {
         if size_of::<T>() < 4 {
@@ -127,8 +132,9 @@ impl Total for i128 {
         if size_of::<T>() < Self::TWO_WORDS_FROM {
             return (low, 0);
         }
-        // Adding a number that is not negative carries if the word got smaller, and adding a
-        // negative one borrows unless it did.
+        // Work out the carry into the high word. If `b.0` is not negative, the addition overflowed
+        // if the low word got smaller. If `b.0` is negative, it underflowed unless the low word got
+        // smaller.
         let carry = i64::from(low < a.0) - i64::from(b.0 < 0);
         (low, a.1 + b.1 + carry)
     }

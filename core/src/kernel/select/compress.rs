@@ -34,12 +34,16 @@ pub(crate) unsafe fn compress(
     }
 }
 
+/// Does a [`compress`] of items of 1, 2, 4 or 8 bytes, with vectors for all but the first and the
+/// last few.
+///
 /// # Safety
 ///
 /// As for [`compress`].
 unsafe fn small<const SIZE: usize>(mask: &[bool], room: usize, at: Addresses) -> usize {
     let from = |read: usize, kept: usize| at.offset((kept * SIZE) as isize, (read * SIZE) as isize);
-    // Vectors load quicker from aligned addresses.
+    // Loads from aligned addresses are faster, so the items before the first such address are
+    // copied one by one.
     let head = (at.src.addr().wrapping_neg() % 32 / SIZE).min(mask.len());
     // SAFETY: the caller's promise, for the first items.
     let (mut read, mut kept) = (head, unsafe { branchless(SIZE, &mask[..head], room, at) });
@@ -66,12 +70,13 @@ unsafe fn pack<V: Vectors, const SIZE: usize>(
     room: usize,
     at: Addresses,
 ) -> (usize, usize) {
-    /// Eight items of one byte are moved in a lane, which has room for eight more.
+    /// Eight items of one byte fill only half of the 16 bytes that are loaded and stored. So eight
+    /// more items must follow them, on both sides.
     const MARGIN: usize = 8;
     let (mut read, mut kept) = (0, 0);
     while read + 32 + MARGIN <= mask.len() && kept + 32 + MARGIN <= room {
-        // The flags are read ahead of the stores, whose addresses depend on them: a load may have to
-        // wait until the addresses of all earlier stores are known.
+        // Read 32 flags before doing any of their stores. The stores' addresses depend on the
+        // flags, and a load may have to wait until the addresses of all earlier stores are known.
         let flags: [u64; 4] =
             bytemuck::pod_read_unaligned(bytemuck::cast_slice(&mask[read..read + 32]));
         for flags in flags {
@@ -92,7 +97,9 @@ unsafe fn pack<V: Vectors, const SIZE: usize>(
 #[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn pack_eight<V: Vectors, const SIZE: usize>(v: V, flags: u64, at: Addresses) -> usize {
     const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-    // Multiplying gathers the flags in the top byte as bits, and gives their running sums.
+    // Each byte of `flags` is 0 or 1. The first product collects them as the eight bits of its top
+    // byte. In the second, each byte is the number of flags that are set up to and including that
+    // item.
     let bits = (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
     let sums = flags.wrapping_mul(EACH_BYTE);
     let kept_before = |item: usize| usize::from((sums << 8 >> (8 * item)) as u8);
@@ -107,7 +114,8 @@ unsafe fn pack_eight<V: Vectors, const SIZE: usize>(v: V, flags: u64, at: Addres
         // SAFETY: the caller's promise.
         unsafe { v.store(at.dst, v.shuffle(v.load(at.src), indices)) };
     } else {
-        /// Each set of four bits with every bit twice, for the two words of an 8-byte item.
+        /// Maps four flags to eight by repeating each, because an 8-byte item is moved as two
+        /// 4-byte words.
         const TWICE: [u8; 16] = [
             0, 3, 12, 15, 48, 51, 60, 63, 192, 195, 204, 207, 240, 243, 252, 255,
         ];
@@ -119,7 +127,8 @@ unsafe fn pack_eight<V: Vectors, const SIZE: usize>(v: V, flags: u64, at: Addres
             } else {
                 keep
             };
-            // SAFETY: the vector is within the eight items, and is stored no further on than it was.
+            // SAFETY: the load lies within the eight items. The store is at the same offset or a
+            // lower one, so it does too.
             unsafe {
                 let words = v.pack_words(v.load(at.src.add(first * SIZE)), keep);
                 v.store(at.dst.add(kept_before(first) * SIZE), words);
@@ -129,8 +138,9 @@ unsafe fn pack_eight<V: Vectors, const SIZE: usize>(v: V, flags: u64, at: Addres
     (sums >> 56) as usize
 }
 
-/// Copies every item, and moves on only after a selected one: a random mask defeats the branch
-/// predictor.
+/// Copies every item, but advances in the destination only after a selected one, so the next item
+/// overwrites any other. This avoids a branch, which a random mask would make impossible to
+/// predict.
 ///
 /// # Safety
 ///
@@ -144,7 +154,8 @@ unsafe fn branchless(size: usize, mask: &[bool], room: usize, mut at: Addresses)
         unsafe { at.offset((kept * size) as isize, 0).move_bytes(0, size) };
         at = at.offset(0, size as isize);
     };
-    // The flags are read ahead of the stores, whose addresses depend on them.
+    // Read eight flags at once, so that those loads do not wait for the stores whose addresses
+    // depend on earlier flags.
     while let Some((&flags, later)) = rest.split_first_chunk::<8>()
         && kept + 8 <= room
     {
@@ -164,6 +175,9 @@ unsafe fn branchless(size: usize, mask: &[bool], room: usize, mut at: Addresses)
     kept
 }
 
+/// Does a [`compress`] of items so large that a mispredicted branch costs less than a needless
+/// copy.
+///
 /// # Safety
 ///
 /// As for [`compress`].

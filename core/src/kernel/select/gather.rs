@@ -6,7 +6,7 @@ use crate::kernel::copy::copier::{Copier, Usage};
 use crate::kernel::vector::{Isa, MaskedStores, prefetch, prefetch_far, vectorized};
 use crate::plan::loops::{CACHE_LINE, Loops, Order, Pair, loop_at, loops_from};
 
-/// How many rows share one reading of an index.
+/// How many rows are copied together, so that each index is loaded once for all of them.
 const BAND: usize = 4;
 /// The bytes of the longest run that is moved a cache line at a time.
 const MOST_LINES: usize = 32 * CACHE_LINE;
@@ -32,7 +32,9 @@ pub(crate) unsafe fn gather(
     }
     let loop_of = |k: usize| Pair::scaled(size, extents[k], dst.strides[k], src.strides[k]);
     let along = loop_of(axis);
-    // A few close positions, such as channels, are quicker to copy one whole plane after another.
+    // If only a few positions are gathered and they are close together in the destination, as
+    // channels are, it is faster to copy all the elements for one index before going on to the
+    // next.
     let by_planes = indices.len() == 1 || (indices.len() <= 4 && along.dst().unsigned_abs() <= 4);
     // An item is what one index selects at one position of the outer loops.
     let (mut item, mut outer) = (Copier::of_run(size), Loops::new());
@@ -101,8 +103,9 @@ impl IndexedRows<'_> {
         self.along.src().wrapping_mul(index.cast_signed())
     }
 
-    /// For runs of one `W`. If the destination `is_dense` along the axis, it collects `N` of them in
-    /// a register for each store, and reads each index once for several rows.
+    /// Gathers runs that have the size of one `W`. If they lie side by side in the destination
+    /// (`is_dense`), it collects `N` of them in a register for each store, and loads each index
+    /// once for a [`BAND`] of rows.
     #[inline(never)]
     unsafe fn words<W: Copy + Default, const N: usize>(
         mut self,
@@ -121,7 +124,8 @@ impl IndexedRows<'_> {
                         for (number, &group) in groups.iter().enumerate() {
                             self.group::<W, N>(band, number * N, group);
                         }
-                        // The last group steps back and overlaps its neighbour.
+                        // The last group ends at the last index, and may overlap the group before
+                        // it.
                         if let Some(&last) = self.indices.last_chunk() {
                             self.group::<W, N>(band, self.indices.len() - N, last);
                         }
@@ -159,7 +163,8 @@ impl IndexedRows<'_> {
                     .cast::<[W; N]>()
                     .write_unaligned(words);
             }
-            // The processor cannot guess from these loads that the next band follows.
+            // These loads are scattered, so the processor cannot tell from them that the next band
+            // of rows will be needed.
             prefetch(
                 row.along(self.rows, BAND)
                     .src
@@ -168,10 +173,12 @@ impl IndexedRows<'_> {
         }
     }
 
+    /// Gathers long runs, and prefetches the start of each while it copies the one before.
     unsafe fn long_runs(self, width: usize, at: Addresses) {
         let mut position = 0;
         self.each(at, |run| {
-            // The processor follows a run by itself, but cannot guess where the next one starts.
+            // The processor prefetches within a run by itself, but cannot predict where the next
+            // run starts.
             let next = if position + 1 < self.indices.len() {
                 position + 1
             } else {
@@ -191,14 +198,16 @@ impl IndexedRows<'_> {
         });
     }
 
-    /// For runs of 1 to 32 cache lines.
+    /// Gathers runs of 1 to 32 cache lines, with one instruction for each line.
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn lines(self, width: usize, at: Addresses) {
         debug_assert!((CACHE_LINE..=MOST_LINES).contains(&width));
         let last = width - CACHE_LINE;
         // SAFETY: no move ends after the one at `last`.
         self.each(at, #[inline(always)] |run| unsafe {
-            // The next run's place cannot be guessed, and without a loop it is reached soonest.
+            // The processor cannot predict the address of the next run, so it should reach that
+            // load as early as it can. The moves are unrolled, since a loop would put more
+            // instructions in between.
             macro_rules! move_lines {
                 ($($nth:literal)*) => {$(
                     if $nth * CACHE_LINE >= last {

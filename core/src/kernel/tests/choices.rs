@@ -143,7 +143,7 @@ fn each_instruction_set_takes_its_vector_kernels() {
                 is_taken,
                 "{context}"
             );
-            // Padding and pointers survive only the moves of whole runs.
+            // Only the `runs` kernel may copy elements that hold padding or pointers.
             assert!(
                 describe(Usage::Untyped).contains("kernel: Runs"),
                 "{context}"

@@ -1,4 +1,5 @@
-//! Each kernel, on each path, against a reference that goes index by index.
+//! Tests each kernel with each instruction set, against a reference that copies one index at a
+//! time.
 //!
 //! `RANKWISE_KERNEL_CASES` sets how many random cases each test tries.
 
@@ -97,7 +98,8 @@ fn transposes_around_the_tile_sizes() {
             (131, 600),
         ] {
             let cols = bytes / size;
-            // The second pitch makes rows compete for cache sets.
+            // A pitch of 1024 makes the rows evict each other from the cache, for which the kernel
+            // takes another route.
             for (pitch, direction) in [(cols, 1), (1024, 1), (cols + 1, -1), (1024, -1)] {
                 let to = Placement::new(&[rows, cols], &[pitch as isize, 1]);
                 let from = Placement::new(&[rows, cols], &[direction, rows as isize]);
@@ -115,7 +117,7 @@ fn transposes_rows_that_come_in_pieces() {
             let cols = bytes / size;
             let extents = [rows, pieces[0], pieces[1], cols];
             let [rows, cols, inner] = [rows, cols, pieces[1]].map(|extent| extent as isize);
-            // The first gap leaves the outer pieces apart in the destination.
+            // With a gap of 1, the pieces along the outer loop are not adjacent in the destination.
             for (gap, direction) in [(1, 1), (0, 1), (0, -1)] {
                 let to = Placement::new(&extents, &[1024, inner * cols + gap, cols, 1]);
                 let from = [direction, rows, 3 * rows, 3 * inner * rows];

@@ -30,8 +30,8 @@ fn check(random: &mut Random, places: &[Placement; 3]) {
 }
 
 fn check_in(sequence: Sequence, random: &mut Random, places: &[Placement; 3]) {
-    // It depends on the old value, on both inputs and, if the order is fixed, on how many elements
-    // came before.
+    // The new value depends on the old one and on both inputs. If the order is fixed, it also
+    // depends on how many elements were visited before, so that a wrong order shows.
     let combine = |old: u32, a: u32, b: u32, visited: u32| {
         old ^ a.rotate_left(7)
             ^ b.rotate_left(17)
@@ -111,7 +111,8 @@ fn stages_long_rows_beside_rows_with_gaps() {
 #[test]
 fn stages_bands_of_transposed_operands() {
     let mut random = Random(2);
-    // The longer rows fit the stack a few at a time, fit only the heap, and fit neither.
+    // These sizes cover each place for a band: several rows fit the buffer on the stack, they fit
+    // only the one on the heap, or they fit neither.
     for (rows, cols) in [
         (3, 700),
         (37, 33),

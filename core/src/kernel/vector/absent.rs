@@ -14,11 +14,13 @@ pub type Masking = AbsentMasking;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Absent(NoVector);
 
-/// As [`Absent`]. One type for both traits would make the methods that they share ambiguous.
+/// A set with masked stores that no processor has. It is a separate type from [`Absent`] because
+/// the two traits have methods of the same names, which would be ambiguous on one type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct AbsentMasking(NoVector);
 
-/// In a private field, this keeps the compiler from warning that the kernels are unreachable.
+/// A type with no values. It is wrapped in a private field so that the compiler does not warn that
+/// the kernels which take an [`Absent`] are unreachable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum NoVector {}
 
@@ -85,10 +87,10 @@ impl MaskedStores for AbsentMasking {
 #[inline(always)]
 pub fn fence() {}
 
-/// The target fetches ahead by itself, or cannot be asked to.
+/// Does nothing, because the target prefetches well enough by itself or has no instruction for it.
 #[inline(always)]
 pub fn prefetch(_address: *const u8) {}
 
-/// As [`prefetch`].
+/// Does nothing, like [`prefetch`].
 #[inline(always)]
 pub fn prefetch_far(_address: *const u8) {}

@@ -31,8 +31,10 @@ pub trait Vectors: Copy {
 
     fn one_lane(self) -> Self::OneLane;
 
-    /// Runs `f`, with whatever is inlined into it compiled for this set. `argument` is passed by
-    /// itself so that, if it is a reference, the compiler knows that nothing else aliases it.
+    /// Runs `f` with this instruction set enabled for all the code that is inlined into it.
+    ///
+    /// `argument` is passed as a parameter and not captured. If it is a mutable reference, the
+    /// compiler then knows that nothing else aliases it.
     fn enable_with<A, R>(self, argument: A, f: impl FnOnce(A) -> R) -> R;
 
     /// As [`enable_with`](Self::enable_with), with no argument.
@@ -53,8 +55,9 @@ pub trait Vectors: Copy {
     /// In each lane, the bytes at `indices`, each of which is below 16 or is [`CLEARED`].
     fn shuffle(self, bytes: Self::Vector, indices: Self::Vector) -> Self::Vector;
 
-    /// In each lane, the elements of `a` and `b` in turn: first those from the low halves, and then
-    /// those from the high halves. An element has `width` bytes, which is 1, 2, 4 or 8.
+    /// Interleaves the elements of `a` and `b` within each lane. The first result alternates the
+    /// elements of their low halves, and the second those of their high halves. An element has
+    /// `width` bytes, which is 1, 2, 4 or 8.
     fn interleave(self, width: usize, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
 
     /// Moves the 4-byte words whose bit is set in `keep` to the front of the vector.
@@ -143,7 +146,8 @@ pub trait MaskedStores: Copy {
 
     fn one_lane(self) -> Self::OneLane;
 
-    /// Whether the set moves a whole cache line with one instruction, and gains by it.
+    /// Whether the set can move a whole cache line with one instruction, and that is faster on this
+    /// processor.
     fn moves_lines(self) -> bool;
 
     /// Runs `f`, with whatever is inlined into it compiled for this set.

@@ -51,7 +51,8 @@ macro_rules! with_vectors {
 }
 pub(crate) use with_vectors;
 
-/// The instructions that the kernels may use. Only detection makes one that has any.
+/// The instruction sets that the kernels may use. A value that has any can only come from
+/// detection, so it proves that the processor has them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Isa {
     pub(crate) vectors: Option<VectorSet>,
@@ -134,8 +135,8 @@ impl Isa {
         }
     }
 
-    /// The wide vectors, if they may be used. Every target's baseline has its narrow ones, as far
-    /// as plain loops need them.
+    /// The 32-byte instruction set, if it may be used. Plain loops need no such check for 16-byte
+    /// vectors, because the compiler already uses those that every processor of the target has.
     #[inline(always)]
     pub(crate) fn wide(self) -> Option<Wide> {
         match self.vectors {
@@ -144,16 +145,19 @@ impl Isa {
         }
     }
 
-    /// The set that moves whole cache lines, if there is one that gains by it.
+    /// The instruction set that moves a whole cache line at once, if the processor has one and it
+    /// is faster.
     #[inline]
     pub(crate) fn line_mover(self) -> Option<Masking> {
         self.masking.filter(|set| set.moves_lines())
     }
 }
 
-/// Runs the plain loops in `f` with the widest vectors at hand, for which it is compiled once more.
+/// Runs `f` with the widest vectors that the processor has. `f` is compiled twice, for the build's
+/// target and for the wide instruction set, and the compiler vectorizes its loops in each.
 ///
-/// Only what is inlined into `f` gains, so mark the closure `#[inline(always)]`.
+/// Only code that is inlined into `f` is compiled for the wide set, so mark the closure
+/// `#[inline(always)]`.
 #[inline(always)]
 pub fn vectorized<R>(f: impl FnOnce() -> R) -> R {
     vectorized_into(
@@ -163,8 +167,8 @@ pub fn vectorized<R>(f: impl FnOnce() -> R) -> R {
     )
 }
 
-/// As [`vectorized`], for loops that write through the reference `out`. As an argument of its own,
-/// it is known not to alias what the loops read.
+/// Like [`vectorized`], for loops that write through the reference `out`. Because `out` is a
+/// parameter and not captured, the compiler knows that it does not alias what the loops read.
 #[inline(always)]
 pub fn vectorized_into<O, R>(out: O, f: impl FnOnce(O) -> R) -> R {
     #[inline(never)]

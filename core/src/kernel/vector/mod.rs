@@ -10,7 +10,8 @@ mod interface;
 mod isa;
 mod ones;
 
-// Miri cannot run inline assembly, and the assembly takes addresses that fill a register.
+// Miri gets no vectors, because it cannot run inline assembly. Nor do 64-bit targets with 32-bit
+// pointers, because our assembly expects an address to fill its register.
 core::cfg_select! {
     miri => {
         use absent as target;

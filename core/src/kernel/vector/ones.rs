@@ -1,6 +1,7 @@
 //! Tables that turn a set of bits into the shuffle that keeps those items.
 
-/// For each set of eight bits, the positions of its ones, a byte each, from the lowest byte up.
+/// For each 8-bit mask, the positions of its set bits in ascending order. Each position takes one
+/// byte of the `u64`, starting with the lowest byte.
 pub static ONES: [u64; 256] = {
     let mut table = [0; 256];
     let mut bits = 1_usize;
@@ -11,7 +12,8 @@ pub static ONES: [u64; 256] = {
     table
 };
 
-/// For each set of four bits, the indices of the bytes of the 4-byte words that it keeps.
+/// For each 4-bit mask, the byte shuffle that moves the selected 4-byte words to the front of a
+/// lane.
 pub static WORD_SHUFFLES: [[u8; 16]; 16] = {
     let mut table = [[0; 16]; 16];
     let mut place = 0;

@@ -3,7 +3,8 @@
 use super::verdict::Gate;
 use crate::shape::{Const, Shape};
 
-/// Declares a bound on a rank, and the trait that carries its sentence with both numbers.
+/// Declares two traits. `$bound` says that a rank equals a number of values. `$sentence` has both
+/// numbers as parameters, so that its error message can quote them.
 macro_rules! counts {
     ($($bound:ident, $sentence:ident { $($text:tt)* })*) => {$(
         /// A rank that agrees with `GIVEN` values.
@@ -13,7 +14,8 @@ macro_rules! counts {
             note = "pass a borrowed slice, whose length is checked at run time"
         )]
         pub trait $bound<const GIVEN: usize> {
-            /// A `Gate`.
+            /// `()` if the check passes. Later checks wait for it through `Gate`, so that a mistake
+            /// gives only one error.
             type Open;
         }
         impl<const GIVEN: usize> $bound<GIVEN> for usize {
@@ -29,11 +31,13 @@ macro_rules! counts {
         /// Holds when the two numbers are equal.
         #[diagnostic::on_unimplemented($($text)*)]
         pub trait $sentence<const GIVEN: usize, const RANK: usize> {
-            /// A `Gate`.
+            /// `()` if the check passes. Later checks wait for it through `Gate`, so that a mistake
+            /// gives only one error.
             type Open;
         }
         #[diagnostic::do_not_recommend]
-        // The impl is for any type, because rustc would list an impl for `()` as a near miss.
+        // This impl is for any type, and not just for `()`, because rustc would list an impl for
+        // `()` in the error as one that almost fits.
         impl<Any, const RANK: usize> $sentence<RANK, RANK> for Any { type Open = (); }
     )*};
 }
@@ -55,7 +59,8 @@ counts! {
 
 /// A shape with `COUNT` axes.
 pub trait HasAxes<const COUNT: usize> {
-    /// The shape itself, so that what follows is checked only if the count is right.
+    /// The shape itself. Later bounds use this in place of `Self`, so that they are checked only if
+    /// the count is right.
     type Counted;
 }
 impl<S, Counted, const COUNT: usize> HasAxes<COUNT> for S

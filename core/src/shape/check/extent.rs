@@ -1,4 +1,5 @@
-//! Sums and products of dims. A result past the table is `usize`.
+//! Sums and products of extents, as types. A result above 4096, the limit of the module `table`,
+//! becomes `usize`.
 
 use super::table::{C0, Known, R64, ToConst};
 use crate::shape::{Const, Dim};
@@ -16,7 +17,7 @@ impl<U: IsLessOrEqual<Limit, Output: ConstIf<U>>> ToDim for U {
     type Dim = <LeEq<U, Limit> as ConstIf<U>>::Dim;
 }
 
-/// The bit that says whether `U` is in the table.
+/// Implemented for the typenum bit that says whether the number `U` is at most 4096.
 pub trait ConstIf<U> {
     /// `U` as a `Const` if so, and `usize` if not.
     type Dim: Dim;
@@ -28,7 +29,7 @@ impl<U: ToConst<Const = Const<N>>, const N: usize> ConstIf<U> for B1 {
     type Dim = Const<N>;
 }
 
-/// A pair of extents in the table.
+/// A pair of static extents that are both at most 4096.
 #[diagnostic::on_unimplemented(
     message = "the compiler cannot do arithmetic on the extents `{Self}`",
     label = "one is generic, or above 4096",

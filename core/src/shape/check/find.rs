@@ -1,4 +1,4 @@
-//! Which position of a shape has a name.
+//! Finds the position of the axis that has a given name.
 
 use super::agree::{Label, Unlabelled};
 use super::list::{End, Slot};
@@ -23,7 +23,8 @@ impl<N, const AXIS: usize> NamedOnce<N> for (Const<AXIS>, Label<N>, ()) {
 
 /// Lists the axes of a forward list whose names have the same hash as `N`.
 pub trait Search<N> {
-    /// `()`, or the position and label of the first with the list of the others.
+    /// `()` if there is none. Otherwise a triple: the position of the first match, its label, and
+    /// the list of the later matches.
     type Found;
 }
 impl<N> Search<N> for DynRank {
@@ -39,7 +40,8 @@ where
     type Found = <A::Label as Collect<N, AXIS, Tail::Found>>::Found;
 }
 
-/// One step of `Search`, on the label of `AXIS`.
+/// One step of `Search`. It is implemented for the label of the axis numbered `AXIS`, and `Later`
+/// lists the matches among the axes after it.
 pub trait Collect<N, const AXIS: usize, Later> {
     /// `Later`, with this axis in front if it matches.
     type Found;

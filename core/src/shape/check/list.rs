@@ -1,7 +1,9 @@
 //! Shapes as lists, which can be taken apart and put together one axis at a time.
 //!
-//! An input is a forward list of `Slot`s. An output is a backward list of pairs, `(Last, (.., ()))`.
-//! `DynRank` stands for a list of unknown length in both roles.
+//! There are two kinds of list. An input shape becomes a *forward list*, such as
+//! `Slot<0, A, Slot<1, B, End<2>>>`, from whose front axes are taken. An output shape is built as a
+//! *backward list*, such as `(B, (A, ()))`, to whose front the next axis is added. In both roles,
+//! `DynRank` stands for a list of unknown length.
 
 use super::rule::Effect;
 use super::table::ToConst;
@@ -15,7 +17,8 @@ pub struct Slot<const AXIS: usize, A, Tail>(PhantomData<(A, Tail)>);
 /// The end of the list of a shape of `RANK`.
 pub struct End<const RANK: usize>;
 
-/// A shape that is not generic as a whole.
+/// A shape whose axes the compiler can list: a tuple or `DynRank`, but not a type parameter
+/// `S: Shape`.
 #[diagnostic::on_unimplemented(
     message = "the shape `{Self}` is generic, so the compiler cannot see its axes",
     label = "this needs to know the rank",
@@ -26,8 +29,10 @@ pub trait Listed {
     type Forwards;
 }
 
-/// `Listed` with the advice that suits a macro. The shape is an argument, and `Self` a type that
-/// rustc cannot suggest a bound on.
+/// The same as `Listed`, with an error message that suits `t!`, `pad!` and `size!`.
+///
+/// The shape is a parameter, and `Self` is a type that users cannot name. If `Self` were the shape,
+/// rustc would suggest adding this private trait as a bound on it.
 #[diagnostic::on_unimplemented(
     message = "the shape `{S}` is generic, so its axes cannot be listed one by one",
     label = "this needs to know the rank",
@@ -62,7 +67,8 @@ impl Peek for DynRank {
     type Dim = usize;
 }
 
-/// Carries out the effect `E` on the first axis of a forward list.
+/// Applies the effect `E` to the first axis of a forward list, and adds any axis that results to
+/// the backward list `Out`.
 pub trait Step<E, Out> {
     /// A `Pass` of the rest of the list paired with the new `Out`, or a mistake.
     type Verdict;
@@ -94,7 +100,7 @@ impl<const AXIS: usize, A, Tail: Length<Number: Add<B1>>> Length for Slot<AXIS, 
     type Number = Add1<Tail::Number>;
 }
 
-/// Moves axes from a forward list to `Out` until at most `Leave` are left: the work of `...`.
+/// Moves axes from a forward list to `Out` until at most `Leave` are left. This is what `...` does.
 pub trait Skip<Leave, Out> {
     /// The axes that are left.
     type Rest;
@@ -114,7 +120,8 @@ where
     type List = <Gr<Len, Leave> as SkipIf<Self, Leave, Out>>::List;
 }
 
-/// One step of `Skip`, on the bit that says whether `List` is still too long.
+/// One step of `Skip`. It is implemented for the typenum bit that says whether `List` still has
+/// more than `Leave` axes.
 pub trait SkipIf<List, Leave, Out> {
     /// The axes that are left.
     type Rest;
@@ -177,7 +184,8 @@ where
     type Verdict = Mistake<BadRank, 0, RANK>;
 }
 
-/// Ends a walk that must have had an item for each axis.
+/// Ends a `pad!` or a `size!`, which must have had an item for each axis. It is implemented for the
+/// list of the axes that remain.
 pub trait Exhaust<Out> {
     /// A `Pass` of the shape in `Out`, or the mistake of too few items.
     type Verdict;
@@ -192,8 +200,9 @@ where
     type Verdict = Mistake<TooFew, AXIS, RANK>;
 }
 
-// There is an impl for each rank on purpose. If the shape of a stored `t!` is never inferred, rustc
-// reports a separate error for each bound that has only a few impls.
+// These impls are written for each rank on purpose, and not once for any `RANK`. If a `t!` is
+// stored in a variable and its shape is never inferred, rustc reports a separate error for each
+// bound that has only a few impls.
 macro_rules! ends {
     ($($rank:literal)*) => {$(
         impl<E, Out> Step<E, Out> for End<$rank> {

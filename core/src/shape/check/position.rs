@@ -1,4 +1,5 @@
-//! From the selector of an axis to its position, and from there to the shape of a result.
+//! Finds the position of the axis that an `Axis::<K>`, a name or an integer picks, and works out
+//! the shape that an operation on that axis gives.
 //!
 //! A position is a `Const`, or `usize` if it is known only at run time.
 
@@ -43,10 +44,10 @@ impl<const K: isize> Selector for Axis<K> {
     }
 }
 
-/// The kind of the selector `Axis<K>`.
+/// The `Selector::Kind` of `Axis<K>`.
 pub struct Numbered<const K: isize>;
 
-/// A kind of selector that has a position in `S`.
+/// Finds the position of an axis in the shape `S`. It is implemented for each `Selector::Kind`.
 pub trait Locate<S> {
     /// The position from the start.
     type Position;
@@ -61,7 +62,8 @@ impl<S: Listed<Forwards: Search<N, Found: NamedOnce<N>>>, N> Locate<S> for Label
     type Position = <<S::Forwards as Search<N>>::Found as NamedOnce<N>>::Position;
 }
 
-/// A kind of selector that has a position in `S` with one more axis.
+/// Finds the position of a new axis that is to be inserted into the shape `S`. It is implemented
+/// for each `Selector::Kind` but names.
 #[diagnostic::on_unimplemented(
     message = "a name does not say where a new axis goes",
     label = "expected `Axis::<K>` or an integer"
@@ -80,7 +82,8 @@ impl<S: Shape<Rank: RoomForAxis<Grown = R>>, R: Normalize<K>, const K: isize> Lo
     type Position = R::Position;
 }
 
-/// A rank in which `Axis<K>` exists.
+/// Implemented for a rank that has an axis `K`. It turns a negative `K` into a position from the
+/// start.
 #[diagnostic::on_unimplemented(
     message = "the shape is generic, so the compiler cannot find axis {K} in it",
     label = "this needs to know the rank",
@@ -111,7 +114,8 @@ pub trait AxisExists<const K: isize, const RANK: usize> {
     type Position;
 }
 
-/// A rank below the highest.
+/// Implemented for each rank to which an axis can be added: a static rank below 8, or a run-time
+/// rank.
 #[diagnostic::on_unimplemented(
     message = "the result would have rank 9, and a static shape has at most 8 axes",
     label = "too many axes",
@@ -126,7 +130,8 @@ impl RoomForAxis for usize {
     type Grown = usize;
 }
 
-/// A position in `S`.
+/// Implemented for each position of an axis in the shape `S`. It gives the shapes that operations
+/// on that axis need.
 pub trait At<S> {
     /// The position, if it is a `Const`.
     const KNOWN: Option<i128>;
@@ -150,7 +155,8 @@ impl<S: Shape> At<S> for usize {
     type Resized<E: Dim> = S::Erased;
 }
 
-/// The place before an axis of `S`, or after the last.
+/// Implemented for each position at which an axis can be inserted into `S`: before one of its axes,
+/// or after the last.
 pub trait Between<S> {
     /// The shape with a new axis of extent `E` there.
     type Inserted<E: Dim>: Shape;
@@ -202,7 +208,7 @@ positions!(6 [] 0 A 1 B 2 C 3 D 4 E 5 F);
 positions!(7 [] 0 A 1 B 2 C 3 D 4 E 5 F 6 G);
 positions!(8 [] 0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H);
 
-/// A position whose axis can give way to the axes of `X`.
+/// A position whose axis can be replaced by all the axes of the shape `X`.
 pub trait Splice<S, X>: At<S> {
     /// The result.
     type Spliced: Shape;
@@ -249,7 +255,8 @@ where
     type Merged = <Self::After as MergeInto<Self::Before, Self::Picked>>::Merged;
 }
 
-/// The axes after `Picked`, the first of which merges with it.
+/// Implemented for the tuple of the axes after `Picked`, if it is not empty. It merges the first of
+/// them with `Picked`.
 #[diagnostic::on_unimplemented(
     message = "this is the last axis, so there is no next one to merge it with",
     label = "pick the first of the two axes"

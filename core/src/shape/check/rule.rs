@@ -1,7 +1,12 @@
 //! What one item of `t!`, `pad!` or `size!` does to the extent of its axis.
 //!
-//! The macro knows the item's numbers but not the extent, so it writes a small decision tree over
-//! the extent, which is walked here.
+//! A macro knows an item's numbers, but not the extent of its axis. So it writes a type that covers
+//! every extent, and the compiler evaluates that with the traits here. There are three levels.
+//!
+//! A [`Rule`] is the whole type for one item. It chooses by whether the extent is *in the table*,
+//! which means that it is static and at most 4096. For such an extent, a [`Tree`] compares it with
+//! the item's numbers. The leaf that this reaches gives an [`Effect`], which is what happens to the
+//! axis: it gets a new extent, is kept, is dropped, or the item is a mistake.
 
 use super::arithmetic::{AtLeast, Bit, Difference, Nat};
 use super::table::{Known, ToConst};
@@ -12,7 +17,8 @@ use typenum::{B0, B1, Sum, UTerm};
 
 /// How much the compiler knows of an extent.
 pub trait Class {
-    /// The effect of `InTable` on an extent in the table, and that of `Otherwise` on others.
+    /// The effect of the tree `InTable` if the extent is in the table, and that of the tree
+    /// `Otherwise` if not.
     type Walk<InTable: Tree, Otherwise: Tree>;
 }
 
@@ -28,7 +34,8 @@ impl Class for Unknown {
     type Walk<InTable: Tree, Otherwise: Tree> = Otherwise::Effect<UTerm>;
 }
 
-/// An extent that is plainly `usize` or in the table.
+/// An extent whose [`Class`] the compiler can tell here: `usize`, or a constant in the table. A
+/// generic extent and a larger constant do not implement it.
 #[diagnostic::on_unimplemented(
     message = "for an axis of extent `{Self}`, the shape must be known where the macro is written",
     label = "the shape is inferred only after this",
@@ -61,7 +68,8 @@ pub enum Shrink {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GrowOrShrink {}
 
-/// The direction of an operation.
+/// Whether an operation adds elements or leaves some out. The same `pad!` or `size!` has different
+/// rules for the two.
 pub trait Direction {
     /// The effect of the rule `G` if it grows, and of `S` if it shrinks.
     type Apply<G: Rule, S: Rule, C: Class>;
@@ -76,13 +84,13 @@ impl Direction for GrowOrShrink {
     type Apply<G: Rule, S: Rule, C: Class> = G::Effect<Unknown, Self>;
 }
 
-/// What an item does.
+/// What an item does to an axis of any extent.
 pub trait Rule {
     /// The [`Effect`] on an extent of class `C`.
     type Effect<C: Class, Way: Direction>;
 }
 
-/// The rule, or the leaf of a tree, with the effect `E` on any extent.
+/// Has the effect `E` on any extent. It serves both as a rule and as the leaf of a tree.
 pub struct Always<E>(PhantomData<E>);
 impl<E> Rule for Always<E> {
     type Effect<C: Class, Way: Direction> = E;
@@ -91,8 +99,8 @@ impl<E> Tree for Always<E> {
     type Effect<U: Nat> = E;
 }
 
-/// The rule that walks the tree `T` on an extent in the table, and takes the leaf `Otherwise` on
-/// others.
+/// The rule that evaluates the tree `T` if the extent is in the table. For any other extent it
+/// takes the leaf `Otherwise`.
 pub struct Static<T, Otherwise>(PhantomData<(T, Otherwise)>);
 impl<T: Tree, Otherwise: Tree> Rule for Static<T, Otherwise> {
     type Effect<C: Class, Way: Direction> = C::Walk<T, Otherwise>;
@@ -138,7 +146,8 @@ where
     type Effect<U: Nat> = Branch<AtLeast<K, Len>, Then, Else, U>;
 }
 
-/// Every `Step`th of `extent - K` positions, or the tree `Else` if the extent is below `K`.
+/// The tree that keeps every `Step`th of `extent - K` positions. If the extent is below `K`, it
+/// continues with the tree `Else`.
 pub struct ExtentMinus<K, Step, Else>(PhantomData<(K, Step, Else)>);
 impl<K: Nat, Step: Nat, Else: Tree> Tree for ExtentMinus<K, Step, Else> {
     type Effect<U: Nat> = <Difference<U, K> as Nat>::StepsOr<Step, Else, U>;
@@ -165,20 +174,23 @@ impl<K> Tree for ExtentPlus<K> {
     type Effect<U: Nat> = Summed<U, K>;
 }
 
-/// The leaf, and the effect, for a mistake.
+/// A mistake of this `Kind`. It serves both as the leaf of a tree and as an effect.
 pub struct Fail<Kind>(PhantomData<Kind>);
 impl<Kind> Tree for Fail<Kind> {
     type Effect<U: Nat> = Self;
 }
 
-/// What becomes of the axis `A`, numbered `AXIS`, between the lists `Rest` and `Out`. A dim is the
-/// effect of giving the axis that extent.
+/// What happens to the axis `A`, whose number is `AXIS`. `Rest` is the list of the input axes after
+/// it, and `Out` is the list of the output axes so far.
+///
+/// `usize` and `Const<N>` are effects too. They give the axis that extent.
 pub trait Effect<A, Rest, Out, const AXIS: usize> {
     /// A `Pass` of the new pair of lists, or a mistake.
     type Verdict;
 }
 
-// With a blanket impl for any `Dim`, rustc would weigh two impls against each other for each item.
+// `usize` and `Const` each have their own impl. With one blanket impl for any `Dim`, rustc would
+// have two candidates to compare for every item, which slows it down.
 impl<A: MaybeNamed, Rest, Out, const AXIS: usize> Effect<A, Rest, Out, AXIS> for usize {
     type Verdict = Pass<(Rest, (A::With<Self>, Out))>;
 }
@@ -225,8 +237,11 @@ where
     type Verdict = Mistake<Kind, AXIS, N>;
 }
 
-/// The effect of a Rust range from `START` to `END` that does not fit its axis. Which mistake that is
-/// is worked out only then, from how far the two bounds reach, which keeps every other slice cheap.
+/// The effect of a Rust range from `START` to `END` that does not fit its axis. `LOW` and `HIGH`
+/// are the distances of the two bounds from the ends of the axis that they count from.
+///
+/// The start may be out of bounds, the end may be, or they may be in the wrong order. That is
+/// worked out only when this effect is reached, so correct slices do not pay for it.
 pub struct Misfit<const START: i128, const END: i128, const LOW: usize, const HIGH: usize>;
 impl<
     A,

@@ -35,7 +35,8 @@ pub fn concatenate<'a, T: Element, S: Shape, O: Shape>(
 
     let extents = &extents[..first.len()];
 
-    // The parts are checked again, because safety cannot rest on `part` giving the same views twice.
+    // The parts are checked again as they are copied. `part` is a closure from safe code, so it
+    // might return different views the second time, and that must not cause undefined behaviour.
     let write = |new: Raw<T, O>| {
         // SAFETY: the new elements are row-major and nobody else's, and the other extents agree.
         if count <= MAX_CHANNELS && unsafe { interleave(op, &new, axis, count, &checked) }? {
@@ -61,7 +62,7 @@ pub fn concatenate<'a, T: Element, S: Shape, O: Shape>(
                 let source = view
                     .raw
                     .part(|layout| layout.narrow::<DynRank>(op, |other, _| Ok(in_block(other))))?;
-                // SAFETY: the extents are equal, and the new elements are nobody else's.
+                // SAFETY: the extents are equal, and the new elements are not shared yet.
                 unsafe { Serial::copy(&place, &source) };
                 written += len;
             }
@@ -76,8 +77,12 @@ pub fn concatenate<'a, T: Element, S: Shape, O: Shape>(
     unsafe { Tensor::build(op, shape_of(op, extents)?, write) }
 }
 
-/// Parts that share the cache lines of a large result take turns, a block at a time. This gives the
-/// axis to divide, if any, and how many of its positions make a block.
+/// Decides whether to write the result in blocks. Returns the axis to divide, if any, and how many
+/// of its positions make a block.
+///
+/// If the parts are narrow, several of them write to each cache line of the result. In a large
+/// result, copying one whole part after another would load each line once for each part. So all the
+/// parts are copied for one block, before going on to the next.
 fn blocks(extents: &[usize], axis: usize, parts: usize, size: usize) -> (Option<usize>, usize) {
     const BLOCK_BYTES: usize = 128 << 10;
     let bytes_from = |first: usize| {
@@ -94,11 +99,12 @@ fn blocks(extents: &[usize], axis: usize, parts: usize, size: usize) -> (Option<
     }
 }
 
-/// Writes all of `new` in one pass if it is many pixels, whose few channels are `axis`, and returns
-/// whether it did.
+/// If `new` is many pixels with at most four channels along `axis`, this writes all of it in one
+/// pass and returns `true`. Otherwise it writes nothing and returns `false`.
 ///
 /// # Safety
-/// `new` is row-major and nobody else's. Each part has its extents on the other axes.
+/// `new` is row-major, and nothing else accesses it. On each axis but `axis`, each part has the
+/// same extent as `new`.
 unsafe fn interleave<'a, T: Element, S: Shape, O: Shape>(
     op: &'static str,
     new: &Raw<T, O>,

@@ -19,16 +19,17 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     ///
     /// # Panics
     /// If the copy is too large to allocate.
+    #[doc(alias("copy", "contiguous", "ascontiguousarray", "as_standard_layout"))]
     #[inline]
     #[track_caller]
     pub fn to_tensor(&self) -> Tensor<T, S> {
         or_panic(self.try_to_tensor())
     }
 
-    /// As [`to_tensor`](Self::to_tensor).
+    /// Like [`to_tensor`](Self::to_tensor), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the copy is too large to allocate.
     #[inline]
     pub fn try_to_tensor(&self) -> Result<Tensor<T, S>, Error> {
         self.to_tensor_on::<Serial>()
@@ -43,7 +44,8 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// ```
     ///
     /// # Panics
-    /// As [`to_tensor`](Self::to_tensor).
+    /// If the copy is too large to allocate.
+    #[doc(alias("ravel", "flatten"))]
     #[track_caller]
     pub fn to_vec(&self) -> Vec<T> {
         or_panic(self.try_to_tensor().map_err(reported_as("to_vec"))).into_vec()
@@ -60,17 +62,18 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// ```
     ///
     /// # Panics
-    /// If `source` does not broadcast.
+    /// If `source` does not broadcast to the extents of `self`.
+    #[doc(alias("copyto", "copy_"))]
     #[inline(always)]
     #[track_caller]
     pub fn assign<F: Shape + BroadcastsTo<S>>(&mut self, source: &TensorRef<T, F>) {
         or_panic(self.try_assign(source));
     }
 
-    /// As [`assign`](Self::assign).
+    /// Like [`assign`](Self::assign), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If `source` does not broadcast to the extents of `self`.
     #[inline(always)]
     pub fn try_assign<F: Shape + BroadcastsTo<S>>(
         &mut self,
@@ -88,6 +91,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// x.slice_mut(t![1..]).fill(0);
     /// assert_eq!(x.to_vec(), [1, 0, 0]);
     /// ```
+    #[doc(alias = "fill_")]
     #[inline]
     pub fn fill(&mut self, value: T) {
         self.fill_on::<Serial>(value);
@@ -101,7 +105,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
 
     #[inline(always)]
     pub(in crate::tensor) fn to_tensor_on<E: Engine>(&self) -> Result<Tensor<T, S>, Error> {
-        // SAFETY: the new elements have the same extents and are nobody else's, and a copy writes
+        // SAFETY: the new elements have the same extents and are not shared yet, and a copy writes
         // them all.
         unsafe {
             Tensor::build("to_tensor", self.shape(), |new| {
@@ -117,9 +121,11 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         op: &'static str,
         source: &TensorRef<T, F>,
     ) -> Result<(), Error> {
-        // Stretching a `DynRank` moves all its axes, which shows in a small copy.
+        // Broadcasting a `DynRank` layout copies the room for all 16 of its axes. That takes a
+        // noticeable part of a small copy's time, so it is skipped when the extents are already
+        // equal.
         if S::RANK.is_none() && self.raw.layout.has_extents_of(&source.raw.layout) {
-            // SAFETY: the extents are equal, and the borrows uphold the invariant for both.
+            // SAFETY: the extents are equal, and the borrows uphold the layout invariant for both.
             unsafe { E::copy(&self.raw, &source.raw) };
             return Ok(());
         }
@@ -127,7 +133,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
             ptr: source.raw.ptr,
             layout: source.raw.layout.stretch(op, self.shape())?,
         };
-        // SAFETY: the extents are now equal, and the borrows uphold the invariant for both.
+        // SAFETY: the extents are now equal, and the borrows uphold the layout invariant for both.
         unsafe { E::copy(&self.raw, &source) };
         Ok(())
     }

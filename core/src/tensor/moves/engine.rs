@@ -6,20 +6,22 @@ use crate::kernel::{self, Padding};
 use crate::tensor::raw::Raw;
 use crate::{Element, Scalar, Shape};
 
-/// Where the kernels run.
+/// Where the kernels run: on the calling thread, or on rayon's pool. Operations are generic over
+/// this, so that `par()` shares their checks.
 pub trait Engine {
     /// `dst[i] = src[i]`.
     ///
     /// # Safety
-    /// Both have the same extents. `src` keeps the invariant for a shared borrow, and `dst` for a
-    /// mutable one, though it may be uninitialized.
+    /// Both have the same extents. `src` keeps the layout invariant for a shared borrow, and `dst`
+    /// for a mutable one, though it may be uninitialized.
     unsafe fn copy<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, impl Shape>);
 
     /// `dst[i] = src[origin + i]`, with `src` extended past its border.
     ///
     /// # Safety
-    /// As for `copy`, but the extents may differ. The ranks are equal, no `origin + extent`
-    /// overflows, a constant is the bytes of a `T`, and any other has a source to repeat.
+    /// The same as for `copy`, except that the extents may differ. The ranks are equal, and no
+    /// `origin + extent` overflows. For a constant border, `padding` holds the bytes of a `T`. For
+    /// any other border, `src` is not empty unless `dst` is.
     unsafe fn pad<T: Element, O: Shape, S: Shape>(
         dst: &Raw<T, O>,
         src: &Raw<T, S>,
@@ -38,9 +40,11 @@ pub trait Engine {
 #[derive(Debug)]
 pub enum Serial {}
 
-/// Up to this many bytes, a static shape becomes a few moves.
+/// A copy of up to this many bytes skips the planner if its shape is static, and compiles to a few
+/// move instructions.
 const TINY_BYTES: usize = 128;
-/// Up to this many elements, planning a copy takes longer than making it, whatever the shape.
+/// A copy of up to this many elements skips the planner even if its extents are not static, because
+/// planning would take longer than copying.
 const TINY_LEN: usize = 16;
 
 impl Engine for Serial {
@@ -90,7 +94,8 @@ impl Engine for Serial {
     }
 }
 
-/// Plain loops over at most three axes, which a static shape turns into a few moves.
+/// Copies with plain loops over at most three axes. For a static shape, the compiler unrolls them
+/// into a few moves.
 ///
 /// # Safety
 /// As for [`Engine::copy`].
@@ -112,7 +117,8 @@ unsafe fn copy_tiny<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, impl Sha
     let is_dense = (columns.1, columns.2) == (1, 1);
     for plane in 0..planes.0 {
         for row in 0..rows.0 {
-            // SAFETY: by rule 2 these are offsets of elements, and the two sides share none.
+            // SAFETY: by rule 2 of the layout invariant these are offsets of elements, and the two
+            // sides share none.
             unsafe {
                 let to = dst.ptr.offset(plane * planes.1 + row * rows.1);
                 let from = src.ptr.offset(plane * planes.2 + row * rows.2);

@@ -24,7 +24,8 @@ impl<'a> Flags<'a> {
             || {
                 let (blocks, rest) = mask.as_chunks::<LANES>();
                 let mut count = rest.iter().filter(|&&keep| keep).count();
-                // Counters of one byte fill a vector, and last for 255 blocks.
+                // One-byte counters let a vector count the most flags at once. They would overflow
+                // after 255 blocks, so they are added up that often.
                 for blocks in blocks.chunks(u8::MAX.into()) {
                     let mut lanes = [0_u8; LANES];
                     for block in blocks {
@@ -46,7 +47,8 @@ impl<'a> Flags<'a> {
         self.count
     }
 
-    /// The selected rows of `source`, which has one for each flag, as a tensor of `shape`.
+    /// Copies the selected rows of `source` into a new tensor of `shape`. `source` must have one
+    /// row for each flag.
     pub fn pack<T: Element, O: Shape>(
         self,
         op: &'static str,
@@ -71,7 +73,7 @@ impl<'a> Flags<'a> {
     /// Writes `len` elements, or panics if that is not the size of the selection.
     ///
     /// # Safety
-    /// `target` has room for them, apart from `source` and the mask.
+    /// `target` has room for `len` elements, and overlaps neither `source` nor the mask.
     unsafe fn write<T: Element>(self, source: &[T], target: *mut T, len: usize) {
         let row = source.len().checked_div(self.mask.len()).unwrap_or(0);
         assert!(source.len() == self.mask.len() * row && len == self.count * row);
@@ -83,8 +85,9 @@ impl<'a> Flags<'a> {
     }
 }
 
-/// The elements of `source` where a `mask` of the same extents is true, whatever their strides.
-/// They must be as many as `shape` has.
+/// Copies the elements of `source` at which `mask` is true into a new tensor of `shape`. The two
+/// views must have the same extents, and may have any strides. `shape` must have exactly as many
+/// elements as are selected.
 pub fn pack_strided<T: Element, O: Shape>(
     op: &'static str,
     source: View<T, DynRank>,

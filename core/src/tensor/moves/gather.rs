@@ -1,8 +1,11 @@
 //! Checked access to listed positions, for the `rankwise` crate's indexing.
 //!
-//! Positions count through a run of axes in row-major order. They are taken a batch at a time, so
-//! no list of them all is needed. One that is out of bounds stops the work part of the way, so
-//! callers check them first.
+//! A position may pick from several neighbouring axes at once, as a mask does. It then counts
+//! through those axes in row-major order.
+//!
+//! The positions come from an iterator, and are read in batches, so there is never a list of them
+//! all. A position that is out of bounds stops the work when some elements may already be written.
+//! Callers must therefore check the positions first.
 
 use crate::kernel::{self, Source};
 use crate::layout::{Offsets, StridedLayout, advance};
@@ -14,22 +17,24 @@ use core::ops::Range;
 
 const BATCH: usize = 1024;
 
-/// A layout in which one `axis` stands for some positions of a run of axes.
+/// A layout in which the axes that are picked from have been replaced by the single axis `axis`,
+/// with one position for each pick.
 ///
-/// With its [step](Self::next_steps) in place of each position on that axis, an index within
-/// `shape` has the offset of an element, counted from `first`.
+/// To find an element, take its index within `shape`, and replace the position on `axis` with the
+/// [step](Self::next_steps) of that pick. Multiplying by `strides` then gives its offset from
+/// `first`.
 struct Picked<'a> {
     op: &'static str,
     shape: DynRank,
     strides: [isize; DynRank::MAX],
     axis: usize,
     first: isize,
-    /// The extents and strides of the run.
+    /// The extents and strides of the axes that are picked from.
     run: (&'a [usize], &'a [isize]),
 }
 
 impl<'a> Picked<'a> {
-    /// For `count` positions of `axes`.
+    /// The layout for `count` picks from the `axes` of a tensor with these extents and strides.
     #[inline]
     fn new(
         op: &'static str,
@@ -44,7 +49,8 @@ impl<'a> Picked<'a> {
         );
         let (first, stride) = match run.1 {
             &[stride] => (0, stride),
-            // The new axis runs over every offset, from the lowest that these axes reach.
+            // Several axes have no common stride. So the new axis gets a stride of 1, and a step is
+            // an offset in elements from the lowest one that these axes reach.
             strides => {
                 let lowest = run
                     .0
@@ -69,7 +75,7 @@ impl<'a> Picked<'a> {
         })
     }
 
-    /// The numbers of the positions, a batch at a time.
+    /// Divides the picks into batches, and gives the range of each.
     #[inline]
     fn batches(&self) -> impl Iterator<Item = Range<usize>> + use<> {
         let count = self.shape.borrow_extents()[self.axis];
@@ -78,7 +84,8 @@ impl<'a> Picked<'a> {
             .map(move |start| start..count.min(start + BATCH))
     }
 
-    /// Checks the next `positions`, and writes how many strides along the axis each is.
+    /// Reads and checks one position for each of `steps`. It stores each as a step, which is the
+    /// number by which to multiply the stride of `axis`.
     fn next_steps(
         &self,
         steps: &mut [usize],
@@ -102,11 +109,12 @@ impl<'a> Picked<'a> {
         Ok(())
     }
 
-    /// Writes each element of `dst` if it succeeds.
+    /// Copies the picked elements to `dst`. If it returns `Ok`, it has written every element of
+    /// `dst`.
     ///
     /// # Safety
     /// `origin` is the first element of the layout that this was made from, and is borrowed. `dst`
-    /// keeps the invariant for a mutable borrow, though it may be uninitialized.
+    /// keeps the layout invariant for a mutable borrow, though it may be uninitialized.
     unsafe fn copy<T: Element>(
         &self,
         dst: &Raw<T, DynRank>,
@@ -140,8 +148,11 @@ impl<'a> Picked<'a> {
     }
 }
 
-/// A copy of `count` positions of `axes`. `shape` has as many elements as that makes. The
-/// `positions` are asked for only once there is room for it.
+/// Copies `count` positions of `axes` into a new tensor of `shape`, which must have the right
+/// number of elements.
+///
+/// `positions` is called only after the allocation has succeeded, so a result that is too large is
+/// refused before any position is read.
 pub fn copy_at<T: Element, S: Shape, O: Shape, P: Iterator<Item = usize>>(
     source: &TensorRef<T, S>,
     op: &'static str,
@@ -154,7 +165,7 @@ pub fn copy_at<T: Element, S: Shape, O: Shape, P: Iterator<Item = usize>>(
     let write = |new: Raw<T, O>| {
         let new = new.part(|layout| layout.reshape(op, picked.shape))?;
         let mut positions = positions()?;
-        // SAFETY: `source` is borrowed, and the new elements are nobody else's.
+        // SAFETY: `source` is borrowed, and the new elements are not shared yet.
         unsafe { picked.copy(&new, source.as_ptr(), &mut positions) }
     };
     // SAFETY: `write` has written each element if it succeeds.
@@ -218,7 +229,8 @@ pub fn update_at<T: Element, S: Shape>(
     };
     let (mut steps, mut rest) = ([0; BATCH], positions.clone());
     for (number, block) in outer.enumerate() {
-        // A lone batch serves every block.
+        // If all the positions fit in one batch, their steps are computed once and used for every
+        // outer position. Otherwise the positions are read again for each.
         let is_new = number == 0 || count > BATCH;
         if is_new && number > 0 {
             rest = positions.clone();

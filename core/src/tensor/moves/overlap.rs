@@ -23,7 +23,8 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// ```
     ///
     /// # Panics
-    /// As [`slice`](Self::slice) and [`assign`](Self::assign).
+    /// If `from` does not broadcast to the extents of `to`, or if in either slice an index, a Rust
+    /// range or a window does not fit its axis, a step is 0, or there are more items than axes.
     #[track_caller]
     pub fn copy_within<F: Shape + BroadcastsTo<O>, O: Shape>(
         &mut self,
@@ -33,10 +34,11 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         or_panic(self.try_copy_within(from, to));
     }
 
-    /// As [`copy_within`](Self::copy_within).
+    /// Like [`copy_within`](Self::copy_within), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If `from` does not broadcast to the extents of `to`, or if in either slice an index, a Rust
+    /// range or a window does not fit its axis, a step is 0, or there are more items than axes.
     pub fn try_copy_within<F: Shape + BroadcastsTo<O>, O: Shape>(
         &mut self,
         from: Slice<S, F>,
@@ -52,11 +54,12 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         if size_of::<T>() == 0 || dst.layout.len() == 0 {
             return Ok(());
         } else if !whole.region(OP, &from)?.meets(&whole.region(OP, &to)?) {
-            // SAFETY: the extents are equal, and by rule 3 distinct indices are distinct elements.
+            // SAFETY: the extents are equal, and by rule 3 of the layout invariant distinct indices
+            // are distinct elements.
             unsafe { Serial::copy(&dst, &src) };
             return Ok(());
         }
-        // SAFETY: both are within `self`, and an element has a size.
+        // SAFETY: both pointers lie within `self`, and the size of an element is not zero.
         let firsts = [dst.ptr, src.ptr].map(|ptr| unsafe { ptr.offset_from(self.raw.ptr) });
         let memory = [
             SliceAt::new(firsts[0], dst.layout.strides()),

@@ -50,7 +50,8 @@ impl Style {
     }
 }
 
-/// The digits after the point and in the exponent, which are the same for each element.
+/// How many digits scientific notation has after the point and in the exponent. All the elements
+/// use the same numbers, so that they line up.
 #[derive(Clone, Copy)]
 struct Scientific {
     fraction: usize,
@@ -105,7 +106,8 @@ impl<'a> Cells<'a> {
         text
     }
 
-    /// The padded text of the element at `index`. What is not a number stands at the right.
+    /// The padded text of the element at `index`. Unless the format string says otherwise, text
+    /// that is not a number is aligned to the right.
     pub fn cell(&self, index: &[usize]) -> String {
         let (style, mut text) = (self.style, self.unpadded(index));
         let (fraction, width) = (fraction_len(&text), self.width.max(style.width));
@@ -138,7 +140,8 @@ fn finite(text: &str) -> Option<f64> {
     text.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
-/// The shortest mantissa of at most `most_digits` after the point, and the exponent.
+/// Splits `value` into a mantissa and an exponent. The mantissa is the shortest that identifies the
+/// value, rounded to at most `most_digits` digits after the point.
 fn split_exponent(value: f64, most_digits: usize) -> (String, i32) {
     let mut text = format!("{value:e}");
     let fraction = |text: &str| Some(text.find('e')? - text.find('.')? - 1);
@@ -158,7 +161,8 @@ fn choose_scientific(style: Style, text: Text, walk: Walk) -> Option<Scientific>
     if style.precision.is_some() {
         return None;
     }
-    // A float takes a precision as its number of decimals. An integer or a string does not.
+    // We cannot see the element type, so we recognize a float by how it prints. Only a float prints
+    // as many decimals as the precision asks for.
     let is_float = |index: &[usize]| {
         let has_decimals = |count| fraction_len(&text(index, Some(count))) == Some(count + 1);
         has_decimals(1) && has_decimals(2)

@@ -17,7 +17,8 @@ impl<T, S: Shape> Tensor<T, S> {
     /// ```
     ///
     /// # Panics
-    /// If the extents disagree with `S`, or the tensor is too large to allocate.
+    /// If an extent is negative or disagrees with `S`, or the tensor is too large to allocate.
+    #[doc(alias("zeros_like", "empty"))]
     #[track_caller]
     pub fn zeros(extents: impl IntoExtents<S>) -> Self
     where
@@ -26,10 +27,10 @@ impl<T, S: Shape> Tensor<T, S> {
         or_panic(Self::try_zeros(extents))
     }
 
-    /// As [`zeros`](Self::zeros).
+    /// Like [`zeros`](Self::zeros), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If an extent is negative or disagrees with `S`, or the tensor is too large to allocate.
     pub fn try_zeros(extents: impl IntoExtents<S>) -> Result<Self, Error>
     where
         T: Element + Zeroable,
@@ -46,7 +47,8 @@ impl<T, S: Shape> Tensor<T, S> {
     /// ```
     ///
     /// # Panics
-    /// If the extents disagree with `S`, or the tensor is too large to allocate.
+    /// If an extent is negative or disagrees with `S`, or the tensor is too large to allocate.
+    #[doc(alias("ones", "ones_like", "full_like", "from_elem"))]
     #[track_caller]
     pub fn full(extents: impl IntoExtents<S>, value: T) -> Self
     where
@@ -55,10 +57,10 @@ impl<T, S: Shape> Tensor<T, S> {
         or_panic(Self::try_full(extents, value))
     }
 
-    /// As [`full`](Self::full).
+    /// Like [`full`](Self::full), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If an extent is negative or disagrees with `S`, or the tensor is too large to allocate.
     pub fn try_full(extents: impl IntoExtents<S>, value: T) -> Result<Self, Error>
     where
         T: Clone,
@@ -79,16 +81,17 @@ impl<T, S: Shape> Tensor<T, S> {
     /// ```
     ///
     /// # Panics
-    /// If the extents disagree with `S`, or the tensor is too large to allocate.
+    /// If an extent is negative or disagrees with `S`, or the tensor is too large to allocate.
+    #[doc(alias("fromfunction", "from_shape_fn", "eye"))]
     #[track_caller]
     pub fn from_fn(extents: impl IntoExtents<S>, f: impl FnMut(S::Index) -> T) -> Self {
         or_panic(Self::try_from_fn(extents, f))
     }
 
-    /// As [`from_fn`](Self::from_fn).
+    /// Like [`from_fn`](Self::from_fn), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If an extent is negative or disagrees with `S`, or the tensor is too large to allocate.
     pub fn try_from_fn(
         extents: impl IntoExtents<S>,
         f: impl FnMut(S::Index) -> T,
@@ -131,15 +134,16 @@ impl<T: Number> Tensor<T, (usize,)> {
     ///
     /// # Panics
     /// If `step` is 0, an argument is not finite, or the tensor is too large to allocate.
+    #[doc(alias = "range")]
     #[track_caller]
     pub fn arange(start: T, end: T, step: T) -> Self {
         or_panic(Self::try_arange(start, end, step))
     }
 
-    /// As [`arange`](Self::arange).
+    /// Like [`arange`](Self::arange), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If `step` is 0, an argument is not finite, or the tensor is too large to allocate.
     pub fn try_arange(start: T, end: T, step: T) -> Result<Self, Error> {
         let op = "arange";
         if step == T::default() {
@@ -187,10 +191,10 @@ impl<T: Float> Tensor<T, (usize,)> {
         or_panic(Self::try_linspace(start, end, len))
     }
 
-    /// As [`linspace`](Self::linspace).
+    /// Like [`linspace`](Self::linspace), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the tensor is too large to allocate.
     pub fn try_linspace(start: T, end: T, len: usize) -> Result<Self, Error> {
         let from = start.cast_to::<f64>();
         let step = (end.cast_to::<f64>() - from) / (len as f64 - 1.0);

@@ -10,7 +10,8 @@ use core::fmt::{self, Debug, Display, Formatter};
 const MOST_ELEMENTS: usize = 1000;
 /// How many positions are shown at each end.
 const EDGE: usize = 3;
-/// If the ends of all the axes come to more elements than this, the outer axes show less.
+/// At a high rank, even the ends of all the axes can be very many elements. If they are more than
+/// this, the outer axes show fewer positions.
 const MOST_AT_EDGES: usize = 10_000;
 const LINE_WIDTH: usize = 75;
 
@@ -45,7 +46,9 @@ fn choose_shown(extents: &[usize], in_full: bool) -> Vec<Shown> {
     let edge = if elide { EDGE } else { usize::MAX };
     let mut axes: Vec<_> = extents.iter().map(|&n| Shown::new(n, edge, edge)).collect();
     if elide && count(&axes) > MOST_AT_EDGES {
-        // From the outside in, axes keep only their first and last positions, and then their first.
+        // Shorten one axis after another, starting with the outermost, until few enough elements
+        // remain. The first round keeps an axis's first and last positions, and the second keeps
+        // only its first.
         for tail in [1, 0] {
             for axis in 0..axes.len() - 2 {
                 if count(&axes) > MOST_ELEMENTS {

@@ -20,7 +20,8 @@ macro_rules! unflatten {
     ($next:expr; $_outer:ident $($inner:ident)*) => { core::array::from_fn(|_| unflatten!($next; $($inner)*)) };
 }
 
-// The elements are `Scalar` so that `[[1, 2], [3, 4]]` can only be of rank 2, not a row of pairs.
+// The elements must be `Scalar`. Otherwise `[[1, 2], [3, 4]]` could also be a tensor of rank 1
+// whose elements are arrays, and its type could not be inferred.
 macro_rules! nested {
     () => {};
     ($outer:ident $($inner:ident)*) => {

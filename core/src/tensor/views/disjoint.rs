@@ -20,9 +20,11 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// Lends out several mutable slices at once. They may interleave, as long as no element is in
     /// two. Nothing is allocated for the first eight.
     ///
-    /// The time is close to linear in the number of slices for rows, columns, tiles, and slices that
-    /// interleave with one step. If many interleave with different steps, each pair is compared.
-    /// [`axis_iter`](crate::Split::axis_iter) and [`tiles`](crate::Split::tiles) compare nothing.
+    /// Each new slice is checked against the earlier ones. For rows, columns, tiles, and slices
+    /// that interleave with the same step, the total time is nearly linear in the number of slices.
+    /// If many slices interleave with different steps, every pair is compared.
+    /// [`axis_iter`](crate::Split::axis_iter) and [`tiles`](crate::Split::tiles) need no such
+    /// checks.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -34,6 +36,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// even.assign(&odd);
     /// assert_eq!(x.to_vec(), [2, 2, 4, 4]);
     /// ```
+    #[doc(alias = "multi_slice_mut")]
     pub fn disjoint_slices(&mut self) -> DisjointSlices<'_, T, S> {
         DisjointSlices {
             whole: self.raw,
@@ -56,16 +59,18 @@ impl<'a, T, S: Shape> DisjointSlices<'a, T, S> {
     /// ```
     ///
     /// # Panics
-    /// As [`TensorRef::slice`], and if it shares an element with an earlier one.
+    /// If the slice shares an element with an earlier one. Also if an index, a Rust range or a
+    /// window does not fit its axis, a step is 0, or there are more items than axes.
     #[track_caller]
     pub fn slice_mut<O: Shape>(&mut self, slice: Slice<S, O>) -> ViewMut<'a, T, O> {
         or_panic(self.try_slice_mut(slice))
     }
 
-    /// As [`slice_mut`](Self::slice_mut).
+    /// Like [`slice_mut`](Self::slice_mut), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the slice shares an element with an earlier one. Also if an index, a Rust range or a
+    /// window does not fit its axis, a step is 0, or there are more items than axes.
     pub fn try_slice_mut<O: Shape>(
         &mut self,
         slice: Slice<S, O>,
@@ -77,7 +82,7 @@ impl<'a, T, S: Shape> DisjointSlices<'a, T, S> {
         let taken = self.taken.insert(region, self.whole.layout.rank());
         taken.map_err(|first| Error::Overlap { op, first, second })?;
         // SAFETY: the whole is mutably borrowed for `'a`. No other slice has one of these indices,
-        // so by rule 3 none has one of these elements.
+        // so by rule 3 of the layout invariant none has one of these elements.
         Ok(unsafe { ViewMut::new(raw) })
     }
 }

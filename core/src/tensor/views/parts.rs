@@ -40,8 +40,8 @@ impl<V: Viewable, O: Shape> AxisIter<V, O> {
         let lane = self
             .whole
             .part(|layout| layout.index_axis("axis_iter", self.axis, position));
-        // SAFETY: no other item has these indices. If the views are mutable, rule 3 then says that
-        // no other item has these elements.
+        // SAFETY: no other item has these indices. If the views are mutable, rule 3 of the layout
+        // invariant then says that no other item has these elements.
         unsafe { V::wrap(lane.expect("the position is on the axis")) }
     }
 }
@@ -56,7 +56,8 @@ pub struct Tiles<V: Viewable> {
     borrow: PhantomData<V>,
 }
 
-/// The tiles along one axis. `step` is below `size` only if the views are shared.
+/// How the tiles lie along one axis. If `step` is less than `size`, the tiles overlap, which is
+/// allowed only for shared views.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct AxisTiles {
     size: usize,
@@ -125,7 +126,8 @@ impl<V: Viewable> Tiles<V> {
             )))
         };
         let tile = self.whole.part(|layout| layout.narrow("tiles", span));
-        // SAFETY: mutable tiles share no index, so by rule 3 they share no element.
+        // SAFETY: mutable tiles share no index, so by rule 3 of the layout invariant they share no
+        // element.
         (origin, unsafe {
             V::wrap(tile.expect("the tile lies inside"))
         })

@@ -16,25 +16,28 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// ```
     ///
     /// # Panics
-    /// If an index, a Rust range or a window does not fit its axis, or a step is 0.
+    /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
+    /// items than axes, or the result would have more than 16 axes.
+    #[doc(alias("__getitem__", "index_axis", "row", "column"))]
     #[inline(always)]
     #[track_caller]
     pub fn slice<O: Shape>(&self, slice: Slice<S, O>) -> View<'_, T, O> {
         let Ok(raw) = self.raw.slice::<O, Panic>("slice", &slice);
-        // SAFETY: a part keeps the invariant for as long as `self` is borrowed.
+        // SAFETY: a part keeps the layout invariant for as long as `self` is borrowed.
         unsafe { View::new(raw) }
     }
 
-    /// As [`slice`](Self::slice).
+    /// Like [`slice`](Self::slice), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
+    /// items than axes, or the result would have more than 16 axes.
     #[inline(always)]
     pub fn try_slice<O: Shape>(&self, slice: Slice<S, O>) -> Result<View<'_, T, O>, Error> {
         sliced(self, "slice", &slice)
     }
 
-    /// As [`slice`](Self::slice), to change the elements.
+    /// The mutable view that a [`t!`](crate::t) selects. Nothing is copied or allocated.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -45,47 +48,52 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// ```
     ///
     /// # Panics
-    /// As there.
+    /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
+    /// items than axes, or the result would have more than 16 axes.
+    #[doc(alias("__setitem__", "index_axis_mut", "row_mut", "column_mut"))]
     #[inline(always)]
     #[track_caller]
     pub fn slice_mut<O: Shape>(&mut self, slice: Slice<S, O>) -> ViewMut<'_, T, O> {
         let Ok(raw) = self.raw.slice::<O, Panic>("slice_mut", &slice);
-        // SAFETY: a part keeps the invariant for as long as `self` is mutably borrowed.
+        // SAFETY: a part keeps the layout invariant for as long as `self` is mutably borrowed.
         unsafe { ViewMut::new(raw) }
     }
 
-    /// As [`slice_mut`](Self::slice_mut).
+    /// Like [`slice_mut`](Self::slice_mut), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
+    /// items than axes, or the result would have more than 16 axes.
     #[inline(always)]
     pub fn try_slice_mut<O: Shape>(
         &mut self,
         slice: Slice<S, O>,
     ) -> Result<ViewMut<'_, T, O>, Error> {
         let raw = self.raw.slice::<O, Error>("slice_mut", &slice)?;
-        // SAFETY: a part keeps the invariant for as long as `self` is mutably borrowed.
+        // SAFETY: a part keeps the layout invariant for as long as `self` is mutably borrowed.
         Ok(unsafe { ViewMut::new(raw) })
     }
 }
 
 impl<'a, T, S: Shape> View<'a, T, S> {
-    /// As [`TensorRef::slice`], for all of `'a`.
+    /// Like [`TensorRef::slice`], but the result lives for `'a`, and so may outlive this view.
     ///
     /// # Panics
-    /// As there.
+    /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
+    /// items than axes, or the result would have more than 16 axes.
     #[inline(always)]
     #[track_caller]
     pub fn slice<O: Shape>(&self, slice: Slice<S, O>) -> View<'a, T, O> {
         let Ok(raw) = self.raw.slice::<O, Panic>("slice", &slice);
-        // SAFETY: a part keeps the invariant for the same shared borrow of `'a`.
+        // SAFETY: a part keeps the layout invariant for the same shared borrow of `'a`.
         unsafe { View::new(raw) }
     }
 
-    /// As [`slice`](Self::slice).
+    /// Like [`slice`](Self::slice), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
+    /// items than axes, or the result would have more than 16 axes.
     #[inline(always)]
     pub fn try_slice<O: Shape>(&self, slice: Slice<S, O>) -> Result<View<'a, T, O>, Error> {
         sliced(*self, "slice", &slice)
@@ -93,7 +101,7 @@ impl<'a, T, S: Shape> View<'a, T, S> {
 }
 
 impl<'a, T, S: Shape> ViewMut<'a, T, S> {
-    /// As [`TensorRef::slice_mut`], for all of `'a`.
+    /// Like [`TensorRef::slice_mut`], but it consumes this view, so the result lives for `'a`.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -107,7 +115,9 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
     /// ```
     ///
     /// # Panics
-    /// As there.
+    /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
+    /// items than axes, or the result would have more than 16 axes.
+    #[doc(alias = "slice_move")]
     #[inline(always)]
     #[track_caller]
     pub fn into_slice_mut<O: Shape>(self, slice: Slice<S, O>) -> ViewMut<'a, T, O> {
@@ -115,10 +125,11 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
         view
     }
 
-    /// As [`into_slice_mut`](Self::into_slice_mut).
+    /// Like [`into_slice_mut`](Self::into_slice_mut), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// Where that panics.
+    /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
+    /// items than axes, or the result would have more than 16 axes.
     #[inline(always)]
     pub fn try_into_slice_mut<O: Shape>(
         self,
@@ -128,8 +139,9 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
     }
 }
 
-/// `slice` and `slice_mut` do not go through this, because a debug build would compile several more
-/// functions for each shape that they give.
+/// Slices any kind of view. `slice` and `slice_mut`, which programs call the most, do not use this
+/// helper, because a debug build would then compile several more functions for each shape that they
+/// return.
 #[inline(always)]
 #[track_caller]
 fn sliced<V: Viewable, O: Shape, E: From<Error>>(
@@ -138,6 +150,6 @@ fn sliced<V: Viewable, O: Shape, E: From<Error>>(
     slice: &Slice<V::Shape, O>,
 ) -> Result<V::View<O>, E> {
     let raw = whole.raw().slice::<O, E>(op, slice)?;
-    // SAFETY: `whole` is consumed, and a part keeps the invariant for the same borrow.
+    // SAFETY: `whole` is consumed, and a part keeps the layout invariant for the same borrow.
     Ok(unsafe { V::wrap(raw) })
 }

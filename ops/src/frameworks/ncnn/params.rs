@@ -49,7 +49,8 @@ enum ParamSlot<'a> {
     Ignored,
 }
 
-/// A `.param` file marks an array that starts with its length by the key `ARRAY - id`.
+/// In a `.param` file, an array that starts with its length has the key `ARRAY - id`, such as
+/// -23309 for id 9.
 const ARRAY: i32 = -23300;
 
 impl Crop {
@@ -126,7 +127,8 @@ impl Crop {
         Ok(())
     }
 
-    /// Takes in `id=value`, `id=value,value` or `-233id=length,value,value`.
+    /// Sets one parameter from its text, which is `id=value`, `id=value,value` or
+    /// `-233id=length,value,value`.
     #[inline]
     fn set_from_text(&mut self, word: &str) -> Result<(), Error> {
         let (key, text) = word.split_once('=').unwrap_or_default();
@@ -147,7 +149,8 @@ impl Crop {
         if ignored {
             return Ok(());
         }
-        // ncnn would read the bits of a float as an integer. Only for 0 does that give the same number.
+        // If a float is written where an integer belongs, ncnn reads its bits as an integer. That
+        // gives the intended number only for 0, so other floats are refused.
         let integer = |text: &str| match (text.parse(), text.parse::<f32>()) {
             (Ok(value), _) => Ok(value),
             (_, Ok(0.0)) => Ok(0),
@@ -181,7 +184,8 @@ impl FromStr for Crop {
             ));
         };
         let expected = usize::from(inputs) + usize::from(outputs);
-        // A parameter in place of a name would otherwise be lost without a word.
+        // If a blob's name is missing, the first parameter would be taken for it, and silently
+        // ignored.
         let is_name = |word: &&str| {
             word.split_once('=')
                 .is_none_or(|(key, _)| key.parse::<i32>().is_err())

@@ -153,7 +153,7 @@ impl Crop {
     }
 }
 
-/// Which of c, d, h and w each axis is.
+/// For each axis of a blob of this rank, its index in the order c, d, h, w.
 #[inline]
 fn slots(rank: usize) -> Result<&'static [usize], Error> {
     match rank {

@@ -65,6 +65,7 @@ from_tensors!(Array i64, Mask bool);
 /// # Errors
 /// If there are too many items or two `...`, an index is out of bounds, a mask does not have the
 /// extents of its axes, the arrays do not broadcast together, or the result is too large.
+#[doc(alias = "__getitem__")]
 pub fn index<T: Element, S: Shape>(
     input: &TensorRef<T, S>,
     index: &[Index],
@@ -101,6 +102,7 @@ pub fn index<T: Element, S: Shape>(
 /// extents of its axes, the arrays do not broadcast together, or `values` does not broadcast. As in
 /// NumPy, the rank of `values` must be 0 if the index is an integer for each axis, and at most 1 if
 /// it is one mask over all the axes.
+#[doc(alias("__setitem__", "index_put_"))]
 pub fn assign<T: Element, S: Shape>(
     target: &mut TensorRef<T, S>,
     index: &[Index],
@@ -126,7 +128,8 @@ pub fn assign<T: Element, S: Shape>(
             limit: 1,
         });
     }
-    // NumPy reshapes surplus axes away, and an empty tensor allows that whatever their extents.
+    // If the values have more axes than the selection, NumPy tries to reshape the leading ones
+    // away. That works if they have extent 1, and also if the values are empty.
     let surplus = values.rank().saturating_sub(picks.shape.rank());
     if let Ok(reshaped) = values.try_reshape(&values.extents()[surplus..]) {
         values = reshaped;

@@ -29,9 +29,9 @@ impl Index<'_> {
     }
 }
 
-/// An index array or a mask.
+/// A *term* of an index: an item that is an index array or a mask.
 struct Term<'a> {
-    /// Its axes once the basic slice is applied.
+    /// The axes that it picks from, numbered as they are after the basic slice has been applied.
     axes: Range<usize>,
     source: TermKind<'a>,
 }
@@ -73,8 +73,8 @@ pub struct Picks<P> {
 }
 
 impl<'a> IndexPlan<'a> {
-    /// The mask, if it is the only term and covers the first axes, as that of a `select` does.
-    /// One of rank 0 does not, since it stands for a new axis.
+    /// The mask, if it is the only term and covers the first axes. The index then does the same as
+    /// `select`. A mask of rank 0 does not qualify, because it picks from a new axis.
     pub fn leading_mask(&self) -> Option<&Mask<'a>> {
         match &self.terms[..] {
             [
@@ -94,7 +94,8 @@ impl<'a> IndexPlan<'a> {
             return Err(Error::TooManyItems { op, count, rank });
         }
         let (mut items, mut terms) = (Vec::new(), Vec::new());
-        // The next axis of the input, and of the basic slice.
+        // `axis` is the next axis of the input, and `sliced` is the next axis of the basic slice's
+        // result.
         let (mut axis, mut sliced) = (0, 0);
         let (mut place, mut last_advanced, mut unnamed) = (0, None, Some(rank - count));
         for (number, &item) in index.iter().enumerate() {
@@ -180,7 +181,8 @@ impl<'a> IndexPlan<'a> {
         let common: DynRank = spliced(op, &[], 0..0, &common)?;
         let count = common.extents().iter().product();
         let mut lists = Vec::new();
-        // As in NumPy, arrays that broadcast to nothing have no index that could be out of bounds.
+        // If the arrays broadcast to an empty shape, NumPy does not check their indices, so neither
+        // do we.
         for term in self.terms.iter().filter(|_| count > 0) {
             let extent = extents[term.axes.clone()].iter().product();
             let list = match term.source {
@@ -235,7 +237,8 @@ enum Selection<A, M> {
     Few(Vec<usize>, Cycle<Range<usize>>),
 }
 
-/// Takes a position from each list, and counts through their extents in row-major order.
+/// Combines the positions of several terms into one. Each list comes with the extent that it picks
+/// from, and the result counts through those extents in row-major order.
 #[inline]
 fn combined(mut lists: Vec<(Selection<impl Positions, impl Positions>, usize)>) -> impl Positions {
     core::iter::from_fn(move || {

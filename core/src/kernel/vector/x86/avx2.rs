@@ -72,8 +72,9 @@ impl Vectors for Avx2 {
     fn pack_words(self, words: __m256i, keep: u8) -> __m256i {
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe {
-            // The permutation reads only the low bits of each word, and a shuffle within lanes
-            // puts them there more cheaply than widening would.
+            // The permutation needs each position in a 32-bit word of its own, but reads only the
+            // low bits of that word. So a shuffle within lanes can spread the bytes out, which is
+            // cheaper than widening them.
             let ones = _mm256_set1_epi64x(ONES[usize::from(keep)].cast_signed());
             let positions = _mm256_shuffle_epi8(ones, _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
             _mm256_permutevar8x32_epi32(words, positions)

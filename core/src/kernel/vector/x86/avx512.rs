@@ -7,7 +7,8 @@ use crate::kernel::vector::interface::{MaskedStores, Vectors};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx512 {
     one_lane: Ssse3<true>,
-    /// Processors from before VBMI2 lower their clock while they use vectors of 64 bytes.
+    /// Whether the processor keeps its clock speed while it uses 64-byte vectors. Those that are
+    /// too old to have VBMI2 slow down.
     keeps_clock: bool,
 }
 

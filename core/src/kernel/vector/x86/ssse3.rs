@@ -4,8 +4,8 @@ use super::arch::*;
 use crate::kernel::vector::interface::{LANE, Vectors};
 use core::arch::asm;
 
-/// SSSE3, or with `VEX` the same instructions in the encoding of AVX2. Processors stall when the
-/// two encodings are mixed.
+/// The instructions of SSSE3. With `VEX` they are written in the newer encoding that AVX2 uses.
+/// Code that also uses AVX2 needs that, because processors stall when the two encodings are mixed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ssse3<const VEX: bool>(());
 
