@@ -17,8 +17,8 @@ use core::ptr::NonNull;
 ///
 /// Besides the methods on this page, the prelude brings in [`Crop`](crate::Crop),
 /// [`Reshape`](crate::Reshape) and [`Split`](crate::Split), which make views. It also brings in
-/// `Reduce`, `Compare`, `Gather`, `Scatter`, `PadTo` and `Roll`, whose methods are on the page of
-/// [`TensorRef`].
+/// `Reduce`, `Compare`, `Gather`, `Scatter`, `PadTo`, `PadBy` and `Roll`, whose methods are on the
+/// page of [`TensorRef`].
 ///
 /// ```
 /// use rankwise::prelude::*;

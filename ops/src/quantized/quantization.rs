@@ -62,8 +62,8 @@ impl<T: QuantizedElement> Quantization<T> {
     /// The quantized axis as it was given, so it may be negative. It is `None` if one scale serves
     /// the whole tensor.
     pub fn axis(&self) -> Option<i64> {
-        // Only an unsigned axis can be too large for an `i64`. No tensor has such an axis, so the
-        // exact number does not matter.
+        // No tensor has an axis whose number does not fit an `i64`, so the exact value of such a
+        // number does not matter.
         self.axis.map(|axis| axis.try_into().unwrap_or(i64::MAX))
     }
 
