@@ -39,12 +39,13 @@
 /// If the rank does not fit the pattern, a size is negative, the sizes do not divide or equal an
 /// extent, or the result is too large. The compiler checks the pattern, a static rank, and static
 /// sizes against static extents up to 4096.
+#[doc(alias("pixel_shuffle", "pixel_unshuffle"))]
 #[macro_export]
 macro_rules! rearrange {
     ($($arguments:tt)*) => { $crate::__private::or_panic($crate::__private::rearrange!($crate $($arguments)*)) };
 }
 
-/// As [`rearrange!`](crate::rearrange).
+/// Like [`rearrange!`](crate::rearrange), but returns an error instead of panicking.
 ///
 /// # Errors
 /// If the rank does not fit the pattern, a size is negative, the sizes do not divide or equal an
@@ -66,12 +67,13 @@ macro_rules! try_rearrange {
 /// # Panics
 /// If the rank does not fit the pattern, a size is negative, the sizes do not divide or equal an
 /// extent, or the result is too large.
+#[doc(alias("tile", "repeat_interleave"))]
 #[macro_export]
 macro_rules! repeat {
     ($($arguments:tt)*) => { $crate::__private::or_panic($crate::__private::repeat!($crate $($arguments)*)) };
 }
 
-/// As [`repeat!`](crate::repeat).
+/// Like [`repeat!`](crate::repeat), but returns an error instead of panicking.
 ///
 /// # Errors
 /// If the rank does not fit the pattern, a size is negative, the sizes do not divide or equal an
@@ -96,12 +98,13 @@ macro_rules! try_repeat {
 /// If the rank does not fit the pattern, a size is negative, the sizes do not divide or equal an
 /// extent, or the result is too large. Also if `min` or `max` has no element to choose from, or a
 /// sum of integers does not fit 64 bits.
+#[doc(alias("max_pool2d", "avg_pool2d"))]
 #[macro_export]
 macro_rules! reduce {
     ($($arguments:tt)*) => { $crate::__private::or_panic($crate::__private::reduce!($crate $($arguments)*)) };
 }
 
-/// As [`reduce!`](crate::reduce!).
+/// Like [`reduce!`](crate::reduce!), but returns an error instead of panicking.
 ///
 /// # Errors
 /// If the rank does not fit the pattern, a size is negative, the sizes do not divide or equal an
@@ -153,7 +156,7 @@ macro_rules! einsum {
     ($($arguments:tt)*) => { $crate::__private::or_panic($crate::__private::einsum!($crate $($arguments)*)) };
 }
 
-/// As [`einsum!`](crate::einsum).
+/// Like [`einsum!`](crate::einsum), but returns an error instead of panicking.
 ///
 /// # Errors
 /// If a rank does not fit the pattern, an axis has two different extents, or the result is too

@@ -1,11 +1,13 @@
 //! Copies the positions that a tensor of indices or a mask picks.
 
+use super::along::{GatherAxis, gather_along};
 use super::mask::Mask;
+use super::nonzero::nonzero;
 use super::positions::positions;
 use super::{MaskedBy, Sealed};
 use crate::__private::{copy_at, copy_at_into, or_panic, same_extents, spliced};
 use crate::{
-    DynRank, Element, Error, Integer, Reshape, SameShape, Shape, SpliceAxis, Split, Tensor,
+    DynRank, Element, Error, Integer, Reshape, SameShape, Scalar, Shape, SpliceAxis, Split, Tensor,
     TensorRef, View, ViewMut,
 };
 
@@ -78,6 +80,61 @@ pub trait Gather<T: Element, S: Shape>: Sealed {
         axis: A,
         indices: &TensorRef<impl Integer, X>,
     ) -> Result<(), Error>;
+
+    /// For each lane of one axis, the positions that the same lane of `indices` lists, as NumPy's
+    /// `take_along_axis`. So it applies the results of [`argsort`](crate::Sort::argsort) and
+    /// [`top_k`](crate::Sort::top_k). The other axes of `indices` are broadcast, and a negative index
+    /// counts from the end.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let x = Tensor::from([[10, 30, 20], [60, 40, 50]]);
+    /// let picked: Tensor<i32, shape![2, 1]> = x.gather_along(Axis::<1>, &Tensor::from([[1], [-1]]));
+    /// assert_eq!(picked.to_vec(), [30, 50]);
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such axis, the ranks differ, `indices` does not broadcast, an index is out of
+    /// bounds, or the result is too large to allocate.
+    #[doc(alias("take_along_axis", "take_along_dim"))]
+    #[track_caller]
+    fn gather_along<A: GatherAxis<S, X>, X: Shape>(
+        &self,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+    ) -> Tensor<T, A::Gathered> {
+        or_panic(self.try_gather_along(axis, indices))
+    }
+
+    /// Like [`gather_along`](Self::gather_along), but returns an error instead of panicking.
+    ///
+    /// # Errors
+    /// If there is no such axis, the ranks differ, `indices` does not broadcast, an index is out of
+    /// bounds, or the result is too large to allocate.
+    fn try_gather_along<A: GatherAxis<S, X>, X: Shape>(
+        &self,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+    ) -> Result<Tensor<T, A::Gathered>, Error>;
+
+    /// The index of each element that is `true` or a number other than 0, one to a row and in
+    /// row-major order. This is PyTorch's `nonzero` and NumPy's `argwhere`.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// let found: Tensor<usize, shape![_, 2]> = Tensor::from([[0, 7], [8, 0]]).nonzero();
+    /// assert_eq!(found, Tensor::from([[0, 1], [1, 0]]));
+    /// ```
+    ///
+    /// # Panics
+    /// If the result is too large to allocate.
+    #[doc(alias("argwhere", "flatnonzero"))]
+    #[track_caller]
+    fn nonzero(&self) -> Tensor<usize, (usize, S::Rank)>
+    where
+        T: Scalar;
 
     /// The positions where `mask` is `true`, as NumPy's `x[mask]`. The mask covers one or several
     /// leading axes, which become one.
@@ -189,6 +246,21 @@ impl<T: Element, S: Shape> Gather<T, S> for TensorRef<T, S> {
             axis,
             &mut positions,
         )
+    }
+
+    fn try_gather_along<A: GatherAxis<S, X>, X: Shape>(
+        &self,
+        axis: A,
+        indices: &TensorRef<impl Integer, X>,
+    ) -> Result<Tensor<T, A::Gathered>, Error> {
+        gather_along(self, axis, indices.view().into_dyn())
+    }
+
+    fn nonzero(&self) -> Tensor<usize, (usize, S::Rank)>
+    where
+        T: Scalar,
+    {
+        or_panic(nonzero(self))
     }
 
     fn try_select<M: Shape>(

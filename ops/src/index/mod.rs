@@ -1,11 +1,14 @@
 //! Indexing by tensors of positions and by masks.
 
+mod along;
 mod gather;
 mod mask;
 mod masked_shape;
+mod nonzero;
 mod positions;
 mod scatter;
 
+pub use along::GatherAxis;
 pub use gather::Gather;
 pub use masked_shape::MaskedBy;
 pub use scatter::Scatter;

@@ -378,6 +378,7 @@ pub trait Reduce: AsView<Elem: Element> {
     ///
     /// # Panics
     /// If there is no such axis.
+    #[doc(alias("map_axis", "apply_along_axis"))]
     #[track_caller]
     fn fold_axis<A: ReduceAxis<Self::Shape>, B: Copy>(
         &self,

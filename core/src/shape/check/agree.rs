@@ -79,7 +79,7 @@ impl<Mode, B: MaybeNamed, Tail> Lists<Mode> for ((), (B, Tail)) where
     note = "only the right side is broadcast: swap the sides, or call `broadcast` on the left"
 )]
 pub trait SurplusAxis {
-    /// A `Gate`.
+    /// `()` if the check passes. Later checks wait for it through `Gate`.
     type Open;
 }
 #[diagnostic::do_not_recommend]
@@ -94,7 +94,7 @@ impl SurplusAxis for Const<1> {
     note = "give both the same type, or make one of them `_` with `into_shape()`, and they are compared at run time"
 )]
 pub trait Agrees<Other, Mode> {
-    /// A `Gate`.
+    /// `()` if the check passes. Later checks wait for it through `Gate`.
     type Open;
 }
 #[diagnostic::do_not_recommend]
@@ -130,7 +130,7 @@ where
     label = "the compiler cannot tell that these ranks agree"
 )]
 pub trait RankAgrees<Other> {
-    /// A `Gate`.
+    /// `()` if the check passes. Later checks wait for it through `Gate`.
     type Open;
 }
 #[diagnostic::do_not_recommend]
@@ -180,7 +180,7 @@ impl<const N: usize> AgreesWithItself for Const<N> {}
     note = "last axes line up, and a 1 stretches; the left side of an operator stretches only by `broadcast`"
 )]
 pub trait Stretches<const FROM: usize, const TO: usize> {
-    /// A `Gate`.
+    /// `()` if the check passes. Later checks wait for it through `Gate`.
     type Open;
 }
 #[diagnostic::do_not_recommend]
@@ -219,7 +219,7 @@ pub trait Never {}
     label = "the shapes do not match"
 )]
 pub trait EqualExtents<const FOUND: usize, const EXPECTED: usize> {
-    /// A `Gate`.
+    /// `()` if the check passes. Later checks wait for it through `Gate`.
     type Open;
 }
 #[diagnostic::do_not_recommend]
@@ -234,7 +234,7 @@ impl<Any, const N: usize> EqualExtents<N, N> for Any {
     note = "`transpose()` swaps the rows and columns with no copy"
 )]
 pub trait EqualInnerExtents<const COLUMNS: usize, const ROWS: usize> {
-    /// A `Gate`.
+    /// `()` if the check passes. Later checks wait for it through `Gate`.
     type Open;
 }
 #[diagnostic::do_not_recommend]
@@ -248,7 +248,7 @@ impl<Any, const N: usize> EqualInnerExtents<N, N> for Any {
     label = "the shapes do not match"
 )]
 pub trait EqualRanks<const FOUND: usize, const EXPECTED: usize> {
-    /// A `Gate`.
+    /// `()` if the check passes. Later checks wait for it through `Gate`.
     type Open;
 }
 #[diagnostic::do_not_recommend]
@@ -263,7 +263,7 @@ pub struct Label<N>(PhantomData<N>);
 
 /// The label `Other` agrees with this one: they are the same, or one is missing.
 pub trait NameAgrees<Other> {
-    /// A `Gate`.
+    /// `()` if the check passes. Later checks wait for it through `Gate`.
     type Open;
 }
 impl<Other> NameAgrees<Other> for Unlabelled {
@@ -286,7 +286,7 @@ where
     note = "last axes line up: `permute` one side, or add an axis with `None` in `t![..]`"
 )]
 pub trait SameName<Own, Other> {
-    /// A `Gate`.
+    /// `()` if the check passes. Later checks wait for it through `Gate`.
     type Open;
 }
 #[diagnostic::do_not_recommend]

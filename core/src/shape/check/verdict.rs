@@ -31,9 +31,11 @@ impl<T> Verdict for Pass<T> {
 /// What the verdict `V` holds.
 pub type Value<V> = <V as Holds>::Value;
 
-/// Hands `T` on once the check that `Self` comes from has passed.
+/// Makes one check wait for another. Each check has an associated type `Open`, which is `()` if it
+/// passes, and only `()` implements this trait. The next check is made on `Then`.
 ///
-/// A check that fails leaves its `Open` type unresolved, so the checks behind it stay silent.
+/// If the first check fails, its `Open` stays unresolved, so rustc skips the later checks and
+/// reports only one error.
 pub trait Gate<T> {
     /// `T`.
     type Then;

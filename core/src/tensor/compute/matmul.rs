@@ -47,7 +47,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         or_panic_with_shapes(self.try_matmul(right), self, right)
     }
 
-    /// As [`matmul`](Self::matmul).
+    /// Like [`matmul`](Self::matmul), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If the inner extents differ, a side has no axis, the right side's batch does not broadcast,
@@ -63,7 +63,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         self.matmul_by(multiply, right)
     }
 
-    /// As [`matmul`](Self::matmul), into an existing tensor or view.
+    /// Like [`matmul`](Self::matmul), but writes into an existing tensor or view.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -75,6 +75,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     ///
     /// # Panics
     /// If the two sides cannot be multiplied, or `target` does not have the product's extents.
+    #[doc(alias = "general_mat_mul")]
     #[track_caller]
     pub fn matmul_into<R: Shape, D: Shape>(
         &self,
@@ -88,7 +89,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         or_panic_with_shapes(result, self, right);
     }
 
-    /// As [`matmul_into`](Self::matmul_into).
+    /// Like [`matmul_into`](Self::matmul_into), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If the two sides cannot be multiplied, or `target` does not have the product's extents.

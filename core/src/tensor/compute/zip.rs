@@ -105,7 +105,7 @@ impl<I: ZipInputs> Zip<I> {
         or_panic(self.try_map(f))
     }
 
-    /// As [`map`](Self::map).
+    /// Like [`map`](Self::map), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If an input does not broadcast, or the result is too large to allocate.
@@ -130,7 +130,8 @@ impl<I: ZipInputs> Zip<I> {
     /// ```
     ///
     /// # Panics
-    /// If an input does not broadcast.
+    /// If an input does not broadcast to the extents of `target`.
+    #[doc(alias = "map_assign_into")]
     #[inline]
     #[track_caller]
     pub fn map_into<U: Element, S: Shape>(
@@ -143,10 +144,10 @@ impl<I: ZipInputs> Zip<I> {
         or_panic(self.try_map_into(target, f));
     }
 
-    /// As [`map_into`](Self::map_into).
+    /// Like [`map_into`](Self::map_into), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If an input does not broadcast.
+    /// If an input does not broadcast to the extents of `target`.
     #[inline]
     pub fn try_map_into<U: Element, S: Shape>(
         self,
@@ -164,7 +165,7 @@ impl<I: ZipInputs> Zip<I> {
         unsafe { walk("zip", &self.0, out, sequence, writing(f)) }
     }
 
-    /// As [`map_into`](Self::map_into), but `f` is given each element of `target` to change.
+    /// Like [`map_into`](Self::map_into), but `f` is given each element of `target` to change.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -175,7 +176,8 @@ impl<I: ZipInputs> Zip<I> {
     /// ```
     ///
     /// # Panics
-    /// If an input does not broadcast.
+    /// If an input does not broadcast to the extents of `target`.
+    #[doc(alias = "zip_mut_with")]
     #[inline]
     #[track_caller]
     pub fn update<U: Element, S: Shape>(
@@ -188,10 +190,10 @@ impl<I: ZipInputs> Zip<I> {
         or_panic(self.try_update(target, f));
     }
 
-    /// As [`update`](Self::update).
+    /// Like [`update`](Self::update), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If an input does not broadcast.
+    /// If an input does not broadcast to the extents of `target`.
     #[inline]
     pub fn try_update<U: Element, S: Shape>(
         self,

@@ -36,7 +36,7 @@ pub trait Split: Viewable {
         or_panic(self.try_slice_axis(axis, span))
     }
 
-    /// As [`slice_axis`](Self::slice_axis).
+    /// Like [`slice_axis`](Self::slice_axis), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis, or the range does not fit it.
@@ -76,7 +76,7 @@ pub trait Split: Viewable {
         or_panic(self.try_slice_along(axis, span))
     }
 
-    /// As [`slice_along`](Self::slice_along).
+    /// Like [`slice_along`](Self::slice_along), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis, or the range does not fit it.
@@ -103,6 +103,7 @@ pub trait Split: Viewable {
     ///
     /// # Panics
     /// If a range does not fit its axis.
+    #[doc(alias = "slice_each_axis")]
     #[inline]
     #[track_caller]
     fn slice_with<R: Into<Span>>(
@@ -112,7 +113,7 @@ pub trait Split: Viewable {
         or_panic(self.try_slice_with(span))
     }
 
-    /// As [`slice_with`](Self::slice_with).
+    /// Like [`slice_with`](Self::slice_with), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If a range does not fit its axis.
@@ -152,7 +153,7 @@ pub trait Split: Viewable {
         or_panic(self.try_split_at(axis, mid))
     }
 
-    /// As [`split_at`](Self::split_at).
+    /// Like [`split_at`](Self::split_at), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis, or `mid` is past its extent.
@@ -193,7 +194,7 @@ pub trait Split: Viewable {
         or_panic(self.try_axis_iter(axis))
     }
 
-    /// As [`axis_iter`](Self::axis_iter).
+    /// Like [`axis_iter`](Self::axis_iter), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis.
@@ -228,7 +229,7 @@ pub trait Split: Viewable {
         or_panic(self.try_lanes(axis))
     }
 
-    /// As [`lanes`](Self::lanes).
+    /// Like [`lanes`](Self::lanes), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis.
@@ -263,7 +264,7 @@ pub trait Split: Viewable {
         or_panic(self.try_windows(axis, size, step))
     }
 
-    /// As [`windows`](Self::windows).
+    /// Like [`windows`](Self::windows), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis, `size` is 0 or past its extent, or `step` is 0.
@@ -300,7 +301,7 @@ pub trait Split: Viewable {
         or_panic(self.try_sliding_windows(windows))
     }
 
-    /// As [`sliding_windows`](Self::sliding_windows).
+    /// Like [`sliding_windows`](Self::sliding_windows), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If a size or a step is below 1, a size is past its extent, or the items do not fit the rank.
@@ -335,7 +336,7 @@ pub trait Split: Viewable {
         or_panic(self.try_tiles(size))
     }
 
-    /// As [`tiles`](Self::tiles).
+    /// Like [`tiles`](Self::tiles), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If a size is 0.
@@ -368,7 +369,8 @@ pub trait Split: Viewable {
         or_panic(self.try_overlapping_tiles(size, overlap))
     }
 
-    /// As [`overlapping_tiles`](Self::overlapping_tiles).
+    /// Like [`overlapping_tiles`](Self::overlapping_tiles), but returns an error instead of
+    /// panicking.
     ///
     /// # Errors
     /// If a size is not above its overlap.

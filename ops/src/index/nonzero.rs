@@ -1,0 +1,44 @@
+//! Lists the indices of the elements that are not zero.
+
+use crate::__private::{check_bytes, for_each_run, with_room};
+use crate::{Error, Scalar, Shape, Tensor, TensorRef};
+
+/// A block of this many elements is skipped at once if all of them are zero.
+const BLOCK: usize = 32;
+
+pub fn nonzero<T: Scalar, S: Shape, O: Shape>(
+    tensor: &TensorRef<T, S>,
+) -> Result<Tensor<usize, O>, Error> {
+    let (op, extents, rank) = ("nonzero", tensor.extents(), tensor.rank());
+    let is_set = |x: &T| x.cast_to::<bool>();
+    let mut count = 0;
+    for_each_run(
+        tensor,
+        #[inline(always)]
+        |run| count += run.iter().filter(|x| is_set(x)).count(),
+    );
+    check_bytes(op, &[count, rank], size_of::<usize>())?;
+    let (mut indices, mut next) = (with_room(op, count * rank)?, 0);
+    let mut push_index = |mut number: usize| {
+        let first = indices.len();
+        for &extent in extents.iter().rev() {
+            indices.push(number % extent);
+            number /= extent;
+        }
+        indices[first..].reverse();
+    };
+    for_each_run(
+        tensor,
+        #[inline(always)]
+        |run| {
+            for block in run.chunks(BLOCK) {
+                if block.iter().fold(false, |any, x| any | is_set(x)) {
+                    let set = block.iter().zip(next..).filter(|(x, _)| is_set(x));
+                    set.for_each(|(_, number)| push_index(number));
+                }
+                next += block.len();
+            }
+        },
+    );
+    Tensor::from_vec(indices, &[count, rank])
+}
