@@ -23,7 +23,8 @@ use crate::{
 /// ```
 ///
 /// # Panics
-/// As there, and if `gradient` does not have the extents of the output.
+/// If an index, a Rust range or a window does not fit its axis of `shape`, a step is 0, `gradient`
+/// does not have the extents of the output, or `shape` is too large to allocate.
 #[track_caller]
 pub fn slice<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
     shape: S,
@@ -36,7 +37,8 @@ pub fn slice<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
 /// As [`slice()`].
 ///
 /// # Errors
-/// Where that panics.
+/// If an index, a Rust range or a window does not fit its axis of `shape`, a step is 0, `gradient`
+/// does not have the extents of the output, or `shape` is too large to allocate.
 pub fn try_slice<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
     shape: S,
     slice: Slice<S, O>,
@@ -75,7 +77,8 @@ pub fn view<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
 /// As [`view`], with an operation that may fail.
 ///
 /// # Errors
-/// Where that panics, and where `operation` fails.
+/// If `operation` fails, `gradient` does not have the extents of the output, or `shape` is too
+/// large to allocate.
 pub fn try_view<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
     shape: S,
     operation: impl FnOnce(ViewMut<T, S>) -> Result<ViewMut<T, O>, Error>,
@@ -84,7 +87,7 @@ pub fn try_view<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
     embed("grad::view", shape, operation, gradient)
 }
 
-/// Zeros of `shape`, with `gradient` in the part that `operation` takes.
+/// Makes zeros of `shape`, and writes `gradient` to the part that `operation` takes.
 pub(crate) fn embed<T: Number, S: Shape, O: Shape>(
     op: &'static str,
     shape: S,
@@ -109,7 +112,8 @@ pub(crate) fn embed<T: Number, S: Shape, O: Shape>(
 /// ```
 ///
 /// # Panics
-/// As there, and if `gradient` does not have the extents of the output.
+/// If a width is negative, a mode other than `Constant` has to extend an empty axis, `gradient`
+/// does not have the extents of the output, or `shape` is too large to allocate.
 #[track_caller]
 pub fn pad<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
     shape: S,
@@ -123,7 +127,8 @@ pub fn pad<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
 /// As [`pad()`].
 ///
 /// # Errors
-/// Where that panics.
+/// If a width is negative, a mode other than `Constant` has to extend an empty axis, `gradient`
+/// does not have the extents of the output, or `shape` is too large to allocate.
 pub fn try_pad<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
     shape: S,
     widths: Pad<S, O>,
@@ -147,7 +152,8 @@ pub fn try_pad<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
 /// ```
 ///
 /// # Panics
-/// As there, and if the ranks differ.
+/// If `shape`, `origin` and `gradient` differ in rank, a mode other than `Constant` has to extend
+/// an empty axis, the window ends past `isize::MAX`, or `shape` is too large to allocate.
 #[track_caller]
 pub fn crop_padded<T: Number, S: Shape>(
     shape: S,
@@ -161,7 +167,8 @@ pub fn crop_padded<T: Number, S: Shape>(
 /// As [`crop_padded`].
 ///
 /// # Errors
-/// Where that panics.
+/// If `shape`, `origin` and `gradient` differ in rank, a mode other than `Constant` has to extend
+/// an empty axis, the window ends past `isize::MAX`, or `shape` is too large to allocate.
 pub fn try_crop_padded<T: Number, S: Shape>(
     shape: S,
     origin: impl PerAxis<S, isize>,
@@ -183,7 +190,8 @@ fn fold_window<T: Number, S: Shape>(
     same_rank(op, extents.len(), origin.len())?;
     same_rank(op, extents.len(), window.len())?;
     if let PadMode::Constant(_) = mode {
-        // No element repeats, so the input is a window of the output.
+        // A constant border repeats no element, so the input's gradient is a window of the
+        // output's.
         let mut back = [0; DynRank::MAX];
         for (back, (start, &len)) in back.iter_mut().zip(origin.iter().zip(&*window)) {
             *back = start.saturating_neg().min(len.cast_signed());
@@ -202,8 +210,8 @@ fn fold_window<T: Number, S: Shape>(
     Ok(input)
 }
 
-/// Adds each element of `gradient` to the one of `sums` that the window read there. `origin` is for
-/// the last axes, and on the others the two already correspond.
+/// Adds each element of `gradient` to the element of `sums` that the window read at that position.
+/// `origin` covers only the last axes, because the outer calls have already lined up the others.
 fn add_window<T: Number>(
     op: &'static str,
     mut sums: ViewMut<T, DynRank>,
@@ -225,7 +233,8 @@ fn add_window<T: Number>(
         let Some((first, step)) = source else {
             continue;
         };
-        // Positions that all read one element add to it one at a time.
+        // With a step of 0 all the positions read the same element, so they are added to it one at
+        // a time.
         let (times, len) = if step == 0 { (len, 1) } else { (1, len) };
         let read = match step {
             -1 => Span::range(first + 1 - len..=first, -1),
@@ -250,7 +259,8 @@ fn add_window<T: Number>(
 /// ```
 ///
 /// # Panics
-/// As there, and if `gradient` does not have the extents of the output.
+/// If there is no such axis, an index is out of bounds, `gradient` does not have the extents of the
+/// output, or `shape` is too large to allocate.
 #[track_caller]
 pub fn gather<
     T: Number,
@@ -270,7 +280,8 @@ pub fn gather<
 /// As [`gather`].
 ///
 /// # Errors
-/// Where that panics.
+/// If there is no such axis, an index is out of bounds, `gradient` does not have the extents of the
+/// output, or `shape` is too large to allocate.
 pub fn try_gather<
     T: Number,
     S: Shape,

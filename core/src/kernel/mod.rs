@@ -1,10 +1,11 @@
-//! Runs plans on memory. This layer knows pointers, and no tensors.
+//! Runs plans on memory. This layer works with raw pointers, and does not know about tensors.
 //!
 //! The kernels that only move elements know them by their size alone, so they are compiled once.
 //! Each is written once on the interface in `vector`, and they access memory unaligned.
 //!
-//! `copy` is the base. `pad`, `select` and `interleave` are made of copies, and `zip` and `reduce`
-//! use them to `stage` strided elements for loops that vectorize.
+//! The other kernels build on `copy`. `pad`, `select` and `interleave` are made of copies. `zip`
+//! and `reduce` use `stage` to copy strided elements into a contiguous buffer, where their loops
+//! can vectorize.
 //!
 //! # The contract
 //!
@@ -42,7 +43,8 @@ pub(crate) use copy::copier::copy;
 pub(crate) use copy::overlap::{SliceAt, copy_overlapping};
 pub(crate) use copy::runs::move_short;
 pub(crate) use interleave::{MAX_CHANNELS, interleave};
-pub(crate) use pad::padder::{Padding, pad};
+pub use pad::padder::Padding;
+pub(crate) use pad::padder::pad;
 pub(crate) use pages::advise_fresh;
 pub(crate) use select::compress::compress;
 pub(crate) use select::gather::gather;

@@ -31,7 +31,8 @@ fn check_within(
     first: usize,
     len: usize,
 ) -> Result<(), Error> {
-    // Only a buffer of zero-sized elements can be longer, and offsets must still fit `isize`.
+    // A buffer of zero-sized elements can be longer than `isize::MAX`, but the offsets into it must
+    // still fit `isize`.
     let len = len.min(isize::MAX.unsigned_abs());
     let outside = |offset| Err(Error::OutsideBuffer { op, offset, len });
     if extents.contains(&0) {

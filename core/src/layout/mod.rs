@@ -1,4 +1,4 @@
-//! Extents and strides: safe arithmetic, and no data.
+//! The arithmetic of extents and strides. It is all safe code, and it never touches an element.
 //!
 //! # The layout invariant
 //!
@@ -21,6 +21,7 @@
 //! 3. Every other function here takes a valid layout to a valid one that reaches no other
 //! elements. All but `broadcast`, `stretch` and `windows` keep rule 3.
 
+mod axes;
 mod foreign;
 mod offsets;
 mod pad;
@@ -39,7 +40,7 @@ mod takes;
 mod written;
 
 pub use offsets::Offsets;
-pub use pad::{Pad, pad_sides, resolve_pad};
+pub use pad::{Pad, pad_from_fn, pad_sides, resolve_pad};
 pub use permute::{Permutation, permutation};
 pub use region_set::RegionSet;
 pub use size::{Size, resolve_size};
@@ -54,7 +55,7 @@ use core::{marker::PhantomData, ops::Deref};
 
 /// Where the elements of a view lie, relative to its first.
 #[derive(Clone, Copy)]
-#[allow(missing_debug_implementations, reason = "it cannot be named outside")]
+#[allow(missing_debug_implementations, reason = "it is no part of the API")]
 pub struct StridedLayout<S: Shape> {
     shape: S,
     strides: S::Axes<isize>,
@@ -62,7 +63,7 @@ pub struct StridedLayout<S: Shape> {
 
 /// A layout that reaches only elements of the one that is borrowed for `'whole`, and keeps all three
 /// rules if that one does. Only this module makes one.
-#[allow(missing_debug_implementations, reason = "it cannot be named outside")]
+#[allow(missing_debug_implementations, reason = "it is no part of the API")]
 pub struct Part<'whole, S: Shape> {
     offset: isize,
     layout: StridedLayout<S>,
@@ -127,21 +128,25 @@ impl<S: Shape> StridedLayout<S> {
             .map(StridedLayout::in_place)
     }
 
+    /// The shape, as a value of its type.
     #[inline(always)]
     pub fn shape(&self) -> S {
         self.shape
     }
 
+    /// The number of axes.
     #[inline(always)]
     pub fn rank(&self) -> usize {
         self.shape.rank()
     }
 
+    /// The extent of each axis.
     #[inline(always)]
     pub fn extents(&self) -> impl Deref<Target = [usize]> {
         self.shape.borrow_extents()
     }
 
+    /// The distance in elements between neighbours on each axis.
     #[inline(always)]
     pub fn strides(&self) -> &[isize] {
         &self.strides[..self.rank()]
@@ -151,6 +156,12 @@ impl<S: Shape> StridedLayout<S> {
     #[inline(always)]
     pub fn len(&self) -> usize {
         product(&self.shape.borrow_extents())
+    }
+
+    /// Whether some extent is 0.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
     }
 
     /// Whether the extents are equal. `==` on the slices would call `memcmp`, which is slower for so
@@ -187,7 +198,7 @@ impl<S: Shape> StridedLayout<S> {
         Ok(offset)
     }
 
-    /// As a part with the same first element as its whole.
+    /// Wraps this layout as a part that has the same first element as the whole.
     #[inline(always)]
     fn in_place<'whole>(self) -> Part<'whole, S> {
         Part {
@@ -197,7 +208,8 @@ impl<S: Shape> StridedLayout<S> {
         }
     }
 
-    /// As a part whose first element is at `offset`, unless it is empty.
+    /// Wraps this layout as a part whose first element is at `offset`. An empty part stays at
+    /// offset 0, because `offset` might then lie outside the allocation.
     #[inline(always)]
     fn shifted<'whole>(self, offset: isize) -> Part<'whole, S> {
         let empty = self

@@ -12,7 +12,8 @@ pub struct Offsets<S: Shape> {
     outer: usize,
     row_len: usize,
     row_stride: isize,
-    /// The place of `front` on the outer axes and in its row, and the offset of that row.
+    /// These three locate the element `front`: its index on the outer axes, its column in its row,
+    /// and the offset of that row.
     index: S::Axes<usize>,
     column: usize,
     row_offset: isize,
@@ -104,7 +105,7 @@ impl<S: Shape> Iterator for Offsets<S> {
         self.next()
     }
 
-    /// A row at a time, so that the inner loop is a counted one.
+    /// Works through one row at a time, so that the inner loop has a known number of turns.
     #[inline]
     fn fold<B, F: FnMut(B, isize) -> B>(mut self, mut folded: B, mut f: F) -> B {
         while self.front < self.back {

@@ -46,19 +46,17 @@ impl<In: Shape, Out: Shape> Pad<In, Out> {
     }
 }
 
-impl<S: Shape> Pad<S, S::Erased> {
-    /// The widths `(before, after)` that a closure gives for each axis of `shape` and its extent.
-    pub(crate) fn from_fn(
-        shape: S,
-        mut widths: impl FnMut(usize, usize) -> (usize, usize),
-    ) -> Self {
-        let mut pad = Self::empty();
-        for (axis, &extent) in shape.extents().iter().enumerate() {
-            let (before, after) = widths(axis, extent);
-            pad.widths.push((before as i128, after as i128));
-        }
-        pad
+/// The widths `(before, after)` that a closure gives for each axis of `shape` and its extent.
+pub fn pad_from_fn<S: Shape>(
+    shape: S,
+    mut widths: impl FnMut(usize, usize) -> (usize, usize),
+) -> Pad<S, S::Erased> {
+    let mut pad = Pad::empty();
+    for (axis, &extent) in shape.extents().iter().enumerate() {
+        let (before, after) = widths(axis, extent);
+        pad.widths.push((before as i128, after as i128));
     }
+    pad
 }
 
 impl<S: Shape> StridedLayout<S> {
@@ -103,13 +101,14 @@ pub fn pad_sides<In: Shape, Out, Way>(
             value,
             min: 0,
         }),
-        // A forged value may be too large to add.
+        // A caller that bypasses `pad!` can pass widths so large that adding them would overflow,
+        // so they are clamped first.
         _ => Ok((before.widen(), after.widen())),
     }
 }
 
-/// The padded shape, and where its first element lies relative to the source's: minus the width
-/// before each axis.
+/// Returns the padded shape, and the position of its first element relative to the source's. On
+/// each axis that position is minus the leading width.
 #[inline]
 pub fn resolve_pad<In: Shape, Out: Shape>(
     pad: &Pad<In, Out>,

@@ -12,7 +12,8 @@ use core::marker::PhantomData;
 #[must_use = "a permutation does nothing until it is applied to a tensor"]
 pub struct Permutation<In: Shape, Out> {
     axes: In::Axes<i128>,
-    /// How many axes were given. If that exceeds the room in `axes`, every rank is refused.
+    /// How many axes were given. If they do not all fit in `axes`, there are more than the input
+    /// can have, so applying the permutation fails.
     count: usize,
     out: PhantomData<fn() -> Out>,
 }
@@ -32,7 +33,8 @@ impl<S: Shape> Permutation<S, S::Unnamed> {
     }
 }
 
-/// A permutation with any order and any claim about its result. Both are checked when it is applied.
+/// Makes a permutation without checking the order or the shape `Out`. Both are checked when it is
+/// applied.
 #[inline]
 pub fn permutation<In: Shape, Out>(given: &[impl Integer]) -> Permutation<In, Out> {
     let mut axes = In::axes(0);

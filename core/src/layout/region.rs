@@ -19,7 +19,8 @@ impl<S: Shape> StridedLayout<S> {
     ) -> Result<Region<S>, Error> {
         let extents = self.extents();
         slice.takes.result_rank(op, extents.len(), O::RANK)?;
-        // The places past the rank each hold position 0, so they never tell two regions apart.
+        // The unused places past the rank all hold position 0, so they always overlap and do not
+        // affect `meets`.
         let mut runs = S::axes(Run::new(0, 1));
         for axis in 0..extents.len() {
             runs[axis] = slice.takes.resolve(op, axis, &extents)?.0;
@@ -53,7 +54,8 @@ fn runs_meet(a: Run, b: Run) -> bool {
     if a_high < b_low || b_high < a_low {
         return false;
     }
-    // By the Chinese remainder theorem, the endless runs share no position or one in each period.
+    // Extend both runs endlessly. By the Chinese remainder theorem, they then share either no
+    // position, or exactly one in each period.
     let (divisor, inverse) = extended_gcd(a_step, b_step);
     let gap = b_low - a_low;
     if gap % divisor != 0 {

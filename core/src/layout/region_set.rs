@@ -1,9 +1,10 @@
 //! The regions that have been handed out, arranged so that a new one is compared with few of them.
 //!
-//! The list is cut into blocks, one for each set bit of its length, with the longest first. A new
-//! region merges the blocks at the end as a carry merges bits. Each block is sorted and read as a
-//! balanced tree: its middle node is the root, and the two halves are the subtrees. A node holds
-//! bounds on its whole subtree, so a search skips the subtrees that lie elsewhere.
+//! The list is cut into blocks, one for each set bit of its length, with the longest first. Adding
+//! a region merges the blocks at the end, in the way that adding 1 carries through the lowest bits
+//! of a binary number. Each block is sorted and read as a balanced tree: its middle node is the
+//! root, and the two halves are the subtrees. A node holds bounds on its whole subtree, so a search
+//! skips the subtrees that lie elsewhere.
 
 use super::Run;
 use super::region::{Region, ascending};
@@ -114,7 +115,8 @@ impl<S: Shape> RegionSet<S> {
         let (mut rest, mut first) = (&self.blocks[..], None);
         while !rest.is_empty() {
             let (earlier, block) = rest.split_at(last_block(rest.len()));
-            // An earlier block has lower numbers.
+            // An earlier block holds lower numbers, so a match there replaces one from a later
+            // block.
             (rest, first) = (earlier, search_tree(block, new, rank).or(first));
         }
         first

@@ -23,8 +23,8 @@ impl<S: Shape> StridedLayout<S> {
         self.stretch(op, shape)
     }
 
-    /// As `broadcast`, to the shape of a valid layout. As in NumPy's assignment, leading axes of
-    /// extent 1 may go.
+    /// Broadcasts to the shape of a layout that is already valid, so the size needs no check. As in
+    /// NumPy's assignment, extra leading axes of extent 1 are dropped.
     #[inline(always)]
     pub fn stretch<O: Shape>(&self, op: &'static str, shape: O) -> Result<StridedLayout<O>, Error> {
         let (source, target) = (self.extents(), shape.borrow_extents());
@@ -51,7 +51,8 @@ impl<S: Shape> StridedLayout<S> {
         Ok(StridedLayout { shape, strides })
     }
 
-    /// Windows of `size` at every `step`: `axis` counts them, and a new last axis walks each.
+    /// Makes a window of `size` at every `step` along `axis`. In the result, `axis` counts the
+    /// windows, and a new last axis runs along each window.
     pub fn windows<O: Shape>(
         &self,
         op: &'static str,

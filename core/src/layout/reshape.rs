@@ -35,8 +35,9 @@ impl<S: Shape> StridedLayout<S> {
 
 /// Finds the strides for the extents `new`, which have as many elements as `old`. That number is not 0.
 ///
-/// From the last axis, each new axis takes a factor out of the current run of old axes. Where the
-/// run holds too little it grows by the next old axis, which must follow on from it in memory.
+/// A run is a group of old axes that follow each other in memory. Starting from the last axis, each
+/// new axis divides its extent out of the length of the current run. If that length is not a
+/// multiple of the extent, the run takes in the next old axis, which must continue it in memory.
 fn restride(
     op: &'static str,
     old: &[usize],

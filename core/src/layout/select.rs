@@ -5,16 +5,18 @@ use crate::Error;
 use crate::shape::{DynRank, Items, Room, Shape, resolve_axis, resolve_index};
 
 impl<S: Shape> StridedLayout<S> {
-    /// A place for [`slice`](Self::slice) to write to. Until then it is valid for nothing.
+    /// A layout for [`slice`](Self::slice) to overwrite. It must not be used to reach elements
+    /// before that.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn blank() -> Self {
         let (shape, strides) = (S::assume(&[0; DynRank::MAX], 0), Room::filled(0));
         Self { shape, strides }
     }
 
-    /// Makes the [`blank`](Self::blank) `part` what a slice takes, checked against `O`, and returns
-    /// its offset, with the promise of a [`Part`]. Returning the layout would move all the axes of
-    /// a `DynRank` twice, which shows in a small copy.
+    /// Overwrites the [`blank`](Self::blank) `part` with the layout that a slice takes, checked
+    /// against `O`, and returns its offset. The two together keep the promise of a [`Part`]. The
+    /// layout is not returned, because that would move all the axes of a `DynRank` twice, which
+    /// measurably slows a small copy.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn slice<O: Shape>(
         &self,
@@ -24,7 +26,8 @@ impl<S: Shape> StridedLayout<S> {
     ) -> Result<isize, Error> {
         let (source, claim) = (self.shape.borrow_extents(), (O::RANK, O::STATIC));
         let (source, strides) = ((&*source, &*self.strides), &mut *part.strides);
-        // The `const` keeps this branch out of a debug build for any other shape.
+        // Because the condition is `const`, even a debug build compiles this branch only for
+        // `DynRank`.
         if const { O::RANK.is_none() }
             && let Some(shape) = part.shape.as_dyn_mut()
         {

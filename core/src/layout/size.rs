@@ -4,7 +4,7 @@ use super::written::Written;
 use super::{Part, Span, StridedLayout};
 use crate::Error;
 use crate::shape::check::rule::Shrink;
-use crate::shape::{SameRank, Shape, check_rank, shape_of, to_extent};
+use crate::shape::{SameRank, Shape, check_rank, same_rank, shape_of, to_extent};
 use core::marker::PhantomData;
 
 /// A new extent for each axis, which takes a tensor of shape `In` to one of shape `Out`.
@@ -62,10 +62,27 @@ pub fn resolve_size<In: Shape, Out: Shape, Way>(
 }
 
 impl<S: Shape> StridedLayout<S> {
+    /// The window of `size` whose first element is at `origin`.
+    #[inline]
+    pub fn crop<O: Shape>(
+        &self,
+        origin: &[usize],
+        size: &Size<S, O>,
+    ) -> Result<Part<'_, O>, Error> {
+        same_rank("crop", self.rank(), origin.len())?;
+        self.window("crop", size, |axis, _| origin[axis])
+    }
+
+    /// The window of `size` in the middle. An odd position is left at the end.
+    #[inline]
+    pub fn center_crop<O: Shape>(&self, size: &Size<S, O>) -> Result<Part<'_, O>, Error> {
+        self.window("center_crop", size, |_, room| room / 2)
+    }
+
     /// The window of `size` that starts at `start(axis, room)`, where `room` is how much longer
     /// the axis is than the window.
     #[inline]
-    pub fn crop<O: Shape>(
+    fn window<O: Shape>(
         &self,
         op: &'static str,
         size: &Size<S, O>,

@@ -118,7 +118,8 @@ impl Span {
         .with_step(step)
     }
 
-    /// No axis is longer than `isize::MAX`, so a longer step takes the same positions as that one.
+    /// Clamps the step to `isize::MAX` in size. No axis is longer than that, so the positions that
+    /// are taken stay the same.
     #[inline]
     fn with_step(self, step: i128) -> Self {
         let limit = isize::MAX as i128;

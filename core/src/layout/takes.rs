@@ -16,7 +16,8 @@ pub enum Take {
     Span(Span),
 }
 
-/// The items of a slice, in the room `R` of its input shape.
+/// The items of a slice. `R` is the array that holds them, which has a place for each axis of the
+/// input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Takes<R> {
     written: Written<R>,
@@ -27,7 +28,7 @@ pub struct Takes<R> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct Outputs {
     kept: usize,
-    /// The axes of the result that the items before the `...` make.
+    /// How many axes of the result come from the items before the `...`.
     leading: u32,
     /// Bit `i` is set if axis `i` of the result is new and stands before the `...`.
     new_from_first: u32,
@@ -65,8 +66,9 @@ impl<R: Items<Item = Take>> Takes<R> {
             Item::Index(index) => return self.written.push(Take::Index(index)),
             Item::Span(span) => {
                 outputs.kept += 1;
-                // A whole axis is marked now. With a run-time rank, the optimizer could not find it
-                // out when the slice is applied.
+                // Whole axes are recognized here, where the span is often a constant. When the
+                // slice is applied to a run-time rank, the optimizer no longer knows which item
+                // belongs to which axis.
                 if span == Span::WHOLE {
                     self.written.push(Take::Whole);
                 } else {
@@ -79,7 +81,8 @@ impl<R: Items<Item = Take>> Takes<R> {
                 1
             }
         };
-        // Bits are lost only above rank 32, which `result_rank` refuses.
+        // These shifts lose bits only if the result has more than 32 axes, and `result_rank`
+        // refuses that.
         if self.written.has_ellipsis() {
             outputs.new_from_last = outputs.new_from_last << 1 | is_new;
         } else {

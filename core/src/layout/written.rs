@@ -1,4 +1,5 @@
-//! Items for axes as they were written, before the rank says how many axes `...` stands for.
+//! Holds the items of a macro as they were written. How many axes a `...` stands for is known only
+//! later, from the rank of the tensor.
 
 use crate::Error;
 use crate::shape::{Items, unrolled};
@@ -14,12 +15,13 @@ pub enum AxisEntry<E> {
 
 /// The items of a `t!`, `pad!` or `size!` that each take an axis.
 ///
-/// `R` is the room for them, `Shape::Items`. It depends only on the rank, so all the shapes of one
-/// rank share this code.
+/// `R` is the array that holds them, `Shape::Items`. It depends only on the rank, so all the shapes
+/// of one rank share this code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Written<R> {
     items: R,
-    /// This may exceed the room in `items`, and then the checks below refuse every rank.
+    /// How many items were written. If they do not all fit in `items`, there are more than any
+    /// tensor of this shape has axes, so the checks below refuse them.
     count: usize,
     /// How many items stand before the `...`, or how many there are if there is none. One `Option`
     /// in place of these two fields makes each slice of a `DynRank` slower.
@@ -120,7 +122,7 @@ impl<R: Items> Written<R> {
         Some(self.items.at(index))
     }
 
-    /// The same items in the room of another shape.
+    /// Copies the items into the array type of another shape.
     pub fn cast<O: Items<Item = R::Item>>(&self, filler: R::Item) -> Written<O> {
         let mut items = O::unset(filler);
         for index in 0..self.count.min(R::ROOM) {

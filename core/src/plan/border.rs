@@ -3,10 +3,15 @@
 /// How a source continues past its borders, by NumPy's rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extension {
+    /// One value, which is not in the source.
     Constant,
+    /// The nearest element.
     Edge,
+    /// The mirror image, without the element at the border.
     Reflect,
+    /// The mirror image, with the element at the border.
     Symmetric,
+    /// The other end of the axis.
     Wrap,
 }
 
@@ -29,7 +34,7 @@ pub struct PadWindow {
     pub origin: isize,
     /// How many positions it has.
     pub len: usize,
-    /// How many the axis has of its own.
+    /// How many positions the axis has before it is extended.
     pub extent: usize,
 }
 
@@ -39,7 +44,8 @@ impl PadWindow {
         self.origin >= 0 && self.origin as usize + self.len <= self.extent
     }
 
-    /// The positions that the window and the source share: the first in each, and their number.
+    /// The positions that the window and the source share. Returns where they start in the window,
+    /// where they start in the source, and how many there are.
     pub(crate) fn overlap(self) -> (usize, usize, usize) {
         let (start, first) = (
             self.origin.min(0).unsigned_abs(),
@@ -54,8 +60,9 @@ impl PadWindow {
         )
     }
 
-    /// After how many positions the extended axis repeats, if it does so in more than one segment.
-    pub(crate) fn period(self, border: Extension) -> Option<usize> {
+    /// The number of positions after which the extended axis repeats. It is `None` if each border
+    /// only repeats one value, and so is a single segment.
+    pub fn period(self, border: Extension) -> Option<usize> {
         match border {
             Extension::Constant | Extension::Edge => None,
             _ if self.extent == 1 => None,
@@ -63,6 +70,12 @@ impl PadWindow {
             Extension::Symmetric => Some(2 * self.extent),
             Extension::Reflect => Some(2 * self.extent - 2),
         }
+    }
+
+    /// The segments that cover the window, in order.
+    pub fn segments(self, border: Extension) -> impl Iterator<Item = Segment> {
+        let from = move |start| (start < self.len).then(|| self.segment(border, start));
+        core::iter::successors(from(0), move |last| from(last.start + last.len))
     }
 
     /// The longest segment that begins at position `start` of the window.

@@ -12,19 +12,33 @@ pub struct PaddedAxis {
 }
 
 /// Where a box begins, as offsets from index 0.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Corner {
+    /// The offset in the destination.
     pub dst: isize,
-    /// `None` for a box of the border's constant.
+    /// The offset in the source, or `None` if the box holds the border's constant.
     pub src: Option<isize>,
+}
+
+/// Calls `visit` with the loops and the corner of each box of one padded axis. The strides and the
+/// offsets count positions on that axis.
+pub fn each_box(window: PadWindow, border: Extension, visit: &mut dyn FnMut(&[Pair], Corner)) {
+    let (axis, fold_periods) = (Pair::new(window.len, 1, 1), true);
+    let mut boxes = Boxes {
+        border,
+        fold_periods,
+        visit,
+    };
+    boxes.of(&[PaddedAxis { axis, window }]);
 }
 
 /// Lists the boxes of some padded axes: every combination of their segments.
 pub struct Boxes<'a> {
     pub border: Extension,
-    /// Whether a segment that recurs may take a second axis, and so be one box and not many.
+    /// Whether a segment that recurs in each period becomes one box with an extra axis over the
+    /// periods. Otherwise each period has boxes of its own.
     pub fold_periods: bool,
-    /// Takes a box's axes, outermost first, and its corner.
+    /// This is called for each box, with its axes, outermost first, and its corner.
     pub visit: &'a mut dyn FnMut(&[Pair], Corner),
 }
 

@@ -23,11 +23,12 @@ impl<const N: usize> Loop<N> {
     };
 
     #[inline]
-    pub fn with_extent(self, extent: usize) -> Self {
+    pub(crate) fn with_extent(self, extent: usize) -> Self {
         Self { extent, ..self }
     }
 
-    /// `offsets` after `turns` turns. It wraps, so a loop may step past its last element.
+    /// Returns `offsets` after `turns` turns. The arithmetic wraps, so it is harmless to step past
+    /// the last element.
     #[inline]
     pub fn advance(&self, mut offsets: [isize; N], turns: usize) -> [isize; N] {
         for (offset, stride) in offsets.iter_mut().zip(&self.strides) {
@@ -48,13 +49,13 @@ pub type Pair = Loop<2>;
 
 impl Pair {
     #[inline(always)]
-    pub fn new(extent: usize, dst: isize, src: isize) -> Self {
+    pub(crate) fn new(extent: usize, dst: isize, src: isize) -> Self {
         let strides = [dst, src];
         Self { extent, strides }
     }
 
-    /// The loop in bytes, from strides that count elements of `size` bytes. Only a stride that is
-    /// never used can wrap.
+    /// Makes a loop that counts bytes, from strides that count elements of `size` bytes. The
+    /// products wrap, which can happen only to a stride that is never used.
     #[inline]
     pub fn scaled(size: usize, extent: usize, dst: isize, src: isize) -> Self {
         let size = size.cast_signed();
@@ -74,12 +75,12 @@ impl Pair {
     }
 
     #[inline]
-    pub fn with_dst(self, dst: isize) -> Self {
+    pub(crate) fn with_dst(self, dst: isize) -> Self {
         Self::new(self.extent, dst, self.src())
     }
 
     #[inline]
-    pub fn with_src(self, src: isize) -> Self {
+    pub(crate) fn with_src(self, src: isize) -> Self {
         Self::new(self.extent, self.dst(), src)
     }
 }
@@ -105,6 +106,7 @@ pub struct Loops<const N: usize> {
 }
 
 impl<const N: usize> Loops<N> {
+    /// No loops yet, starting at index 0.
     #[inline]
     pub fn new() -> Self {
         Self {
@@ -121,12 +123,14 @@ impl<const N: usize> Loops<N> {
         }
     }
 
-    /// Puts the loops in `order`, and merges each with the next where that one carries it on.
+    /// Puts the loops in `order`, and merges two neighbours whenever the outer one continues
+    /// exactly where the inner one ends.
     #[inline]
     pub fn arrange(&mut self, order: Order) {
         let loops = &mut *self.list;
         if let Order::MemoryOf(lead) = order {
-            // A stride of zero becomes the largest key, so a loop that repeats goes outside.
+            // Subtracting 1 wraps a stride of zero to the largest key, so that a loop which repeats
+            // the same elements ends up outermost.
             let key = |axis: &Loop<N>| axis.strides[lead].cast_unsigned().wrapping_sub(1);
             for index in 0..loops.len() {
                 let axis = &mut loops[index];
@@ -151,6 +155,12 @@ impl<const N: usize> Loops<N> {
             }
         }
         self.list.truncate(last + 1);
+    }
+}
+
+impl<const N: usize> Default for Loops<N> {
+    fn default() -> Self {
+        Self::new()
     }
 }
 

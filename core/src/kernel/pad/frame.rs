@@ -1,5 +1,6 @@
-//! The inner kernel for rows with a narrow border at each end. It finishes a row while waiting for
-//! the next, where a copy for each border would come back to every row.
+//! The inner kernel for rows with a narrow border at each end. It writes a row and both of its
+//! borders in one go, while the next row is being fetched. A separate copy for each border would
+//! have to visit every row again.
 
 use crate::kernel::addresses::Addresses;
 use crate::kernel::copy::runs::move_vectors;
@@ -9,14 +10,15 @@ use crate::plan::boxes::PaddedAxis;
 use crate::plan::loops::Pair;
 use core::ops::{Range, RangeInclusive};
 
-/// Of a row's interior. Shorter rows gain too little, and longer ones have kernels of their own.
+/// The sizes of a row's interior that this kernel takes. Shorter rows gain too little, and longer
+/// ones have kernels of their own.
 const ROW_BYTES: RangeInclusive<usize> = 96..=8 << 10;
 
 /// How to make one row of a pad from one row of its source.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RowFrame {
     set: VectorSet,
-    /// Of a row of the destination.
+    /// The size of a row of the destination.
     pub bytes: usize,
     /// Where the interior begins in a row of the destination, and in one of the source.
     start: (isize, isize),
@@ -24,18 +26,19 @@ pub(super) struct RowFrame {
     ends: [RowEnd; 2],
 }
 
-/// The first or the last vector of a row. The interior overwrites what is not border.
+/// How to make the first or the last vector of a row. The vector may be wider than the border,
+/// because the interior is written afterwards and overwrites the rest.
 #[derive(Clone, Copy, Debug)]
 struct RowEnd {
-    /// Of the vector of the source's row that it is shuffled from.
+    /// The offset, in the source's row, of the vector that this one is shuffled from.
     source: usize,
     mask: [u8; LANE],
     constant: [u8; LANE],
 }
 
 impl RowFrame {
-    /// The frame and the axes outside its row, if the rows are contiguous on both sides and each
-    /// border fits a vector.
+    /// Plans a row, and returns it with the axes outside that row. Returns `None` unless the rows
+    /// are contiguous in both the source and the destination, and each border fits a vector.
     pub fn plan<'a>(
         set: VectorSet,
         size: usize,
@@ -66,7 +69,8 @@ impl RowFrame {
             RowEnd::of(window, border, cell, after..window.len, bytes - LANE)?,
         ];
         if border == Extension::Constant {
-            // Whole elements, from each end of the row inwards.
+            // The element's size may not divide the vector's, so the constants are lined up with
+            // the start of the row in the first vector, and with its end in the last.
             for place in ends[0].constant.chunks_exact_mut(size) {
                 place.copy_from_slice(constant);
             }
@@ -118,7 +122,8 @@ impl RowFrame {
 }
 
 impl RowEnd {
-    /// For the `positions` of `window`, of `cell` bytes each, in the vector at `offset` of a row.
+    /// Plans the vector at `offset` in a row, which holds the border at `positions` of `window`.
+    /// Each position has `cell` bytes. Returns `None` if the border does not fit a vector.
     fn of(
         window: PadWindow,
         border: Extension,
@@ -133,7 +138,7 @@ impl RowEnd {
         if !positions.is_empty()
             && let Some((first, step)) = window.segment(border, positions.start).source
         {
-            // The source is several vectors long, so the border is this one segment.
+            // The source is several vectors long, so a border this narrow is a single segment.
             let nth = |k: usize| first.wrapping_add_signed(step * k as isize) * cell;
             source = nth(0).min(nth(positions.len() - 1));
             source = source.min(window.extent * cell - LANE);

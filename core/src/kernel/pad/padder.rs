@@ -1,9 +1,9 @@
 //! Runs a pad as a set of copies.
 //!
-//! The window falls into boxes: the interior, and a strip or a corner for each border. Each is a
-//! plain copy, so it gets the best kernel for its strides. Boxes that share cache lines take turns,
-//! one small block of the output after another. Long rows with narrow borders are made whole
-//! instead, by `frame`.
+//! The window is cut into boxes: the interior, and a strip or a corner for each border. Each box is
+//! a plain copy, so it gets the best kernel for its strides. Neighbouring boxes share cache lines,
+//! so the output is written in small blocks, and all the boxes of one block are copied before the
+//! next. Long rows with narrow borders are instead written whole, by `frame`.
 
 use super::frame::RowFrame;
 use crate::kernel::addresses::Addresses;
@@ -15,19 +15,22 @@ use crate::plan::boxes::{Boxes, Corner, PaddedAxis};
 use crate::plan::loops::{Pair, positions};
 use crate::shape::List;
 
-/// The bytes of output that stay in the first-level cache, beside their source.
+/// The size of a block of output. It is small enough to stay in the first-level cache together with
+/// its source.
 const BLOCK: usize = 16 << 10;
 
 /// Up to this many bytes in a row, filling a block with the constant and then overwriting its
 /// interior takes fewer stores than writing each border by itself.
 const SHORT_ROW: usize = 96;
 
-/// How many boxes take turns at most: all those of two padded axes.
+/// The most boxes that are planned together and then copied block by block. Two padded axes make
+/// this many.
 const BATCH: usize = 9;
 
 /// What lies past the borders of a source.
 #[derive(Clone, Copy, Debug)]
 pub struct Padding<'a> {
+    /// How the source continues.
     pub border: Extension,
     /// The bytes of one element, if the border is constant.
     pub constant: &'a [u8],
@@ -75,7 +78,7 @@ pub(crate) unsafe fn pad(
             at = at.offset(0, axis.src().wrapping_mul(window.origin));
             continue;
         }
-        // Outermost in the destination first.
+        // The list is kept sorted by the destination's strides, with the largest first.
         padded.push(PaddedAxis { axis, window });
         let mut place = padded.len() - 1;
         while place > 0 && padded[place - 1].axis.dst().unsigned_abs() < axis.dst().unsigned_abs() {
@@ -111,7 +114,7 @@ impl Padder {
     ///
     /// As for [`pad`].
     unsafe fn run(&self, padded: &[PaddedAxis], at: Addresses) {
-        // The inner axes are those that fit a block together.
+        // The inner axes are as many of the last ones as fit in one block.
         let (mut split, mut inner_bytes) = (padded.len(), self.size);
         while split > 0 && inner_bytes * padded[split - 1].axis.extent <= BLOCK {
             split -= 1;
@@ -192,7 +195,8 @@ impl Padder {
                 });
             };
             let mut batch = [const { None }; BATCH];
-            // The largest box leads, so that it is the one that pulls the block into the cache.
+            // The largest box is copied first, so that it is the one that pulls the block into the
+            // cache.
             let (mut len, mut lead, mut largest) = (0, 0, 0);
             self.boxes(inner, true, &mut |axes, corner| {
                 if len == BATCH {
@@ -216,7 +220,9 @@ impl Padder {
         }
     }
 
-    /// Lists the boxes of `padded`. If these axes fit a block, later boxes may overwrite the first.
+    /// Calls `visit` for each box of `padded`. If these axes fit a block and have short rows with a
+    /// constant border, there are only two: one fills all of it, and the next overwrites the
+    /// interior.
     fn boxes(
         &self,
         padded: &[PaddedAxis],
@@ -254,7 +260,8 @@ impl Padder {
         );
     }
 
-    /// The bytes along the innermost axis that has a border, or `usize::MAX` if none has.
+    /// The size in bytes of a row, which spans the innermost axis with a border and all the axes
+    /// inside it. It is `usize::MAX` if no axis has a border.
     fn row_bytes(&self, padded: &[PaddedAxis]) -> usize {
         let mut bytes = self.size;
         for inner in padded.iter().rev() {

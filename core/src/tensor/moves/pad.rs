@@ -3,7 +3,7 @@
 use super::engine::{Engine, Serial};
 use crate::error::or_panic;
 use crate::kernel::Padding;
-use crate::layout::{resolve_pad, resolve_size};
+use crate::layout::{pad_from_fn, resolve_pad, resolve_size};
 use crate::plan::border::{Extension, PadWindow, Segment};
 use crate::shape::{same_extents, same_rank};
 use crate::tensor::{Tensor, TensorRef};
@@ -55,7 +55,8 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// As [`pad`](Self::pad).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If a width is negative, a mode other than `Constant` has to extend an empty axis, or the
+    /// result is too large to allocate.
     #[inline]
     pub fn try_pad<O: Shape>(
         &self,
@@ -76,7 +77,8 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// ```
     ///
     /// # Panics
-    /// As there, and if `target` does not have the padded extents.
+    /// If a width is negative, a mode other than `Constant` has to extend an empty axis, or
+    /// `target` does not have the padded extents.
     #[inline]
     #[track_caller]
     pub fn pad_into<O: Shape + SameShape<D>, D: Shape>(
@@ -91,7 +93,8 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// As [`pad_into`](Self::pad_into).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If a width is negative, a mode other than `Constant` has to extend an empty axis, or
+    /// `target` does not have the padded extents.
     #[inline]
     pub fn try_pad_into<O: Shape + SameShape<D>, D: Shape>(
         &self,
@@ -113,7 +116,8 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// ```
     ///
     /// # Panics
-    /// As there.
+    /// If a mode other than `Constant` has to extend an empty axis, or the result is too large to
+    /// allocate.
     #[track_caller]
     pub fn pad_with(
         &self,
@@ -126,13 +130,14 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// As [`pad_with`](Self::pad_with).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If a mode other than `Constant` has to extend an empty axis, or the result is too large to
+    /// allocate.
     pub fn try_pad_with(
         &self,
         widths: impl FnMut(usize, usize) -> (usize, usize),
         mode: PadMode<T>,
     ) -> Result<Tensor<T, S::Erased>, Error> {
-        self.pad_on::<Serial, _>("pad_with", &Pad::from_fn(self.shape(), widths), mode)
+        self.pad_on::<Serial, _>("pad_with", &pad_from_fn(self.shape(), widths), mode)
     }
 
     /// A copy of the window of a [`size!`](crate::size) at `origin`, which may reach past the
@@ -160,7 +165,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// As [`crop_padded`](Self::crop_padded).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If a mode other than `Constant` has to extend an empty axis, or the window is too large.
     pub fn try_crop_padded<O: Shape>(
         &self,
         origin: impl PerAxis<S, isize>,
@@ -188,7 +193,8 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// ```
     ///
     /// # Panics
-    /// As there, and if the ranks differ.
+    /// If the ranks differ, a mode other than `Constant` has to extend an empty axis, or the window
+    /// ends past `isize::MAX`.
     #[track_caller]
     pub fn crop_padded_into<D: Shape>(
         &self,
@@ -204,7 +210,8 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// As [`crop_padded_into`](Self::crop_padded_into).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the ranks differ, a mode other than `Constant` has to extend an empty axis, or the window
+    /// ends past `isize::MAX`.
     pub fn try_crop_padded_into<D: Shape>(
         &self,
         target: &mut TensorRef<T, D>,
@@ -274,8 +281,9 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     }
 }
 
-/// Checks what [`Engine::pad`] asks of a window.
-fn check_window<'a, T: Element>(
+/// Checks that a window can be read with `mode`, as every kernel that pads requires, and returns
+/// what lies past the borders.
+pub fn check_window<'a, T: Element>(
     op: &'static str,
     source: &[usize],
     origin: &[isize],
@@ -338,10 +346,7 @@ pub fn segments<T>(
     mode: &PadMode<T>,
 ) -> Result<impl Iterator<Item = Segment>, Error> {
     check_axis(op, axis, window, mode)?;
-    let from = move |start| (start < window.len).then(|| window.segment(border(mode), start));
-    Ok(core::iter::successors(from(0), move |last| {
-        from(last.start + last.len)
-    }))
+    Ok(window.segments(border(mode)))
 }
 
 #[inline]

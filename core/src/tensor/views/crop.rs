@@ -1,7 +1,6 @@
 //! Windows and borders, as views.
 
 use crate::error::or_panic;
-use crate::shape::same_rank;
 use crate::tensor::any_view::{Viewable, part};
 use crate::{Error, Pad, PerAxis, Shape, Shrink, Size};
 
@@ -33,18 +32,14 @@ pub trait Crop: Viewable {
     /// As [`crop`](Self::crop).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the window reaches past an axis.
     #[inline]
     fn try_crop<O: Shape>(
         self,
         origin: impl PerAxis<Self::Shape>,
         size: Size<Self::Shape, O>,
     ) -> Result<Self::View<O>, Error> {
-        let origin = origin.values();
-        part(self, |layout| {
-            same_rank("crop", layout.rank(), origin.len())?;
-            layout.crop("crop", &size, |axis, _| origin[axis])
-        })
+        part(self, |layout| layout.crop(origin.values(), &size))
     }
 
     /// The window of a [`size!`](crate::size) in the middle. An odd position is left at the end.
@@ -66,12 +61,10 @@ pub trait Crop: Viewable {
     /// As [`center_crop`](Self::center_crop).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the window is larger than an axis.
     #[inline]
     fn try_center_crop<O: Shape>(self, size: Size<Self::Shape, O>) -> Result<Self::View<O>, Error> {
-        part(self, |layout| {
-            layout.crop("center_crop", &size, |_, room| room / 2)
-        })
+        part(self, |layout| layout.center_crop(&size))
     }
 
     /// Takes the widths of a [`pad!`](crate::pad) off each side: the inverse of padding.
@@ -95,7 +88,7 @@ pub trait Crop: Viewable {
     /// As [`trim`](Self::trim).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If a width is negative, or the two of an axis add up to more than its extent.
     #[inline]
     fn try_trim<O: Shape>(
         self,

@@ -1,13 +1,13 @@
 //! The same elements under other axes, as views.
 
 use crate::error::or_panic;
+use crate::shape::assert_same_count;
 use crate::shape::check::agree::UnitAxis;
-use crate::shape::{assert_same_count, same_extent};
 use crate::tensor::any_view::{Viewable, part};
 use crate::tensor::raw::Raw;
 use crate::{
     AxisOf, BroadcastsTo, Const, Dim, Error, IntoShape, MaybeNamed, MergeAxes, NewAxisOf,
-    Permutation, Shape, Span, SpliceAxis,
+    Permutation, Shape, SpliceAxis,
 };
 
 /// Reordering, adding, removing and regrouping axes. Each result is a view: [`Viewable`] says of
@@ -33,7 +33,7 @@ pub trait Reshape: Viewable {
     /// As [`permute`](Self::permute).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If an order that is known only at run time does not list each axis once.
     #[inline]
     fn try_permute<O: Shape>(
         self,
@@ -74,16 +74,10 @@ pub trait Reshape: Viewable {
     /// As [`flip`](Self::flip).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If there is no such axis.
     #[inline]
     fn try_flip(self, axis: impl AxisOf<Self::Shape>) -> Result<Self::View<Self::Shape>, Error> {
-        part(self, |layout| {
-            layout.narrow_axis(
-                "flip",
-                axis.position("flip", layout.rank())?,
-                Span::range(.., -1),
-            )
-        })
+        part(self, |layout| layout.flip(axis))
     }
 
     /// With a new axis of extent 1 at this position of the result.
@@ -105,17 +99,13 @@ pub trait Reshape: Viewable {
     /// As [`insert_axis`](Self::insert_axis).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the result has no such axis.
     #[inline]
     fn try_insert_axis<A: NewAxisOf<Self::Shape>>(
         self,
         axis: A,
     ) -> Result<Self::View<A::Inserted<Const<1>>>, Error> {
-        let op = "insert_axis";
-        part(self, |layout| {
-            let axis = axis.new_position(op, layout.rank() + 1)?;
-            layout.splice(op, axis..axis, &[1])
-        })
+        part(self, |layout| layout.insert_axis(axis))
     }
 
     /// Without an axis of extent 1.
@@ -140,7 +130,7 @@ pub trait Reshape: Viewable {
     /// As [`remove_axis`](Self::remove_axis).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If there is no such axis, or its extent is not 1.
     #[inline]
     fn try_remove_axis<A: AxisOf<Self::Shape>>(
         self,
@@ -149,12 +139,7 @@ pub trait Reshape: Viewable {
     where
         A::Picked: UnitAxis,
     {
-        let op = "remove_axis";
-        part(self, |layout| {
-            let axis = axis.position(op, layout.rank())?;
-            same_extent(op, axis, 1, layout.extents()[axis])?;
-            layout.index_axis(op, axis, 0)
-        })
+        part(self, |layout| layout.remove_axis(axis))
     }
 
     /// One axis as several, whose extents multiply to its own.
@@ -184,7 +169,8 @@ pub trait Reshape: Viewable {
     /// As [`split_axis`](Self::split_axis).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If there is no such axis, or the product differs. If all those extents are static, the
+    /// program does not build.
     #[inline]
     fn try_split_axis<A: SpliceAxis<Self::Shape, Z::Shape>, Z: IntoShape>(
         self,
@@ -216,19 +202,13 @@ pub trait Reshape: Viewable {
     /// As [`merge_axes`](Self::merge_axes).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If either axis is missing, or they do not follow on in memory and so would need a copy.
     #[inline]
     fn try_merge_axes<A: MergeAxes<Self::Shape>>(
         self,
         first: A,
     ) -> Result<Self::View<A::Merged>, Error> {
-        let op = "merge_axes";
-        part(self, |layout| {
-            let (extents, rank) = (layout.extents(), layout.rank());
-            let first = first.position(op, rank)?;
-            let second = AxisOf::<Self::Shape>::position(first + 1, op, rank)?;
-            layout.splice(op, first..second + 1, &[extents[first] * extents[second]])
-        })
+        part(self, |layout| layout.merge_axes(first))
     }
 
     /// The elements in row-major order, whatever the strides, under another shape.
@@ -256,7 +236,8 @@ pub trait Reshape: Viewable {
     /// As [`reshape`](Self::reshape).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If the number of elements differs, or no strides can do it and it would need a copy. If the
+    /// numbers differ and both shapes are static, the program does not build.
     #[inline]
     fn try_reshape<Z: IntoShape>(self, shape: Z) -> Result<Self::View<Z::Shape>, Error> {
         const { assert_same_count(Self::Shape::COUNT, Z::Shape::COUNT) };
@@ -285,7 +266,7 @@ pub trait Reshape: Viewable {
     /// As [`broadcast`](Self::broadcast).
     ///
     /// # Errors
-    /// Where that panics.
+    /// If an extent is neither 1 nor the new one, or the rank would fall.
     #[inline]
     fn try_broadcast<Z: IntoShape>(self, shape: Z) -> Result<Self::Shared<Z::Shape>, Error>
     where
@@ -300,26 +281,20 @@ pub trait Reshape: Viewable {
 
 impl<V: Viewable> Reshape for V {}
 
-/// The work of `split_axis`, without its check of static counts. See [`assert_same_count`].
+/// Does the work of `split_axis` and its twin. They compare the static counts themselves, for the
+/// reason given at [`assert_same_count`].
 #[inline]
 fn split<V: Viewable, A: SpliceAxis<V::Shape, Z::Shape>, Z: IntoShape>(
     whole: V,
     axis: A,
     into: Z,
 ) -> Result<V::View<A::Spliced>, Error> {
-    let op = "split_axis";
-    let parts = into.into_shape(op)?.extents();
-    part(whole, |layout| {
-        let axis = axis.position(op, layout.rank())?;
-        let product = parts
-            .iter()
-            .fold(1_usize, |product, &extent| product.saturating_mul(extent));
-        same_extent(op, axis, product, layout.extents()[axis])?;
-        layout.splice(op, axis..axis + 1, &parts)
-    })
+    let parts = into.into_shape("split_axis")?.extents();
+    part(whole, |layout| layout.split_axis(axis, &parts))
 }
 
-/// The work of `reshape`, without its check of static counts. See [`assert_same_count`].
+/// Does the work of `reshape` and its twin. They compare the static counts themselves, for the
+/// reason given at [`assert_same_count`].
 #[inline]
 fn reshaped<V: Viewable, Z: IntoShape>(whole: V, shape: Z) -> Result<V::View<Z::Shape>, Error> {
     let shape = shape.into_shape("reshape")?;

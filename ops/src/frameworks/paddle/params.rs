@@ -145,7 +145,7 @@ impl<'a> SliceParams<'a> {
     }
 
     #[inline]
-    pub(super) fn resolve(
+    pub(crate) fn resolve(
         &self,
         op: &'static str,
         extents: &[usize],
