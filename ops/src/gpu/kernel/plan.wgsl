@@ -1,0 +1,78 @@
+// The plan of one dispatch, as `Grid::encode` in `tiles.rs` writes it, and the offsets that it gives.
+//
+// Offsets are kept in a vec4: x is the target's, y the source's, z the channel, and w the distance
+// of a piece of a long row from the start of that row. They wrap, so a stride may be negative.
+
+// Positions of an axis that read the source by one linear rule.
+struct Segment {
+    start: u32,
+    first: u32,
+    step: u32,
+    is_constant: u32,
+}
+
+struct Axis {
+    strides: vec4<u32>,
+    segments: array<Segment, 3>,
+    extent: u32,
+    // The segments cover this many positions, and then repeat.
+    period: u32,
+}
+
+struct Grid {
+    start: vec4<u32>,
+    constant: vec2<u32>,
+    // Each of these three counts across and then down.
+    size: vec2<u32>,
+    tile: vec2<u32>,
+    tiles: vec2<u32>,
+    column_loops: u32,
+    loops: u32,
+    row_len: u32,
+    lanes: u32,
+    words_across: u32,
+    rows_at_once: u32,
+    // Whether every element is the constant.
+    is_constant: u32,
+    // This is 128 if the bytes to convert are signed, and otherwise 0.
+    bias: u32,
+}
+
+struct Plan {
+    grid: Grid,
+    axes: array<Axis, LOOPS>,
+    // The scale and the offset of each channel.
+    channels: array<vec2<f32>>,
+}
+
+// This is not a uniform buffer, because some drivers compile a shader again for new uniforms.
+@group(0) @binding(0) var<storage, read> plan: Plan;
+
+// Each thread reads `plan.grid` once, and keeps it in registers.
+var<private> grid: Grid;
+
+// The source offset that stands for the constant. No tensor is large enough to have it.
+const NOWHERE = 0xffffffffu;
+
+// The offsets at position `index` of the loops from `first` to `end`.
+fn locate(index: u32, first: u32, end: u32) -> vec4<u32> {
+    var offsets = grid.start;
+    var is_constant = grid.is_constant;
+    var rest = index;
+    for (var number = first; number < min(end, LOOPS); number++) {
+        let axis = &plan.axes[number];
+        let position = rest % axis.extent;
+        rest /= axis.extent;
+        var phase = position;
+        if phase >= axis.period {
+            phase %= axis.period;
+        }
+        let later = u32(phase >= axis.segments[1].start) + u32(phase >= axis.segments[2].start);
+        let segment = axis.segments[later];
+        let mapped = segment.first + (phase - segment.start) * segment.step;
+        offsets += vec4(position, mapped, mapped, position) * axis.strides;
+        is_constant |= segment.is_constant;
+    }
+    offsets.y = select(offsets.y, NOWHERE, is_constant != 0u);
+    return offsets;
+}

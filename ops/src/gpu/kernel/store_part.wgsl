@@ -1,0 +1,13 @@
+// Stores elements of one or two bytes, which WGSL can address only as parts of a word.
+
+@group(0) @binding(2) var<storage, read_write> words_out: array<atomic<u32>>;
+
+fn store(word: Word) {
+    if word.mask == 0xffffffffu {
+        atomicStore(&words_out[word.index], word.bits);
+    } else if word.mask != 0u {
+        // The other bytes of the word must stay as they are, or another thread is writing them.
+        atomicAnd(&words_out[word.index], ~word.mask);
+        atomicOr(&words_out[word.index], word.bits & word.mask);
+    }
+}

@@ -1,0 +1,54 @@
+//! Tensors on a graphics card, with the macros, the compile errors and the results of the CPU.
+//!
+//! ```
+//! use rankwise::{gpu::Gpu, prelude::*};
+//!
+//! let gpu = Gpu::new()?;
+//! let x = gpu.upload(&Tensor::from([[1_u8, 2, 3], [4, 5, 6]]))?;
+//! let padded = x.slice(t![::-1, 1..]).pad(pad![0, (0, 1)], PadMode::Edge);
+//! let back: Tensor<u8, shape![2, 3]> = padded.download()?;
+//! assert_eq!(back, Tensor::from([[5, 6, 6], [2, 3, 3]]));
+//! # Ok::<(), rankwise::gpu::GpuError>(())
+//! ```
+//!
+//! A [`Gpu`] is a device of [`wgpu`], on Vulkan, Metal or DirectX 12. A [`GpuTensor`] owns elements
+//! there, and a [`GpuView`] or a [`GpuViewMut`] borrows them. Elements have 1, 2, 4 or 8 bytes.
+//! Views cost the device nothing. Copies are queued, and only `download` waits for them.
+//!
+//! # When something goes wrong
+//!
+//! A mistake in the arguments panics at the caller's line, and the `try_` twin returns it as an
+//! [`Error`](crate::Error). Mixing the tensors of two devices is such a mistake.
+//!
+//! A failure of the device never panics. That is when it has no memory left, when it is lost, or
+//! when a result is beyond its limits. The failure *marks* the tensor that was to be written, and
+//! all that is later made from that one. [`download`](GpuTensor::download) and
+//! [`buffer`](GpuTensor::buffer) return the mark as a [`GpuError`].
+
+mod concat;
+mod copies;
+mod device;
+mod error;
+mod kernel;
+mod normalize;
+pub mod paddle;
+mod place;
+mod storage;
+mod tensor;
+mod transfer;
+mod views;
+
+/// What `download` asks of an element, since a shared buffer may hold any bytes.
+pub use bytemuck::CheckedBitPattern;
+pub use concat::{GpuParts, concat, try_concat};
+pub use device::Gpu;
+pub use error::{ErrorKind, GpuError};
+pub use normalize::{Level, Normalized};
+pub use tensor::{AsGpuView, AsGpuViewMut, GpuTensor, GpuView, GpuViewMut};
+/// The version of wgpu whose devices and buffers this module can share.
+pub use wgpu;
+
+mod sealed {
+    /// Closes a public trait to other crates.
+    pub trait Sealed {}
+}

@@ -1,0 +1,267 @@
+//! The tensor on a device, its two kinds of view, and what tells their shapes.
+
+use super::Gpu;
+use super::place::Place;
+use super::sealed::Sealed;
+use super::storage::Storage;
+use crate::__private::{assert_same_count, check_bytes, or_panic, reported_as, same_len};
+use crate::{AxisOf, DynRank, Error, Extents, IntoShape, SameShape, Shape};
+use core::{fmt, marker::PhantomData};
+
+/// A [`Tensor`](crate::Tensor) whose elements are on a [`Gpu`], in row-major order.
+///
+/// [`Gpu::upload`], [`Gpu::zeros`] and [`Gpu::from_buffer`] make one. The [module](super) says how
+/// a failure of the device is reported.
+pub struct GpuTensor<T, S: Shape> {
+    pub(super) storage: Storage,
+    pub(super) place: Place<S>,
+    pub(super) elements: PhantomData<T>,
+}
+
+/// A [`View`](crate::View) of a [`GpuTensor`]. It is `Copy`, and its own views live for `'a`.
+pub struct GpuView<'a, T, S: Shape> {
+    pub(super) storage: &'a Storage,
+    pub(super) place: Place<S>,
+    pub(super) elements: PhantomData<T>,
+}
+
+/// A [`ViewMut`](crate::ViewMut) of a [`GpuTensor`].
+///
+/// The methods that crop and reshape consume it, and give mutable views for all of `'a`. Call
+/// `view_mut()` first to keep it.
+pub struct GpuViewMut<'a, T, S: Shape> {
+    pub(super) storage: &'a mut Storage,
+    pub(super) place: Place<S>,
+    pub(super) elements: PhantomData<T>,
+}
+
+impl<T, S: Shape> Copy for GpuView<'_, T, S> {}
+impl<T, S: Shape> Clone for GpuView<'_, T, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, S: Shape> GpuTensor<T, S> {
+    /// A tensor of zeros, which is marked if the device has no room for it.
+    pub(super) fn allocate(op: &'static str, gpu: &Gpu, shape: S) -> Result<Self, Error> {
+        let (place, bytes) = Self::measure(op, shape)?;
+        Ok(Self::new(Storage::new(op, gpu, bytes), place))
+    }
+
+    /// The place of a tensor of `shape`, and its number of bytes.
+    pub(super) fn measure(op: &'static str, shape: S) -> Result<(Place<S>, usize), Error> {
+        let place = Place::whole(op, shape)?;
+        if !place.layout.is_empty() {
+            check_bytes(op, &shape.extents(), size_of::<T>())?;
+        }
+        Ok((place, place.layout.len() * size_of::<T>()))
+    }
+
+    /// As [`Tensor::into_reshaped`](crate::Tensor::into_reshaped).
+    ///
+    /// # Panics
+    /// If the number of elements differs. If both shapes are static, the program does not build.
+    #[track_caller]
+    pub fn into_reshaped<Z: IntoShape>(self, shape: Z) -> GpuTensor<T, Z::Shape> {
+        const { assert_same_count(S::COUNT, Z::Shape::COUNT) };
+        or_panic(self.reshaped(shape))
+    }
+
+    /// As [`into_reshaped`](Self::into_reshaped).
+    ///
+    /// # Errors
+    /// If the number of elements differs.
+    pub fn try_into_reshaped<Z: IntoShape>(
+        self,
+        shape: Z,
+    ) -> Result<GpuTensor<T, Z::Shape>, Error> {
+        const { assert_same_count(S::COUNT, Z::Shape::COUNT) };
+        self.reshaped(shape)
+    }
+
+    fn reshaped<Z: IntoShape>(self, shape: Z) -> Result<GpuTensor<T, Z::Shape>, Error> {
+        let op = "into_reshaped";
+        let place = Place::whole(op, shape.into_shape(op)?)?;
+        same_len(op, "elements", place.layout.len(), self.len())?;
+        Ok(GpuTensor::new(self.storage, place))
+    }
+}
+
+/// A [`GpuTensor`] or one of its views, or a reference to one, as an input to read.
+#[diagnostic::on_unimplemented(
+    message = "expected a tensor or a view on a GPU, found `{Self}`",
+    label = "not on a GPU",
+    note = "`Gpu::upload` copies a tensor to the device"
+)]
+pub trait AsGpuView: Sealed {
+    /// The type of the elements.
+    type Elem;
+    /// The shape.
+    type Shape: Shape;
+
+    /// Borrows the elements.
+    fn as_view(&self) -> GpuView<'_, Self::Elem, Self::Shape>;
+}
+
+/// A [`GpuTensor`] or a [`GpuViewMut`], as a target to write.
+#[diagnostic::on_unimplemented(
+    message = "expected a tensor or a mutable view on a GPU, found `{Self}`",
+    label = "a shader cannot write this"
+)]
+pub trait AsGpuViewMut: AsGpuView {
+    /// Borrows the elements to change them.
+    fn as_view_mut(&mut self) -> GpuViewMut<'_, Self::Elem, Self::Shape>;
+}
+
+impl<A: AsGpuView> Sealed for &A {}
+#[diagnostic::do_not_recommend]
+impl<A: AsGpuView> AsGpuView for &A {
+    type Elem = A::Elem;
+    type Shape = A::Shape;
+
+    fn as_view(&self) -> GpuView<'_, A::Elem, A::Shape> {
+        (**self).as_view()
+    }
+}
+
+/// What all three types have. `$storage` is how one holds its memory, and `$borrow` is how long a
+/// shared view of it lives.
+macro_rules! common {
+    ($($kind:ident<$($a:lifetime)?> holds $storage:ty, lends for $borrow:lifetime;)*) => {$(
+        impl<$($a,)? T, S: Shape> $kind<$($a,)? T, S> {
+            pub(super) fn new(storage: $storage, place: Place<S>) -> Self {
+                Self { storage, place, elements: PhantomData }
+            }
+
+            /// The device that has the elements.
+            pub fn gpu(&self) -> &Gpu {
+                &self.storage.gpu
+            }
+
+            /// The shape, as a value of its type.
+            pub fn shape(&self) -> S {
+                self.place.layout.shape()
+            }
+
+            /// The extent of each axis.
+            pub fn extents(&self) -> Extents<S> {
+                self.shape().extents()
+            }
+
+            /// The extent of one axis.
+            ///
+            /// # Panics
+            /// If there is no such axis. `extents().get(axis)` does not panic.
+            #[track_caller]
+            pub fn extent(&self, axis: impl AxisOf<S>) -> usize {
+                self.extents()[or_panic(axis.position("extent", self.rank()))]
+            }
+
+            /// The distance in elements between neighbours on each axis.
+            pub fn strides(&self) -> &[isize] {
+                self.place.layout.strides()
+            }
+
+            /// The number of axes.
+            pub fn rank(&self) -> usize {
+                self.place.layout.rank()
+            }
+
+            /// The number of elements.
+            pub fn len(&self) -> usize {
+                self.place.layout.len()
+            }
+
+            /// Whether some extent is 0.
+            pub fn is_empty(&self) -> bool {
+                self.place.layout.is_empty()
+            }
+
+            /// Borrows the elements.
+            pub fn view(&self) -> GpuView<$borrow, T, S> {
+                GpuView::new(&self.storage, self.place)
+            }
+
+            /// Forgets the static extents, and keeps the rank and any names.
+            pub fn erase(self) -> $kind<$($a,)? T, S::Erased> {
+                $kind::new(self.storage, self.place.forget())
+            }
+
+            /// Forgets the rank too.
+            pub fn into_dyn(self) -> $kind<$($a,)? T, DynRank> {
+                $kind::new(self.storage, self.place.forget())
+            }
+
+            /// As [`Tensor::into_shape`](crate::Tensor::into_shape).
+            ///
+            /// # Panics
+            /// If a rank or an extent that only `O` knows differs.
+            #[track_caller]
+            pub fn into_shape<O: Shape + SameShape<S>>(self) -> $kind<$($a,)? T, O> {
+                or_panic(self.try_into_shape().map_err(reported_as("into_shape")))
+            }
+
+            /// Checks the extents against the shape `O`, and takes on that type with its names.
+            ///
+            /// # Errors
+            /// If the rank or a static extent differs.
+            pub fn try_into_shape<O: Shape>(self) -> Result<$kind<$($a,)? T, O>, Error> {
+                let place = self.place.part(|layout| layout.cast("try_into_shape"))?;
+                Ok($kind::new(self.storage, place))
+            }
+        }
+
+        impl<$($a,)? T, S: Shape> Sealed for $kind<$($a,)? T, S> {}
+        #[diagnostic::do_not_recommend]
+        impl<$($a,)? T, S: Shape> AsGpuView for $kind<$($a,)? T, S> {
+            type Elem = T;
+            type Shape = S;
+
+            fn as_view(&self) -> GpuView<'_, T, S> {
+                self.view()
+            }
+        }
+
+        /// Shows the extents and any mark. The elements would have to be downloaded.
+        impl<$($a,)? T, S: Shape> fmt::Debug for $kind<$($a,)? T, S> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($kind))
+                    .field("extents", &self.extents())
+                    .field("failure", &self.storage.buffer.as_ref().err())
+                    .finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+common! {
+    GpuTensor<> holds Storage, lends for '_;
+    GpuView<'a> holds &'a Storage, lends for 'a;
+    GpuViewMut<'a> holds &'a mut Storage, lends for '_;
+}
+
+macro_rules! mutable {
+    ($($kind:ty),*) => {$(
+        impl<T, S: Shape> $kind {
+            /// Borrows the elements to change them.
+            pub fn view_mut(&mut self) -> GpuViewMut<'_, T, S> {
+                GpuViewMut::new(&mut self.storage, self.place)
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<T, S: Shape> AsGpuViewMut for $kind {
+            fn as_view_mut(&mut self) -> GpuViewMut<'_, T, S> {
+                self.view_mut()
+            }
+        }
+    )*};
+}
+mutable!(GpuTensor<T, S>, GpuViewMut<'_, T, S>);
+
+impl<'a, T, S: Shape> GpuViewMut<'a, T, S> {
+    /// Gives up the right to write, and keeps the elements for all of `'a`.
+    pub fn into_view(self) -> GpuView<'a, T, S> {
+        GpuView::new(self.storage, self.place)
+    }
+}
