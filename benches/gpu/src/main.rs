@@ -1,0 +1,123 @@
+//! Times the scoreboard's copies and pads on a GPU, beside a plain copy and PyTorch.
+//!
+//! `cargo run --release -p rankwise-gpu-benches [-- --megabytes N] [--no-peer] [NAME..]`
+//!
+//! `PYTHON` names an interpreter that has NumPy and PyTorch, if `python3` does not. With names, only
+//! the rows that contain one of them run. A wrong result stops the program.
+
+mod jobs;
+mod peer;
+mod race;
+mod timer;
+
+use peer::Peer;
+use race::{Race, Times};
+use std::process::ExitCode;
+use timer::Timer;
+
+type Failure = Box<dyn std::error::Error>;
+
+struct Options {
+    /// The size that each output is batched to.
+    megabytes: u32,
+    has_peer: bool,
+    names: Vec<String>,
+}
+
+fn options() -> Result<Options, Failure> {
+    let (mut megabytes, mut has_peer, mut names) = (100, true, Vec::new());
+    let mut arguments = std::env::args().skip(1);
+    while let Some(argument) = arguments.next() {
+        match &*argument {
+            "--megabytes" => {
+                let number = arguments.next().and_then(|number| number.parse().ok());
+                megabytes = number.ok_or("--megabytes needs a whole number")?;
+            }
+            "--no-peer" => has_peer = false,
+            name if jobs::all().iter().any(|job| job.name().contains(name)) => names.push(argument),
+            _ => return Err(format!("`{argument}` is no option and matches no row").into()),
+        }
+    }
+    Ok(Options {
+        megabytes,
+        has_peer,
+        names,
+    })
+}
+
+fn run(options: Options) -> Result<(), Failure> {
+    let timer = Timer::open()?;
+    println!("rankwise runs on {}.", timer.name());
+    let peer = options
+        .has_peer
+        .then(|| Peer::start(timer.is_software()))
+        .transpose()?;
+    if let Some(peer) = &peer {
+        println!("PyTorch runs on {}.", peer.name());
+    }
+    if timer.is_software() {
+        println!("This device is software, so the times say nothing about a GPU.");
+    } else if cfg!(debug_assertions) {
+        println!("This is a debug build, which may not keep the device busy: add --release.");
+    }
+
+    let bytes = options.megabytes as usize * 1_000_000;
+    let mut race = Race { timer, peer, bytes };
+    let is_chosen = |name: &str| {
+        options.names.is_empty() || options.names.iter().any(|part| name.contains(part))
+    };
+    println!("\n| Workload       |   Output |      Limit | rankwise |  PyTorch |");
+    println!("|----------------|---------:|-----------:|---------:|---------:|");
+    let mut rows = Vec::new();
+    for job in jobs::all().iter().filter(|job| is_chosen(job.name())) {
+        let name = job.name();
+        let times = job
+            .run(&mut race)
+            .map_err(|error| format!("{name}: {error}"))?;
+        let peer = times
+            .peer
+            .map_or(String::new(), |peer| format!("{:.2}", peer / times.limit));
+        let (megabytes, limit) = (times.bytes as f64 / 1e6, times.limit * 1e6);
+        let ours = times.ours / times.limit;
+        println!(
+            "| {name:<14} | {megabytes:>5.1} MB | {limit:>7.1} µs | {ours:>8.2} | {peer:>8} |"
+        );
+        rows.push((name, times));
+    }
+    summarize(&rows);
+    Ok(())
+}
+
+fn summarize(rows: &[(&str, Times)]) {
+    let logarithms = rows
+        .iter()
+        .map(|(_, times)| (times.ours / times.limit).ln());
+    let mean = (logarithms.sum::<f64>() / rows.len() as f64).exp();
+    println!("\nrankwise takes {mean:.2}× the limit on geometric mean. The target is 1.25×.");
+    for (name, times) in rows {
+        if times.peer.is_some_and(|peer| peer < times.ours) {
+            println!("PyTorch is faster on {name}.");
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let outcome = options()
+        .and_then(run)
+        .inspect_err(|error| eprintln!("{error}"));
+    outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// The other rows differ only in their data, and take too long on a software device.
+#[test]
+fn a_copy_a_pad_and_a_conversion_are_checked_and_timed() {
+    let names = ["trim-rank-6", "pad-short-rows", "preprocess"]
+        .map(String::from)
+        .into();
+    run(Options {
+        megabytes: 0,
+        has_peer: false,
+        names,
+    })
+    .unwrap();
+}
