@@ -2,7 +2,11 @@
 //! The padded picture goes to `letterbox.png`.
 //!
 //! `cargo run --release --example letterbox [PHOTO]`
+//!
+//! With `--features gpu -- --gpu`, the padding and the normalizing run on a graphics card.
 
+#[cfg(feature = "gpu")]
+mod gpu;
 mod photo;
 #[cfg(test)]
 mod tests;
@@ -15,19 +19,25 @@ const PICTURE: &str = "letterbox.png";
 
 // ANCHOR: recipe
 type Boxed = Tensor<u8, shape![640, 640, 3]>;
+type Batch = Tensor<f32, shape![1, 3, 640, 640]>;
 
-fn letterbox(photo: View<u8, shape![_, _, 3]>) -> Boxed {
+const GREY: u8 = 114;
+
+fn fitted(photo: View<u8, shape![_, _, 3]>) -> [usize; 2] {
     let (height, width, _) = photo.shape();
     let scale = 640.0 / height.max(width) as f64;
-    let [height, width] =
-        [height, width].map(|side| (side as f64 * scale).round_ties_even().max(1.0) as usize);
-    let mut canvas = Tensor::full(shape![640, 640, 3], 114);
+    [height, width].map(|side| (side as f64 * scale).round_ties_even().max(1.0) as usize)
+}
+
+fn letterbox(photo: View<u8, shape![_, _, 3]>) -> Boxed {
+    let [height, width] = fitted(photo);
+    let mut canvas = Tensor::full(shape![640, 640, 3], GREY);
     let mut middle = canvas.view_mut().center_crop(size![height, width, _]);
     photo.resize_into(&mut middle, Filter::Bilinear);
     canvas
 }
 
-fn normalize(image: &Boxed) -> Tensor<f32, shape![1, 3, 640, 640]> {
+fn normalize(image: &Boxed) -> Batch {
     let batch = image.permute(axes![2, 0, 1]).insert_axis(Axis::<0>);
     batch.map(|level| f32::from(level) / 255.0)
 }
@@ -42,8 +52,23 @@ fn step<V: AsView>(name: &str, run: impl FnOnce() -> V) -> V {
     result
 }
 
+fn prepare(photo: View<u8, shape![_, _, 3]>, on_gpu: bool) -> Result<(Boxed, Batch), String> {
+    if on_gpu {
+        #[cfg(feature = "gpu")]
+        return gpu::prepare(photo).map_err(|error| error.to_string());
+        #[cfg(not(feature = "gpu"))]
+        return Err("--gpu needs a build with `--features gpu`".into());
+    }
+    let boxed = step("scale and pad", || letterbox(photo));
+    let batch = step("NCHW f32 batch", || normalize(&boxed));
+    Ok((boxed, batch))
+}
+
 fn run() -> Result<(), String> {
-    let photo = match &std::env::args_os().skip(1).collect::<Vec<_>>()[..] {
+    let (flags, paths): (Vec<_>, Vec<_>) = std::env::args_os()
+        .skip(1)
+        .partition(|text| text == "--gpu");
+    let photo = match &paths[..] {
         [] => photo::test_card(),
         [path] => {
             let path = Path::new(path);
@@ -52,8 +77,7 @@ fn run() -> Result<(), String> {
         _ => return Err("expected at most one argument, a JPEG or PNG file".into()),
     };
     let photo = step("photo", || photo.view());
-    let boxed = step("scale and pad", || letterbox(photo));
-    let batch = step("NCHW f32 batch", || normalize(&boxed));
+    let (boxed, batch) = prepare(photo, !flags.is_empty())?;
     println!(
         "the batch runs from {:.3} to {:.3}",
         batch.min(),
