@@ -40,6 +40,10 @@ mod generic {}
 #[doc = include_str!("src/getting-started.md")]
 mod getting_started {}
 
+#[cfg(all(doctest, feature = "gpu"))]
+#[doc = include_str!("src/gpu.md")]
+mod gpu {}
+
 #[cfg(doctest)]
 #[doc = include_str!("src/guarantees.md")]
 mod guarantees {}
