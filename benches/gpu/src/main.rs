@@ -84,7 +84,9 @@ fn run(options: Options) -> Result<(), Failure> {
         );
         rows.push((name, times));
     }
-    summarize(&rows);
+    if !race.timer.is_software() {
+        summarize(&rows);
+    }
     Ok(())
 }
 
@@ -108,7 +110,7 @@ fn main() -> ExitCode {
     outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-/// The other rows differ only in their data, and take too long on a software device.
+/// Three rows are enough to test the program, and all of them take long in a debug build.
 #[test]
 fn a_copy_a_pad_and_a_conversion_are_checked_and_timed() {
     let names = ["trim-rank-6", "pad-short-rows", "preprocess"]

@@ -74,7 +74,7 @@ fn run() -> Result<(), String> {
             let path = Path::new(path);
             photo::read(path).map_err(|error| format!("cannot read {path:?}: {error}"))?
         }
-        _ => return Err("expected at most one argument, a JPEG or PNG file".into()),
+        _ => return Err("expected at most one JPEG or PNG file, and no option but --gpu".into()),
     };
     let photo = step("photo", || photo.view());
     let (boxed, batch) = prepare(photo, !flags.is_empty())?;
