@@ -1,0 +1,88 @@
+//! Decodes only a part of a chunk, where its codecs allow that and it saves time.
+
+use super::Error;
+use super::block::Block;
+use super::chunk::{ChunkCodec, codec_error, one_thread};
+use super::file::File;
+use crate::__private::Positions;
+use alloc::{sync::Arc, vec::Vec};
+use zarrs::array::codec::bytes_to_bytes::blosc::{blosc_typesize, blosc_validate};
+use zarrs::array::codec::{BloscCodec, BytesCodec};
+use zarrs::array::{ArrayToBytesCodecTraits, CodecChain};
+
+/// A way to store chunks from which zarrs can take a part. A checksum rules that out, because only
+/// all of a chunk can be checked against it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Seekable {
+    Uncompressed,
+    Blosc,
+}
+
+impl Seekable {
+    pub(super) fn of(codecs: &CodecChain) -> Option<Self> {
+        let holds_elements = codecs.array_to_array_codecs().is_empty()
+            && codecs.array_to_bytes_codec().as_any().is::<BytesCodec>();
+        match codecs.bytes_to_bytes_codecs() {
+            [] if holds_elements => Some(Self::Uncompressed),
+            [codec] if holds_elements && codec.as_any().is::<BloscCodec>() => Some(Self::Blosc),
+            _ => None,
+        }
+    }
+
+    /// One more stretch of a chunk takes about as long as this many more bytes. It costs a system
+    /// call, or the decoding of one of Blosc's own blocks.
+    fn stretch_cost(self) -> usize {
+        match self {
+            Self::Uncompressed => 4 << 10,
+            Self::Blosc => 256 << 10,
+        }
+    }
+}
+
+impl ChunkCodec {
+    /// The part of a chunk to decode for `runs`, or `None` if that should be all of it.
+    pub(super) fn excerpt(&self, runs: &[Positions]) -> Option<Block<'_>> {
+        let (stretch_cost, size) = (self.seekable?.stretch_cost(), self.fill_value.size());
+        // Each candidate fits the runs tightly on one more axis, from the outermost on. So it has
+        // fewer elements than the last, but they lie in more stretches.
+        let (mut cell, mut stretches) = (self.extents.clone(), 1);
+        let candidates = self.order.iter().map(|&axis| {
+            cell[axis] = 1;
+            let block = Block::around(runs, &cell, &self.order);
+            let cost = (stretch_cost.saturating_mul(stretches)).saturating_add(block.len() * size);
+            stretches *= block.runs[axis].len;
+            (cost, block)
+        });
+        let (cost, block) = candidates.min_by_key(|(cost, _)| *cost)?;
+        (cost < self.byte_len() / 4 * 3).then_some(block)
+    }
+
+    /// The bytes of the elements of `excerpt`. It is `None` if `chunk` does not look as it should,
+    /// which zarrs checks only when it decodes all of it.
+    pub(super) fn decode_excerpt(
+        &self,
+        chunk: &File,
+        excerpt: &Block,
+    ) -> Result<Option<Vec<u8>>, Error> {
+        let mut chunk = chunk.clone();
+        let is_regular = if self.seekable == Some(Seekable::Blosc) {
+            let bytes = chunk.bytes()?;
+            chunk = bytes.clone().into();
+            blosc_validate(&bytes) == Some(self.byte_len())
+                && blosc_typesize(&bytes).is_some_and(|n| self.fill_value.size().is_multiple_of(n))
+        } else {
+            chunk.size() == self.byte_len() as u64
+        };
+        if !is_regular {
+            return Ok(None);
+        }
+        let (shape, options) = (&self.stored_shape, &one_thread());
+        let (data_type, fill_value) = (&self.data_type, &self.fill_value);
+        let decoder = (self.codecs.clone())
+            .partial_decoder(Arc::new(chunk), shape, data_type, fill_value, options)
+            .map_err(codec_error)?;
+        (decoder.partial_decode(&excerpt.within(&self.extents), options))
+            .and_then(|bytes| Ok(Some(bytes.into_fixed()?.into_owned())))
+            .map_err(codec_error)
+    }
+}

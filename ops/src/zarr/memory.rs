@@ -1,0 +1,31 @@
+//! Refuses a result that the machine cannot hold.
+
+use crate::__private::{check_bytes, zeros};
+use crate::{AnyElement, Error, Shape, Tensor};
+use std::sync::LazyLock;
+use sysinfo::System;
+
+/// A tensor of zeros, unless it is larger than all the memory that there is. The allocator alone may
+/// grant more than that, and the process would then be killed in the middle of a long read.
+pub(super) fn allocate<T: AnyElement, S: Shape>(
+    op: &'static str,
+    shape: S,
+) -> Result<Tensor<T, S>, Error> {
+    let size = size_of::<T>();
+    check_bytes(op, &shape.extents(), size)?;
+    let len: usize = shape.extents().iter().product();
+    if MEMORY.is_some_and(|memory| (len * size) as u64 > memory) {
+        return Err(Error::OutOfMemory { op, len, size });
+    }
+    zeros(op, shape)
+}
+
+/// The bytes of memory and swap, within the limit of the container if there is one. It is `None` if
+/// the system does not tell.
+static MEMORY: LazyLock<Option<u64>> = LazyLock::new(|| {
+    let mut system = System::new().ok()?;
+    system.refresh_memory();
+    let container = system.cgroup_limits().map(|limits| limits.total_memory);
+    let memory = container.unwrap_or(system.total_memory());
+    (memory > 0).then(|| memory.saturating_add(system.total_swap()))
+});
