@@ -67,3 +67,7 @@ mod shapes {}
 #[cfg(doctest)]
 #[doc = include_str!("src/slicing.md")]
 mod slicing {}
+
+#[cfg(all(doctest, feature = "zarr"))]
+#[doc = include_str!("src/zarr.md")]
+mod zarr {}
