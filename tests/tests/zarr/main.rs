@@ -1,0 +1,12 @@
+//! Zarr arrays, beside tensors, zarr-python and real servers. `.ci/zarr` runs these tests, with the
+//! Python and the S3 server that they need.
+
+mod arguments;
+mod damage;
+mod http;
+mod python;
+mod s3;
+mod slices;
+mod support;
+mod touched;
+mod volume;

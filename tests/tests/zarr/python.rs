@@ -1,0 +1,162 @@
+//! Arrays pass both ways between rankwise and zarr-python.
+
+use crate::damage::assert_damaged;
+use crate::support::{Grid, assert_fault, numbered, python, succeeds};
+use half::f16;
+use rankwise::zarr::{self, Array, Compression, ErrorKind, Format};
+use rankwise::{AnyElement, ElementType, npy, prelude::*};
+use std::{fs, path::Path};
+
+fn exchange(command: &str, folder: &Path) {
+    succeeds(&mut python("exchange.py", &[command.as_ref(), folder]));
+}
+
+/// Compares bytes, so that a NaN equals itself.
+#[track_caller]
+fn assert_same<T: AnyElement>(found: Tensor<T, DynRank>, expected: View<T, DynRank>, path: &Path) {
+    let bytes = |elements: Vec<T>| bytemuck::cast_slice::<T, u8>(&elements).to_vec();
+    assert_eq!(found.extents(), expected.extents(), "{path:?}");
+    assert!(
+        bytes(found.into_vec()) == bytes(expected.to_vec()),
+        "{path:?}"
+    );
+}
+
+/// Reads the array in several ways, and then changes both it and the `.npy` file beside it.
+fn read_and_change<T: AnyElement>(path: &Path) {
+    let mut array = Array::<T, DynRank>::open(path).unwrap();
+    let mut expected: Tensor<T, DynRank> = npy::load(path.with_extension("npy")).unwrap();
+    // The thin slices fetch only parts of a chunk that is not compressed.
+    let slices = [
+        "...",
+        "::-2, 5::3, ::-7",
+        "10:12",
+        ":, 9",
+        "..., 9",
+        "9::3, 4:8:3, 1:4",
+        "12, 5, 6",
+    ];
+    for text in slices {
+        let slice = text.parse().unwrap();
+        if let Ok(part) = expected.try_slice(slice) {
+            assert_same(array.read(slice).unwrap(), part, path);
+        }
+    }
+    let slice = if expected.rank() == 0 {
+        "..."
+    } else {
+        "5:18:2, 60:, ::-3"
+    };
+    let slice = slice.parse().unwrap();
+    let mut part = expected.slice_mut(slice);
+    let values = Tensor::from_vec(
+        (0..part.len()).map(|n| (n % 100) as u8).collect(),
+        part.shape(),
+    );
+    part.assign(&values.unwrap().cast());
+    array.write(slice, &part).unwrap();
+    npy::save(path.with_extension("npy"), &expected).unwrap();
+}
+
+#[test]
+fn what_zarr_python_writes_is_read_and_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    exchange("write", folder.path());
+    let paths = fs::read_dir(&folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let arrays = Vec::from_iter(paths.filter(|path| path.is_dir()));
+    assert!(arrays.len() > 60);
+    for path in &arrays {
+        match zarr::element_type(path).unwrap() {
+            ElementType::Bool => read_and_change::<bool>(path),
+            ElementType::U8 => read_and_change::<u8>(path),
+            ElementType::U16 => read_and_change::<u16>(path),
+            ElementType::U32 => read_and_change::<u32>(path),
+            ElementType::U64 => read_and_change::<u64>(path),
+            ElementType::I8 => read_and_change::<i8>(path),
+            ElementType::I16 => read_and_change::<i16>(path),
+            ElementType::I32 => read_and_change::<i32>(path),
+            ElementType::I64 => read_and_change::<i64>(path),
+            ElementType::F16 => read_and_change::<f16>(path),
+            ElementType::F32 => read_and_change::<f32>(path),
+            ElementType::F64 => read_and_change::<f64>(path),
+            other => panic!("the script writes no {other}"),
+        }
+    }
+    exchange("check", folder.path());
+}
+
+/// Makes an array in each format, and a `.npy` file of what it should hold.
+fn create_each<T: AnyElement>(folder: &Path, fill_value: T) {
+    use Compression::{Blosc, Gzip, Zstd};
+    let part = Tensor2::from_fn([25, 40], |[y, x]| (y * x % 100) as u8).cast::<T>();
+    let mut expected = Tensor2::full([50, 45], fill_value);
+    expected.slice_mut(t![20..45, ..40]).assign(&part);
+    for compression in [Compression::None, Zstd(1), Blosc(5), Gzip(1)] {
+        let chunked = Format::new([16, 16])
+            .compression(compression)
+            .fill_value(fill_value);
+        for (grid, format) in [
+            ("shards", chunked.clone().shards([32, 48])),
+            ("chunks", chunked),
+        ] {
+            let path = folder.join(format!("{}_{compression:?}_{grid}.zarr", T::TYPE));
+            let mut array = Array::<T, Rank<2>>::create(&path, [50, 45], format).unwrap();
+            array.write(t![20..45, ..40], &part).unwrap();
+            npy::save(path.with_extension("npy"), &expected).unwrap();
+        }
+    }
+}
+
+#[test]
+fn zarr_python_reads_what_is_created() {
+    let folder = tempfile::tempdir().unwrap();
+    create_each(folder.path(), true);
+    create_each(folder.path(), -3_i8);
+    create_each(folder.path(), u64::MAX);
+    create_each(folder.path(), f16::NEG_INFINITY);
+    create_each(folder.path(), 0.1_f32);
+    create_each(folder.path(), f64::NAN);
+    exchange("check", folder.path());
+}
+
+#[test]
+fn groups_foreign_arrays_and_truncated_chunks_are_told_apart() {
+    let folder = tempfile::tempdir().unwrap();
+    exchange("write_unusual", folder.path());
+    let refused = |name: &str, kind, cause| {
+        let path = folder.path().join(name);
+        assert_fault(Grid::open(&path), (&path, None), kind, cause);
+    };
+    for version in ["v2", "v3"] {
+        let array = Grid::open(folder.path().join(version).join("inner/numbered")).unwrap();
+        assert_eq!(array.read(t![..]).unwrap(), numbered());
+        refused(version, ErrorKind::Mismatch, "a group, not an array");
+        refused(
+            &format!("{version}/complex"),
+            ErrorKind::Unsupported,
+            "complex64",
+        );
+    }
+    refused("unknown", ErrorKind::Unsupported, "lzma");
+
+    // These have no checksums, and the shard's index survives at its start.
+    for name in ["plain", "zstd", "blosc", "shards"] {
+        let path = folder.path().join(name);
+        let (chunk, array) = (path.join("c/1/0"), Grid::open(&path).unwrap());
+        let whole = fs::read(&chunk).unwrap();
+        for kept in [0, whole.len() / 2, whole.len() - 1] {
+            fs::write(&chunk, &whole[..kept]).unwrap();
+            assert_damaged(&path);
+            // The first element is still in the file.
+            let first = array.read(t![100, 0]);
+            assert_fault(
+                first,
+                (&path, Some("c/1/0")),
+                ErrorKind::Malformed,
+                "truncated",
+            );
+        }
+    }
+}
