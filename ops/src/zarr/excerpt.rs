@@ -8,7 +8,7 @@ use crate::__private::Positions;
 use alloc::{sync::Arc, vec::Vec};
 use zarrs::array::codec::bytes_to_bytes::blosc::{blosc_typesize, blosc_validate};
 use zarrs::array::codec::{BloscCodec, BytesCodec};
-use zarrs::array::{ArrayToBytesCodecTraits, CodecChain};
+use zarrs::array::{BytesPartialDecoderTraits, BytesRepresentation, CodecChain};
 
 /// A way to store chunks from which zarrs can take a part. A checksum rules that out, because only
 /// all of a chunk can be checked against it.
@@ -77,12 +77,23 @@ impl ChunkCodec {
             return Ok(None);
         }
         let (shape, options) = (&self.stored_shape, &one_thread());
-        let (data_type, fill_value) = (&self.data_type, &self.fill_value);
-        let decoder = (self.codecs.clone())
-            .partial_decoder(Arc::new(chunk), shape, data_type, fill_value, options)
-            .map_err(codec_error)?;
-        (decoder.partial_decode(&excerpt.within(&self.extents), options))
-            .and_then(|bytes| Ok(Some(bytes.into_fixed()?.into_owned())))
-            .map_err(codec_error)
+        let decode = || {
+            // The codecs are chained here, because their own chain would decode all that Blosc holds.
+            let mut input: Arc<dyn BytesPartialDecoderTraits> = Arc::new(chunk);
+            if let [blosc] = self.codecs.bytes_to_bytes_codecs() {
+                let decoded = BytesRepresentation::FixedSize(self.byte_len() as u64);
+                input = blosc.clone().partial_decoder(input, &decoded, options)?;
+            }
+            let decoder = (self.codecs.array_to_bytes_codec().clone()).partial_decoder(
+                input,
+                shape,
+                &self.data_type,
+                &self.fill_value,
+                options,
+            )?;
+            let bytes = decoder.partial_decode(&excerpt.within(&self.extents), options)?;
+            Ok(Some(bytes.into_fixed()?.into_owned()))
+        };
+        decode().map_err(codec_error)
     }
 }

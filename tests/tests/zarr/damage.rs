@@ -103,3 +103,43 @@ fn a_file_that_cannot_be_read_or_replaced_is_an_error() {
     // The failed write has removed its temporary file.
     assert_eq!(fs::read_dir(folder.path().join("c/1")).unwrap().count(), 2);
 }
+
+#[test]
+fn a_folder_that_cannot_be_entered_is_not_taken_for_missing_files() {
+    for format in formats() {
+        let folder = tempfile::tempdir().unwrap();
+        let array = numbered_at(&folder, format);
+        let row = folder.path().join("c/1");
+        fs::remove_dir_all(&row).unwrap();
+        fs::write(&row, "a file in place of the folder").unwrap();
+        let element = array.read(t![100, 0]);
+        assert_fault(element, (&folder, Some(KEY)), ErrorKind::Io, "directory");
+    }
+}
+
+#[test]
+fn a_write_to_a_shard_leaves_the_chunks_beyond_its_box_as_they_are() {
+    let folder = tempfile::tempdir().unwrap();
+    let format = Format::new([50, 128]).shards([100, 128]);
+    let mut array = numbered_at(&folder, format.compression(Compression::None));
+    // The shard's first chunk begins with this element, wherever in the file that chunk lies.
+    let (path, first) = (folder.path().join(KEY), numbered()[[100, 0]].to_le_bytes());
+    let mut shard = fs::read(&path).unwrap();
+    let start = if shard[..2] == first {
+        0
+    } else {
+        50 * 128 * 2 + 4
+    };
+    shard[start] ^= 1;
+    fs::write(&path, shard).unwrap();
+
+    array.write(t![150, 0], &View::scalar(&1)).unwrap();
+    assert_eq!(array.read(t![150, 0]).unwrap()[[]], 1);
+    let damaged = array.read(t![100, 0]);
+    assert_fault(
+        damaged,
+        (&folder, Some(KEY)),
+        ErrorKind::Malformed,
+        "checksum",
+    );
+}

@@ -21,7 +21,9 @@ from zarr.codecs import (
 
 Options = dict[str, Any]
 SHAPE, CHUNKS, SHARDS = (21, 70, 150), (8, 64, 64), (16, 64, 128)
-TYPES = "? u1 u2 u4 u8 i1 i2 i4 i8 f2 f4 f8".split()
+TYPES = ["?", "u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f2", "f4", "f8"]
+# Only a large chunk of Blosc is decoded in part.
+LARGE = (32, 80, 160)
 BIG = BytesCodec(endian="big")
 ROTATED = [TransposeCodec(order=(1, 2, 0))]
 
@@ -32,6 +34,13 @@ VERSION_2: dict[str, Options] = {
     "blosc_zstd": {"compressors": numcodecs.Blosc("zstd", 3, 2)},
     "blosc_zlib": {"compressors": numcodecs.Blosc("zlib", 3, 0)},
     "blosc_auto": {"compressors": numcodecs.Blosc("blosclz", 3, -1)},
+    "blosc_large": {"compressors": numcodecs.Blosc(), "chunks": LARGE},
+    "blosc_large_fortran_big": {
+        "compressors": numcodecs.Blosc(),
+        "chunks": LARGE,
+        "order": "F",
+        "dtype": ">i4",
+    },
     "zstd_checked": {"compressors": numcodecs.Zstd(3, checksum=True)},
     "gzip": {"compressors": numcodecs.GZip()},
     "zlib": {"compressors": numcodecs.Zlib()},
@@ -57,6 +66,12 @@ VERSION_3: dict[str, Options] = {
     "named": {"dimension_names": ["z", "y", "x"]},
     "shards": {"shards": SHARDS},
     "shards_blosc": {"shards": SHARDS, "compressors": BloscCodec()},
+    "shards_blosc_large": {
+        "shape": (40, 70, 150),
+        "chunks": LARGE,
+        "shards": (64, 80, 160),
+        "compressors": BloscCodec(),
+    },
     "shards_plain_rotated_big": {
         "shards": SHARDS,
         "compressors": None,
@@ -113,6 +128,8 @@ def write_unusual(folder: Path) -> None:
     zarr.create_array(folder / "plain", compressors=None, **options)
     zarr.create_array(folder / "zstd", **options)
     zarr.create_array(folder / "blosc", compressors=BloscCodec(), **options)
+    large: Options = {"data": numbered, "chunks": (100, 8192)}
+    zarr.create_array(folder / "blosc_large", compressors=BloscCodec(), **large)
     lzma = numcodecs.LZMA()
     zarr.create_array(folder / "unknown", compressors=lzma, zarr_format=2, **options)
     first: Any = {"shape": (100, 128), "index_location": "start"}

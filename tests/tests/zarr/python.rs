@@ -26,7 +26,7 @@ fn assert_same<T: AnyElement>(found: Tensor<T, DynRank>, expected: View<T, DynRa
 fn read_and_change<T: AnyElement>(path: &Path) {
     let mut array = Array::<T, DynRank>::open(path).unwrap();
     let mut expected: Tensor<T, DynRank> = npy::load(path.with_extension("npy")).unwrap();
-    // The thin slices fetch only parts of a chunk that is not compressed.
+    // The thin slices decode only parts of a chunk, where it is not compressed or has Blosc.
     let slices = [
         "...",
         "::-2, 5::3, ::-7",
@@ -142,7 +142,7 @@ fn groups_foreign_arrays_and_truncated_chunks_are_told_apart() {
     refused("unknown", ErrorKind::Unsupported, "lzma");
 
     // These have no checksums, and the shard's index survives at its start.
-    for name in ["plain", "zstd", "blosc", "shards"] {
+    for name in ["plain", "zstd", "blosc", "blosc_large", "shards"] {
         let path = folder.path().join(name);
         let (chunk, array) = (path.join("c/1/0"), Grid::open(&path).unwrap());
         let whole = fs::read(&chunk).unwrap();

@@ -2,6 +2,7 @@
 
 use crate::support::{Grid, numbered, numbered_at};
 use rankwise::prelude::*;
+use rankwise::zarr::zarrs::array::{ArrayBuilder, data_type};
 use rankwise::zarr::zarrs::storage::storage_adapter::performance_metrics::PerformanceMetricsStorageAdapter;
 use rankwise::zarr::zarrs::storage::{ListableStorageTraits, store::MemoryStore};
 use rankwise::zarr::{Array, Compression, Format, Location};
@@ -54,6 +55,29 @@ fn a_shard_gives_up_its_index_and_the_selected_chunks_alone() {
     // An index has 16 bytes for each chunk. It and each chunk end in a checksum of 4 bytes.
     let (index, chunk) = (20 * 8 * 16 + 4, 10 * 16 * 2 + 4);
     assert_eq!((reads, store.bytes_read()), (1 + 4, index + 4 * chunk));
+}
+
+#[test]
+fn a_row_of_an_uncompressed_chunk_is_fetched_alone() {
+    let (store, location) = counted();
+    // `create` would add a checksum, which only a whole chunk can be checked against.
+    let builder = ArrayBuilder::new([200, 256], [200, 256], data_type::uint16(), 0_u16);
+    (builder.build(store.clone(), "/").unwrap().store_metadata()).unwrap();
+    let mut array = Grid::open(location).unwrap();
+    array.write(t![..], &numbered()).unwrap();
+    let (row, ..) = count(&store, || array.read(t![7, 10..20]).unwrap());
+    assert_eq!(row, numbered().slice(t![7, 10..20]));
+    assert_eq!(store.bytes_read(), 10 * 2);
+}
+
+#[test]
+fn a_shard_does_not_grow_as_its_chunks_are_replaced() {
+    let (store, location) = counted();
+    let format = Format::new([10, 16]).shards([200, 256]);
+    let mut array = numbered_at(location, format.compression(Compression::None));
+    let before = store.size().unwrap();
+    array.write(t![5::20, 3], &View::scalar(&1)).unwrap();
+    assert_eq!(store.size().unwrap(), before);
 }
 
 #[test]
