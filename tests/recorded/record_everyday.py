@@ -23,7 +23,9 @@ def listed(array: Any) -> dict[str, Any]:
     return {"shape": np.shape(array), "data": data}
 
 
-def sample(dice: np.random.Generator, shape: tuple[int, ...], kind: str) -> NDArray[Any]:
+def sample(
+    dice: np.random.Generator, shape: tuple[int, ...], kind: str
+) -> NDArray[Any]:
     """Few distinct values, so that there are ties. Most are 1, so that products stay small."""
     if kind == "uint8":
         return dice.choice([0, 1, 1, 1, 1, 1, 2, 200], shape).astype(kind)
