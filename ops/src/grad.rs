@@ -34,7 +34,7 @@ pub fn slice<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
     or_panic(try_slice(shape, slice, gradient))
 }
 
-/// As [`slice()`].
+/// Like [`slice()`], but returns an error instead of panicking.
 ///
 /// # Errors
 /// If an index, a Rust range or a window does not fit its axis of `shape`, a step is 0, `gradient`
@@ -74,7 +74,7 @@ pub fn view<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
     or_panic(try_view(shape, |input| Ok(operation(input)), gradient))
 }
 
-/// As [`view`], with an operation that may fail.
+/// Like [`view`], but with an operation that may fail.
 ///
 /// # Errors
 /// If `operation` fails, `gradient` does not have the extents of the output, or `shape` is too
@@ -124,7 +124,7 @@ pub fn pad<T: Number, S: Shape, O: Shape + SameShape<G>, G: Shape>(
     or_panic(try_pad(shape, widths, mode, gradient))
 }
 
-/// As [`pad()`].
+/// Like [`pad()`], but returns an error instead of panicking.
 ///
 /// # Errors
 /// If a width is negative, a mode other than `Constant` has to extend an empty axis, `gradient`
@@ -164,7 +164,7 @@ pub fn crop_padded<T: Number, S: Shape>(
     or_panic(try_crop_padded(shape, origin, mode, gradient))
 }
 
-/// As [`crop_padded`].
+/// Like [`crop_padded`], but returns an error instead of panicking.
 ///
 /// # Errors
 /// If `shape`, `origin` and `gradient` differ in rank, a mode other than `Constant` has to extend
@@ -277,7 +277,7 @@ pub fn gather<
     or_panic(try_gather(shape, axis, indices, gradient))
 }
 
-/// As [`gather`].
+/// Like [`gather`], but returns an error instead of panicking.
 ///
 /// # Errors
 /// If there is no such axis, an index is out of bounds, `gradient` does not have the extents of the

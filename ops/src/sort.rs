@@ -27,7 +27,7 @@ pub trait Sort: AsView<Elem: Scalar> {
         or_panic(self.try_sort(axis))
     }
 
-    /// As [`sort`](Self::sort).
+    /// Like [`sort`](Self::sort), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis, or the result is too large to allocate.
@@ -59,7 +59,7 @@ pub trait Sort: AsView<Elem: Scalar> {
         or_panic(self.try_argsort(axis))
     }
 
-    /// As [`argsort`](Self::argsort).
+    /// Like [`argsort`](Self::argsort), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis, or the result is too large to allocate.
@@ -107,7 +107,7 @@ pub trait Sort: AsView<Elem: Scalar> {
         or_panic(self.try_top_k(axis, k))
     }
 
-    /// As [`top_k`](Self::top_k).
+    /// Like [`top_k`](Self::top_k), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis, or `k` is past its extent.

@@ -55,7 +55,7 @@ macro_rules! try_rearrange {
     ($($arguments:tt)*) => { $crate::__private::rearrange!($crate $($arguments)*) };
 }
 
-/// As [`rearrange!`](crate::rearrange), with new axes on the right, along which the elements repeat.
+/// Like [`rearrange!`](crate::rearrange), but with new axes on the right, along which the elements repeat.
 ///
 /// ```
 /// use rankwise::prelude::*;
@@ -83,7 +83,7 @@ macro_rules! try_repeat {
     ($($arguments:tt)*) => { $crate::__private::repeat!($crate $($arguments)*) };
 }
 
-/// As [`rearrange!`](crate::rearrange), with the `sum`, `mean`, `min` or `max` over the axes that the
+/// Like [`rearrange!`](crate::rearrange), but takes the `sum`, `mean`, `min` or `max` over the axes that the
 /// right side leaves out. It makes one pass, and its elements are those of [`Reduce`](crate::Reduce).
 ///
 /// ```

@@ -5,7 +5,7 @@ use crate::__private::{or_panic, shape_of};
 use crate::{AxisOf, ConcatParts, DynRank, Element, Error, Parts, Reshape, Span, View};
 use alloc::vec::Vec;
 
-/// As [`concat`](crate::concat()) on the CPU.
+/// Like [`concat`](crate::concat()) on the CPU.
 ///
 /// ```
 /// use rankwise::{gpu, prelude::*};
@@ -27,7 +27,7 @@ where
     or_panic(try_concat(axis, parts))
 }
 
-/// As [`concat()`].
+/// Like [`concat()`], but returns an error instead of panicking.
 ///
 /// # Errors
 /// If there are no parts, they are on two devices, there is no such axis, or another extent differs.

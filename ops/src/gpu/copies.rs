@@ -94,7 +94,7 @@ macro_rules! reads {
                 or_panic(self.try_to_tensor())
             }
 
-            /// As [`to_tensor`](Self::to_tensor).
+            /// Like [`to_tensor`](Self::to_tensor), but returns an error instead of panicking.
             ///
             /// # Errors
             /// If the copy would have more than `isize::MAX` bytes.
@@ -102,7 +102,7 @@ macro_rules! reads {
                 self.view().build("to_tensor", self.shape(), self.view().reading())
             }
 
-            /// As [`pad`](crate::TensorRef::pad) on the CPU.
+            /// Like [`pad`](crate::TensorRef::pad) on the CPU.
             ///
             /// # Panics
             /// If a width is negative or overflows, or a mode other than `Constant` has to extend
@@ -112,7 +112,7 @@ macro_rules! reads {
                 or_panic(self.try_pad(widths, mode))
             }
 
-            /// As [`pad`](Self::pad).
+            /// Like [`pad`](Self::pad), but returns an error instead of panicking.
             ///
             /// # Errors
             /// If a width is negative or overflows, or a mode other than `Constant` has to extend
@@ -125,7 +125,7 @@ macro_rules! reads {
                 self.view().padded("pad", &widths, mode, None)
             }
 
-            /// As [`pad`](Self::pad), into an existing tensor or view.
+            /// Like [`pad`](Self::pad), but into an existing tensor or view.
             ///
             /// # Panics
             /// If a width is negative or overflows, a mode other than `Constant` has to extend an
@@ -140,7 +140,7 @@ macro_rules! reads {
                 or_panic(self.try_pad_into(target, widths, mode));
             }
 
-            /// As [`pad_into`](Self::pad_into).
+            /// Like [`pad_into`](Self::pad_into), but returns an error instead of panicking.
             ///
             /// # Errors
             /// If a width is negative or overflows, a mode other than `Constant` has to extend an
@@ -154,7 +154,7 @@ macro_rules! reads {
                 self.view().padded_into("pad_into", target.as_view_mut(), &widths, mode, None)
             }
 
-            /// As [`pad_with`](crate::TensorRef::pad_with) on the CPU.
+            /// Like [`pad_with`](crate::TensorRef::pad_with) on the CPU.
             ///
             /// # Panics
             /// If a width overflows, or a mode other than `Constant` has to extend an empty axis.
@@ -167,7 +167,7 @@ macro_rules! reads {
                 or_panic(self.try_pad_with(widths, mode))
             }
 
-            /// As [`pad_with`](Self::pad_with).
+            /// Like [`pad_with`](Self::pad_with), but returns an error instead of panicking.
             ///
             /// # Errors
             /// If a width overflows, or a mode other than `Constant` has to extend an empty axis.
@@ -179,7 +179,7 @@ macro_rules! reads {
                 self.view().padded("pad_with", &pad_from_fn(self.shape(), widths), mode, None)
             }
 
-            /// As [`crop_padded`](crate::TensorRef::crop_padded) on the CPU.
+            /// Like [`crop_padded`](crate::TensorRef::crop_padded) on the CPU.
             ///
             /// # Panics
             /// If the window overflows, or a mode other than `Constant` has to extend an empty axis.
@@ -193,7 +193,7 @@ macro_rules! reads {
                 or_panic(self.try_crop_padded(origin, size, mode))
             }
 
-            /// As [`crop_padded`](Self::crop_padded).
+            /// Like [`crop_padded`](Self::crop_padded), but returns an error instead of panicking.
             ///
             /// # Errors
             /// If the window overflows, or a mode other than `Constant` has to extend an empty axis.
@@ -209,7 +209,7 @@ macro_rules! reads {
                 source.build(op, shape, source.window(op, window, mode, None)?)
             }
 
-            /// As [`crop_padded`](Self::crop_padded), into an existing tensor or view, which gives
+            /// Like [`crop_padded`](Self::crop_padded), but into an existing tensor or view, which gives
             /// the size.
             ///
             /// # Panics
@@ -227,7 +227,7 @@ macro_rules! reads {
                 or_panic(self.try_crop_padded_into(target, origin, mode));
             }
 
-            /// As [`crop_padded_into`](Self::crop_padded_into).
+            /// Like [`crop_padded_into`](Self::crop_padded_into), but returns an error instead of panicking.
             ///
             /// # Errors
             /// If the window overflows, a mode other than `Constant` has to extend an empty axis,
@@ -262,7 +262,7 @@ macro_rules! writes {
                 or_panic(self.try_assign(source));
             }
 
-            /// As [`assign`](Self::assign).
+            /// Like [`assign`](Self::assign), but returns an error instead of panicking.
             ///
             /// # Errors
             /// If `source` does not broadcast, or is on another device.

@@ -93,7 +93,7 @@ macro_rules! normalize {
                 or_panic(self.try_normalize(axis, scales, offsets, widths, mode))
             }
 
-            /// As [`normalize`](Self::normalize).
+            /// Like [`normalize`](Self::normalize), but returns an error instead of panicking.
             ///
             /// # Errors
             /// If there is no such axis, a list has neither one value nor one for each channel, a
@@ -115,7 +115,7 @@ macro_rules! normalize {
                 self.view().padded(op, &widths, mode, Some(conversion))
             }
 
-            /// As [`normalize`](Self::normalize), into an existing tensor or view.
+            /// Like [`normalize`](Self::normalize), but into an existing tensor or view.
             ///
             /// # Panics
             /// If there is no such axis, a list has neither one value nor one for each channel, a
@@ -136,7 +136,7 @@ macro_rules! normalize {
                 or_panic(self.try_normalize_into(target, axis, scales, offsets, widths, mode));
             }
 
-            /// As [`normalize_into`](Self::normalize_into).
+            /// Like [`normalize_into`](Self::normalize_into), but returns an error instead of panicking.
             ///
             /// # Errors
             /// If there is no such axis, a list has neither one value nor one for each channel, a

@@ -17,7 +17,7 @@ use crate::__private::same_extents;
 use crate::paddle::SliceParams;
 use crate::{DynRank, Error, Number, Shape};
 
-/// As [`paddle::slice`](crate::paddle::slice) on the CPU.
+/// Like [`paddle::slice`](crate::paddle::slice) on the CPU.
 ///
 /// # Errors
 /// If the lists of `params` differ in length, a tensor of bounds is of the wrong type or size, an
@@ -31,7 +31,7 @@ pub fn slice<'a, T>(
     input.try_slice(params.resolve("paddle::slice", &input.extents())?)
 }
 
-/// As [`paddle::slice_grad`](crate::paddle::slice_grad) on the CPU. The result is on the device of
+/// Like [`paddle::slice_grad`](crate::paddle::slice_grad) on the CPU. The result is on the device of
 /// `out_grad`.
 ///
 /// # Errors

@@ -58,7 +58,7 @@ impl<T, S: Shape> GpuTensor<T, S> {
         Ok((place, place.layout.len() * size_of::<T>()))
     }
 
-    /// As [`Tensor::into_reshaped`](crate::Tensor::into_reshaped).
+    /// Like [`Tensor::into_reshaped`](crate::Tensor::into_reshaped).
     ///
     /// # Panics
     /// If the number of elements differs. If both shapes are static, the program does not build.
@@ -68,7 +68,7 @@ impl<T, S: Shape> GpuTensor<T, S> {
         or_panic(self.reshaped(shape))
     }
 
-    /// As [`into_reshaped`](Self::into_reshaped).
+    /// Like [`into_reshaped`](Self::into_reshaped), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If the number of elements differs.
@@ -193,7 +193,7 @@ macro_rules! common {
                 $kind::new(self.storage, self.place.forget())
             }
 
-            /// As [`Tensor::into_shape`](crate::Tensor::into_shape).
+            /// Like [`Tensor::into_shape`](crate::Tensor::into_shape).
             ///
             /// # Panics
             /// If a rank or an extent that only `O` knows differs.

@@ -19,7 +19,7 @@ macro_rules! view {
         $(where [$($bound:tt)*])? $(; asserts $assertion:block)?
         { |$place:ident| $new:expr }
     ) => {
-        #[doc = concat!("As [`", stringify!($name), "`](crate::", $cpu, "::", stringify!($name), ") on the CPU.")]
+        #[doc = concat!("Like [`", stringify!($name), "`](crate::", $cpu, "::", stringify!($name), ") on the CPU.")]
         ///
         /// # Panics
         #[doc = concat!("If ", $mistake, ".")]
@@ -33,7 +33,7 @@ macro_rules! view {
             $view::new($storage, or_panic($new))
         }
 
-        #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), ").")]
+        #[doc = concat!("Like [`", stringify!($name), "`](Self::", stringify!($name), "), but returns an error instead of panicking.")]
         ///
         /// # Errors
         #[doc = concat!("If ", $mistake, ".")]

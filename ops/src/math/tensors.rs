@@ -69,7 +69,7 @@ pub trait Math: AsView<Elem: Float> {
         or_panic(self.try_softmax(axis))
     }
 
-    /// As [`softmax`](Self::softmax).
+    /// Like [`softmax`](Self::softmax), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis, or the result is too large to allocate.
@@ -101,7 +101,7 @@ pub trait Math: AsView<Elem: Float> {
         or_panic(self.try_log_softmax(axis))
     }
 
-    /// As [`log_softmax`](Self::log_softmax).
+    /// Like [`log_softmax`](Self::log_softmax), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis, or the result is too large to allocate.

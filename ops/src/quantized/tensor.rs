@@ -225,7 +225,7 @@ impl<T: QuantizedElement, S: Shape> Quantized<Tensor<T, S>> {
         Self::read("from_bytes", bytes, extents, quantization)
     }
 
-    /// As [`from_bytes`](Self::from_bytes), for an operation called `op`.
+    /// Like [`from_bytes`](Self::from_bytes), but for an operation called `op`.
     pub(crate) fn read(
         op: &'static str,
         bytes: &[u8],

@@ -33,7 +33,7 @@ macro_rules! reduction {
             or_panic(self.$try_name())
         }
 
-        #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), ").")]
+        #[doc = concat!("Like [`", stringify!($name), "`](Self::", stringify!($name), "), but returns an error instead of panicking.")]
         ///
         /// # Errors
         #[doc = concat!("If ", $when, ".")]
@@ -45,7 +45,7 @@ macro_rules! reduction {
             reduce_all::<Serial, $reducer, _, _>(stringify!($name), &self.as_view())
         }
 
-        #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), "), along one axis.")]
+        #[doc = concat!("Like [`", stringify!($name), "`](Self::", stringify!($name), "), but along one axis.")]
         ///
         /// # Panics
         #[doc = concat!("If there is no such axis, or ", $when, ".")]
@@ -57,7 +57,7 @@ macro_rules! reduction {
             or_panic(self.$try_name_axis(axis))
         }
 
-        #[doc = concat!("As [`", stringify!($name_axis), "`](Self::", stringify!($name_axis), ").")]
+        #[doc = concat!("Like [`", stringify!($name_axis), "`](Self::", stringify!($name_axis), "), but returns an error instead of panicking.")]
         ///
         /// # Errors
         #[doc = concat!("If there is no such axis, or ", $when, ".")]
@@ -86,7 +86,7 @@ macro_rules! folded {
             or_panic(over_all(stringify!($name), &self.as_view()).$method($($argument)?))[[]]
         }
 
-        #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), "), along one axis.")]
+        #[doc = concat!("Like [`", stringify!($name), "`](Self::", stringify!($name), "), but along one axis.")]
         ///
         /// # Panics
         #[doc = $when]
@@ -98,7 +98,7 @@ macro_rules! folded {
             or_panic(self.$try_name_axis(axis $(, $argument)?))
         }
 
-        #[doc = concat!("As [`", stringify!($name_axis), "`](Self::", stringify!($name_axis), ").")]
+        #[doc = concat!("Like [`", stringify!($name_axis), "`](Self::", stringify!($name_axis), "), but returns an error instead of panicking.")]
         ///
         /// # Errors
         #[doc = $when]
@@ -175,7 +175,7 @@ pub trait Reduce: AsView<Elem: Element> {
         or_panic(reduce_all::<Serial, Mean, _, _>("mean", &self.as_view()))
     }
 
-    /// As [`mean`](Self::mean), along one axis.
+    /// Like [`mean`](Self::mean), but along one axis.
     ///
     /// # Panics
     /// If there is no such axis.
@@ -187,7 +187,7 @@ pub trait Reduce: AsView<Elem: Element> {
         or_panic(self.try_mean_axis(axis))
     }
 
-    /// As [`mean_axis`](Self::mean_axis).
+    /// Like [`mean_axis`](Self::mean_axis), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis.
@@ -290,7 +290,7 @@ pub trait Reduce: AsView<Elem: Element> {
         along an axis it fails "If there is no such axis, or a product of integers does not fit 64 bits."
     }
 
-    /// As [`product`](Self::product).
+    /// Like [`product`](Self::product), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If a product of integers does not fit 64 bits.
@@ -347,7 +347,7 @@ pub trait Reduce: AsView<Elem: Element> {
         or_panic(self.try_cumsum(axis))
     }
 
-    /// As [`cumsum`](Self::cumsum).
+    /// Like [`cumsum`](Self::cumsum), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis, or a sum of integers does not fit 64 bits.
@@ -374,7 +374,7 @@ pub trait Reduce: AsView<Elem: Element> {
         self.as_view().iter().fold(init, |folded, &x| f(folded, x))
     }
 
-    /// As [`fold`](Self::fold), along one axis.
+    /// Like [`fold`](Self::fold), but along one axis.
     ///
     /// # Panics
     /// If there is no such axis.
@@ -389,7 +389,7 @@ pub trait Reduce: AsView<Elem: Element> {
         or_panic(self.try_fold_axis(axis, init, f))
     }
 
-    /// As [`fold_axis`](Self::fold_axis).
+    /// Like [`fold_axis`](Self::fold_axis), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis.

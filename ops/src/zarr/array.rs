@@ -122,7 +122,7 @@ impl<T: AnyElement, S: Shape> Array<T, S> {
         Ok(result)
     }
 
-    /// As [`read`](Self::read), into an existing tensor or view.
+    /// Like [`read`](Self::read), but into an existing tensor or view.
     ///
     /// # Errors
     /// Before anything is read, if a step is 0, an index or a Rust range is outside its axis, or

@@ -4,7 +4,7 @@
 #[path = "../../../macros/src/einops/pattern.rs"]
 mod pattern;
 
-use pattern::{AxisLabel, MOST_AXES, Operation, Factor, parts};
+use pattern::{AxisLabel, Factor, MOST_AXES, Operation, parts};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for operation in [Operation::Rearrange, Operation::Repeat, Operation::Reduce] {

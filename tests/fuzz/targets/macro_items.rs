@@ -1,4 +1,5 @@
-//! Any tokens expand or give a compile error in `t!`, `pad!`, `size!`, `axes!` and `shape!`.
+//! Any tokens expand or give a compile error in `t!`, `pad!`, `size!`, `axes!`, `shape!` and
+//! `windows!`.
 //!
 //! `$(..)` stands for the invisible group in which `macro_rules!` passes an expression on.
 #![no_main]
@@ -24,6 +25,8 @@ mod slice;
 mod table;
 #[path = "../../../macros/src/tokens.rs"]
 mod tokens;
+#[path = "../../../macros/src/windows.rs"]
+mod windows;
 
 use libfuzzer_sys::Corpus;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
@@ -45,6 +48,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| -> Corpus {
         size::expand,
         axes::expand,
         shape::expand,
+        windows::expand,
     ] {
         let expansion = tokens::MacroInput::new(quote!(rankwise #items)).and_then(expand);
         assert!(

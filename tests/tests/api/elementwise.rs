@@ -104,3 +104,23 @@ proptest! {
         });
     }
 }
+
+#[test]
+fn a_zip_takes_twelve_inputs() {
+    let x = Tensor1::from_fn([14], |[i]| i);
+    let [a, b, c, d, e, f, g, h, i, j, k, l] = std::array::from_fn(|start| x.slice(t![start..+3]));
+    let sums = zip((a, b, c, d, e, f, g, h, i, j, k, l))
+        .map(|all| <[usize; 12]>::from(all).iter().sum::<usize>());
+    assert_eq!(sums.to_vec(), [66, 78, 90]);
+}
+
+#[test]
+fn a_map_by_reference_serves_any_element() {
+    let words = Tensor2::from_fn([2, 2], |[i, j]| "ab".repeat(2 * i + j));
+    let lengths = words.transpose().map_ref(String::len);
+    assert_eq!(lengths, Tensor::from([[0, 4], [2, 6]]));
+    assert_eq!(
+        lengths.map_ref(usize::to_string).to_vec(),
+        ["0", "4", "2", "6"]
+    );
+}

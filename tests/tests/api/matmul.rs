@@ -1,8 +1,8 @@
 //! The matrix product.
 
 use proptest::prelude::*;
-use rankwise::Error;
 use rankwise::prelude::*;
+use rankwise::{Error, Permutation};
 use rankwise_tests::{counting, seeded};
 
 proptest! {
@@ -39,10 +39,65 @@ fn the_outer_dims_are_kept_and_the_inner_ones_checked() {
             ..
         })
     ));
-    assert!(
-        a.view()
-            .into_dyn()
-            .try_matmul(&b.slice(t![.., 0]).into_dyn())
-            .is_err()
+}
+
+#[test]
+fn a_run_time_rank_takes_batches_and_vectors() {
+    let x = counting::<DynRank>([2, 2, 3]).cast::<f32>();
+    let ones = Tensor::<f32, DynRank>::full([3], 1.0);
+    assert_eq!(x.matmul(&ones), Tensor::from([[3.0, 12.0], [21.0, 30.0]]));
+    assert_eq!(ones.matmul(&ones).to_vec(), [3.0]);
+    assert_eq!(
+        x.matmul(&x.permute(Permutation::new(&[0, 2, 1]))).extents(),
+        [2, 2, 2]
     );
+    assert!(matches!(
+        x.slice(t![0]).transpose().try_matmul(&x),
+        Err(Error::RankMismatch { .. })
+    ));
+}
+
+#[test]
+fn batches_and_vectors_keep_their_names_and_static_extents() {
+    axis_names!(Batch, Seq, Out);
+    let x = Tensor::<f32, shape![Batch: _, Seq: 5, 3]>::full([2, 5, 3], 2.0);
+    let weight = Tensor::<f32, shape![3, Out: 4]>::full([3, 4], 0.5);
+    let vector = Tensor::from([1.0_f32, 2.0, 3.0]);
+
+    let projected: Tensor<f32, shape![Batch: _, Seq: 5, Out: 4]> = x.matmul(&weight);
+    assert_eq!(projected.to_vec(), [3.0; 40]);
+    let scores: Tensor<f32, shape![Batch: _, Seq: 5]> = x.matmul(&vector);
+    assert_eq!(scores.to_vec(), [12.0; 10]);
+    let row: Tensor<f32, shape![Out: 4]> = vector.matmul(&weight);
+    assert_eq!(row.to_vec(), [3.0; 4]);
+    let dot: Tensor<f32, shape![]> = vector.matmul(&vector);
+    assert_eq!(dot[[]], 14.0);
+}
+
+#[test]
+fn a_batch_that_does_not_fit_leaves_the_destination_alone() {
+    let (a, b) = (
+        Tensor3::<f32>::zeros([2, 3, 4]),
+        Tensor3::<f32>::zeros([5, 4, 3]),
+    );
+    let mut out = Tensor3::full([2, 3, 3], 7.0);
+    let error = a.try_matmul_into(&mut out, &b).unwrap_err().to_string();
+    assert!(
+        error.contains("axis 0") && error.contains('5') && error.contains('2'),
+        "{error}"
+    );
+    assert_eq!(out.to_vec(), [7.0; 18]);
+}
+
+#[test]
+fn threads_give_the_product_that_one_thread_gives() {
+    let small = |extents| counting::<Rank<3>>(extents).map(|x| (x % 7 - 3) as f32);
+    for (left, right) in [
+        ([1, 301, 130], [1, 130, 67]),
+        ([9, 40, 64], [9, 64, 50]),
+        ([1, 1, 700], [1, 700, 900]),
+    ] {
+        let (a, b) = (small(left), small(right));
+        assert_eq!(a.par().matmul(&b), a.matmul(&b));
+    }
 }

@@ -110,3 +110,14 @@ fn a_static_shape_with_names_is_a_value() {
     assert_eq!(split, flat.reshape(shape![Head: 12, 32]));
     assert_eq!(flat.broadcast(shape![Head: 2, 384]).extent(Head), 2);
 }
+
+#[test]
+fn a_new_name_keeps_every_extent_and_every_other_name() {
+    axis_names!(Query, Key, Head);
+    let x = rankwise_tests::counting::<shape![Query: 2, 3, _]>([2, 3, 1]);
+    let renamed = x.view().rename(Query, Key).rename(Axis::<-2>, Head);
+    assert_eq!(
+        crate::typed::<shape![Key: 2, Head: 3, _]>(renamed),
+        [0, 1, 2, 3, 4, 5]
+    );
+}

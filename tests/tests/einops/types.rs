@@ -4,15 +4,6 @@ use rankwise::prelude::*;
 
 axis_names!(Batch, Seq);
 
-/// Asserts the type of a result, which the annotation cannot steer, and its extents.
-macro_rules! assert_shape {
-    ($result:expr, $shape:ty, $extents:expr) => {{
-        let result = $result;
-        let _: $shape = result.shape();
-        assert_eq!(result.extents(), $extents);
-    }};
-}
-
 #[test]
 fn quotients_and_products_are_static_when_their_parts_are() {
     const P: usize = 4;
@@ -120,4 +111,15 @@ fn a_run_time_rank_stays_one() {
         [24, 1, 1, 1, 1, 1, 1, 1, 1]
     );
     assert_shape!(reduce!(x, "... c -> c ...", sum), DynRank, [4, 2, 3]);
+}
+
+#[test]
+fn a_pattern_names_the_axes_that_it_makes() {
+    axis_names!(Head);
+    let x = Tensor::<f32, shape![Batch: _, Seq: 6, 8]>::zeros([2, 6, 8]);
+    assert_shape!(
+        rearrange!(x, "b s (h d) -> b Head: h s d", h = 2),
+        shape![Batch: _, Head: 2, Seq: 6, 4],
+        [2, 2, 6, 4]
+    );
 }

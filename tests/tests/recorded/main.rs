@@ -1,5 +1,6 @@
-//! Resizing and padding, held to the results of Pillow and NumPy in `tests/recorded`.
+//! Resizing, padding and the operations along an axis, held to the results of Pillow and NumPy in `tests/recorded`.
 
+mod everyday;
 mod pad;
 mod resize;
 mod resnet;

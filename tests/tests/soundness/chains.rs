@@ -13,7 +13,7 @@ use rankwise_tests::seeded;
 const MOST_ELEMENTS: usize = 40_000;
 
 #[track_caller]
-fn compare<T: Element + PartialEq>(view: View<T, DynRank>, model: &Model<T>) {
+pub fn compare<T: Element + PartialEq>(view: View<T, DynRank>, model: &Model<T>) {
     assert_eq!(view.extents(), model.extents);
     assert!(
         view.iter().eq(&model.elements),
@@ -60,7 +60,7 @@ fn range(dice: &mut Dice, extent: usize) -> (Span, Vec<usize>) {
     )
 }
 
-fn slice<'a, T: Copy>(
+pub fn slice<'a, T: Copy>(
     dice: &mut Dice,
     view: View<'a, T, DynRank>,
     model: &Model<T>,
@@ -143,7 +143,7 @@ fn same_rank<'a, T: Copy, S: Shape<Erased = S, Unnamed = S>>(
 
 /// Runs `write` on a strided view into a larger buffer, which must then hold `expected` there and
 /// be untouched everywhere else.
-fn check_write<const N: usize, S: Shape>(
+pub fn check_write<const N: usize, S: Shape>(
     dice: &mut Dice,
     expected: &Model<[u8; N]>,
     write: impl FnOnce(ViewMut<[u8; N], S>),

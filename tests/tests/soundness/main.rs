@@ -3,6 +3,7 @@
 //! CI runs these in release builds too, and under AddressSanitizer.
 
 mod chains;
+mod computing;
 mod dice;
 mod extremes;
 mod faults;

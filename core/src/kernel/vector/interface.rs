@@ -37,7 +37,7 @@ pub trait Vectors: Copy {
     /// compiler then knows that nothing else aliases it.
     fn enable_with<A, R>(self, argument: A, f: impl FnOnce(A) -> R) -> R;
 
-    /// As [`enable_with`](Self::enable_with), with no argument.
+    /// Like [`enable_with`](Self::enable_with), but with no argument.
     #[inline(always)]
     fn enable<R>(self, f: impl FnOnce() -> R) -> R {
         self.enable_with(
@@ -122,7 +122,7 @@ pub trait Vectors: Copy {
         indices: Self::Vector,
     ) -> Self::Vector;
 
-    /// As [`store`](Self::store), but past the cache if the set [can](Self::STREAMS).
+    /// Like [`store`](Self::store), but past the cache if the set [can](Self::STREAMS).
     ///
     /// # Safety
     /// As for `store`. `dst` is aligned to a vector, and [`fence`](super::fence) is called before

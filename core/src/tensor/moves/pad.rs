@@ -52,7 +52,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         or_panic(self.try_pad(widths, mode))
     }
 
-    /// As [`pad`](Self::pad).
+    /// Like [`pad`](Self::pad), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If a width is negative, a mode other than `Constant` has to extend an empty axis, or the
@@ -66,7 +66,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         self.pad_on::<Serial, O>("pad", &widths, mode)
     }
 
-    /// As [`pad`](Self::pad), into an existing tensor or view.
+    /// Like [`pad`](Self::pad), but into an existing tensor or view.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -90,7 +90,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         or_panic(self.try_pad_into(target, widths, mode));
     }
 
-    /// As [`pad_into`](Self::pad_into).
+    /// Like [`pad_into`](Self::pad_into), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If a width is negative, a mode other than `Constant` has to extend an empty axis, or
@@ -105,7 +105,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         self.pad_into_on::<Serial, O, D>(target, &widths, mode)
     }
 
-    /// As [`pad`](Self::pad) at any rank, with the widths `(before, after)` that a closure gives
+    /// Like [`pad`](Self::pad) at any rank, with the widths `(before, after)` that a closure gives
     /// for each axis and its extent.
     ///
     /// ```
@@ -127,7 +127,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         or_panic(self.try_pad_with(widths, mode))
     }
 
-    /// As [`pad_with`](Self::pad_with).
+    /// Like [`pad_with`](Self::pad_with), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If a mode other than `Constant` has to extend an empty axis, or the result is too large to
@@ -162,7 +162,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         or_panic(self.try_crop_padded(origin, size, mode))
     }
 
-    /// As [`crop_padded`](Self::crop_padded).
+    /// Like [`crop_padded`](Self::crop_padded), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If a mode other than `Constant` has to extend an empty axis, or the window is too large.
@@ -182,7 +182,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         )
     }
 
-    /// As [`crop_padded`](Self::crop_padded), into an existing tensor or view, which gives the size.
+    /// Like [`crop_padded`](Self::crop_padded), but into an existing tensor or view, which gives the size.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -207,7 +207,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         or_panic(self.try_crop_padded_into(target, origin, mode));
     }
 
-    /// As [`crop_padded_into`](Self::crop_padded_into).
+    /// Like [`crop_padded_into`](Self::crop_padded_into), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If the ranks differ, a mode other than `Constant` has to extend an empty axis, or the window

@@ -181,7 +181,7 @@ impl Engine for Pool {
     }
 }
 
-/// As [`walk`], in any order and on the pool.
+/// Like [`walk`], in any order and on the pool.
 ///
 /// # Safety
 /// As for `walk`, and the elements of all the operands may go to other threads.

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 /// Waking a thread costs about as much as this many multiplications.
 const SHARE: usize = 1 << 19;
 
-/// As [`multiply`], on rayon's current pool.
+/// Like [`multiply`], but on rayon's current pool.
 ///
 /// # Safety
 /// As for `multiply`.
@@ -41,7 +41,7 @@ pub(in crate::tensor) unsafe fn multiply_on_pool<T: Number>(
 }
 
 impl<'a, T: Number, S: Shape> Par<&'a TensorRef<T, S>> {
-    /// As [`TensorRef::matmul`].
+    /// Like [`TensorRef::matmul`], but on several threads.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -61,7 +61,7 @@ impl<'a, T: Number, S: Shape> Par<&'a TensorRef<T, S>> {
         or_panic_with_shapes(self.try_matmul(right), self.0, right)
     }
 
-    /// As [`TensorRef::try_matmul`].
+    /// Like [`TensorRef::try_matmul`], but on several threads.
     ///
     /// # Errors
     /// If the two sides cannot be multiplied, or the result is too large to allocate.
@@ -76,7 +76,7 @@ impl<'a, T: Number, S: Shape> Par<&'a TensorRef<T, S>> {
         self.0.matmul_by(multiply_on_pool, right)
     }
 
-    /// As [`TensorRef::matmul_into`].
+    /// Like [`TensorRef::matmul_into`], but on several threads.
     ///
     /// # Panics
     /// If the two sides cannot be multiplied, or `target` does not have the product's extents.
@@ -92,7 +92,7 @@ impl<'a, T: Number, S: Shape> Par<&'a TensorRef<T, S>> {
         or_panic_with_shapes(self.try_matmul_into(target, right), self.0, right);
     }
 
-    /// As [`TensorRef::try_matmul_into`].
+    /// Like [`TensorRef::try_matmul_into`], but on several threads.
     ///
     /// # Errors
     /// If the two sides cannot be multiplied, or `target` does not have the product's extents.

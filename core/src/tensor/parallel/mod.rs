@@ -84,7 +84,7 @@ macro_rules! twins {
         $owner:ident::$name:ident, $try_name:ident [$($generics:tt)*] ($self:ident $(, $arg:ident: $type:ty)*) -> $out:ty
         $(where [$($bounds:tt)*])?; fails $when:literal $body:block
     )*) => {$(
-        #[doc = concat!("As [`", stringify!($owner), "::", stringify!($name), "`].")]
+        #[doc = concat!("Like [`", stringify!($owner), "::", stringify!($name), "`], but on several threads.")]
         ///
         /// # Panics
         #[doc = $when]
@@ -94,7 +94,7 @@ macro_rules! twins {
             or_panic($self.$try_name($($arg),*))
         }
 
-        #[doc = concat!("As [`", stringify!($owner), "::", stringify!($try_name), "`].")]
+        #[doc = concat!("Like [`", stringify!($owner), "::", stringify!($try_name), "`], but on several threads.")]
         ///
         /// # Errors
         #[doc = $when]
@@ -129,7 +129,7 @@ impl<T: Element + Send + Sync, S: Shape> Par<&mut TensorRef<T, S>> {
         }
     }
 
-    /// As [`TensorRef::fill`].
+    /// Like [`TensorRef::fill`], but on several threads.
     pub fn fill(self, value: T) {
         self.0.fill_on::<Pool>(value);
     }

@@ -29,7 +29,7 @@ pub trait Crop: Viewable {
         or_panic(self.try_crop(origin, size))
     }
 
-    /// As [`crop`](Self::crop).
+    /// Like [`crop`](Self::crop), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If the window reaches past an axis.
@@ -58,7 +58,7 @@ pub trait Crop: Viewable {
         or_panic(self.try_center_crop(size))
     }
 
-    /// As [`center_crop`](Self::center_crop).
+    /// Like [`center_crop`](Self::center_crop), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If the window is larger than an axis.
@@ -85,7 +85,7 @@ pub trait Crop: Viewable {
         or_panic(self.try_trim(widths))
     }
 
-    /// As [`trim`](Self::trim).
+    /// Like [`trim`](Self::trim), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If a width is negative, or the two of an axis add up to more than its extent.

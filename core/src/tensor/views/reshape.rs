@@ -30,7 +30,7 @@ pub trait Reshape: Viewable {
         or_panic(self.try_permute(order))
     }
 
-    /// As [`permute`](Self::permute).
+    /// Like [`permute`](Self::permute), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If an order that is known only at run time does not list each axis once.
@@ -71,7 +71,7 @@ pub trait Reshape: Viewable {
         or_panic(self.try_flip(axis))
     }
 
-    /// As [`flip`](Self::flip).
+    /// Like [`flip`](Self::flip), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis.
@@ -96,7 +96,7 @@ pub trait Reshape: Viewable {
         or_panic(self.try_insert_axis(axis))
     }
 
-    /// As [`insert_axis`](Self::insert_axis).
+    /// Like [`insert_axis`](Self::insert_axis), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If the result has no such axis.
@@ -127,7 +127,7 @@ pub trait Reshape: Viewable {
         or_panic(self.try_remove_axis(axis))
     }
 
-    /// As [`remove_axis`](Self::remove_axis).
+    /// Like [`remove_axis`](Self::remove_axis), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis, or its extent is not 1.
@@ -166,7 +166,7 @@ pub trait Reshape: Viewable {
         or_panic(split(self, axis, into))
     }
 
-    /// As [`split_axis`](Self::split_axis).
+    /// Like [`split_axis`](Self::split_axis), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If there is no such axis, or the product differs. If all those extents are static, the
@@ -199,7 +199,7 @@ pub trait Reshape: Viewable {
         or_panic(self.try_merge_axes(first))
     }
 
-    /// As [`merge_axes`](Self::merge_axes).
+    /// Like [`merge_axes`](Self::merge_axes), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If either axis is missing, or they do not follow on in memory and so would need a copy.
@@ -233,7 +233,7 @@ pub trait Reshape: Viewable {
         or_panic(reshaped(self, shape))
     }
 
-    /// As [`reshape`](Self::reshape).
+    /// Like [`reshape`](Self::reshape), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If the number of elements differs, or no strides can do it and it would need a copy. If the
@@ -263,7 +263,7 @@ pub trait Reshape: Viewable {
         or_panic(self.try_broadcast(shape))
     }
 
-    /// As [`broadcast`](Self::broadcast).
+    /// Like [`broadcast`](Self::broadcast), but returns an error instead of panicking.
     ///
     /// # Errors
     /// If an extent is neither 1 nor the new one, or the rank would fall.

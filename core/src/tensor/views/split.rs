@@ -52,7 +52,7 @@ pub trait Split: Viewable {
         })
     }
 
-    /// As [`slice_axis`](Self::slice_axis), but the other axes keep their static extents.
+    /// Like [`slice_axis`](Self::slice_axis), but the other axes keep their static extents.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -347,7 +347,7 @@ pub trait Split: Viewable {
         Tiles::disjoint(part(self, |layout| layout.cast("tiles"))?, size.values())
     }
 
-    /// As [`tiles`](Self::tiles), but neighbours have `overlap` positions in common, so the views
+    /// Like [`tiles`](Self::tiles), but neighbours have `overlap` positions in common, so the views
     /// are shared.
     ///
     /// ```

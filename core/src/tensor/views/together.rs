@@ -36,7 +36,7 @@ where
     or_panic(try_broadcast_together(a, b))
 }
 
-/// As [`broadcast_together`].
+/// Like [`broadcast_together`], but returns an error instead of panicking.
 ///
 /// # Errors
 /// If two extents line up that differ, and neither is 1.

@@ -39,7 +39,7 @@ pub fn prefetch(address: *const u8) {
     unsafe { arch::_mm_prefetch::<{ arch::_MM_HINT_T0 }>(address.cast()) }
 }
 
-/// As [`prefetch`], into the second-level cache.
+/// Like [`prefetch`], but into the second-level cache.
 #[inline(always)]
 pub fn prefetch_far(address: *const u8) {
     // SAFETY: as in `prefetch`.

@@ -1,0 +1,8 @@
+use rankwise::prelude::*;
+
+fn main() {
+    let a = Tensor::<f32, _>::zeros(shape![2, 4, 6]);
+    let b = Tensor::<f32, _>::zeros(shape![5, 6]);
+    let y = a.matmul(&b.transpose());
+    assert_eq!(y.extents(), [2, 4, 5]);
+}

@@ -1,0 +1,7 @@
+use rankwise::prelude::*;
+
+fn main() {
+    let a = Tensor::from([[1_i32, 2], [3, 4]]);
+    let y = einsum!(a, a, "i j, j k -> i k");
+    assert_eq!(y.extents(), [2, 2]);
+}
