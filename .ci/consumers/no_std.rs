@@ -19,3 +19,11 @@ pub fn brightest(frame: View<u8, shape![48, 64, 3]>, gains: View<f32, shape![3]>
     let scaled = frame.cast::<f32>() * gains;
     (scaled.argmax(), scaled.sum())
 }
+
+#[cfg(feature = "matmul")]
+pub fn project(
+    x: View<f32, shape![2, 4, 8]>,
+    w: View<f32, shape![8, 3]>,
+) -> Tensor<f32, shape![2, 4, 3]> {
+    x.matmul(&w) + einsum!(x, w, "b s i, i o -> b s o")
+}

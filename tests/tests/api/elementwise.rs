@@ -120,7 +120,7 @@ fn a_map_by_reference_serves_any_element() {
     let lengths = words.transpose().map_ref(String::len);
     assert_eq!(lengths, Tensor::from([[0, 4], [2, 6]]));
     assert_eq!(
-        lengths.map_ref(usize::to_string).to_vec(),
+        lengths.map_ref(usize::to_string).into_vec(),
         ["0", "4", "2", "6"]
     );
 }

@@ -12,7 +12,7 @@ fn by_loops(pattern: &str, operands: &[&Tensor<i64, DynRank>]) -> Tensor<i64, Dy
     let place = |letter: u8| usize::from(letter - b'a');
     let mut extents = [1; 26];
     for (term, operand) in left.split(',').zip(operands) {
-        for (letter, &extent) in term.bytes().zip(operand.extents()) {
+        for (letter, &extent) in term.bytes().zip(operand.extents().iter()) {
             extents[place(letter)] = extent;
         }
     }
