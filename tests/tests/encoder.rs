@@ -33,15 +33,31 @@ type Bug = (&'static str, &'static str, &'static str);
 
 const BUGS: [Bug; 5] = [
     // The batch and the sequence are swapped.
-    ("b h s d -> b s (h d)", "b h s d -> s b (h d)", "is named"),
+    (
+        "b h s d -> b s (h d)",
+        "b h s d -> s b (h d)",
+        "Batch` lines up with the axis `Seq`",
+    ),
     // A transpose is missing.
-    ("&self.weight.transpose()", "&self.weight", "XX"),
+    (
+        "&self.weight.transpose()",
+        "&self.weight",
+        "the extents `Out` and `In` agree",
+    ),
     // The wrong weight is used.
-    ("self.down.apply(&hidden)", "self.up.apply(&hidden)", "XX"),
+    (
+        "self.down.apply(&hidden)",
+        "self.up.apply(&hidden)",
+        "mismatched types",
+    ),
     // The split gives the number of heads as the width of one.
-    ("h = { H }", "d = { H }", "XX"),
+    ("h = { H }", "d = { H }", "mismatched types"),
     // The mask hides queries, where it should hide keys.
-    ("t![.., None, None, ..]", "t![.., None, .., None]", "XX"),
+    (
+        "t![.., None, None, ..]",
+        "t![.., None, .., None]",
+        "`Key` lines up with the axis `Seq`",
+    ),
 ];
 
 #[test]

@@ -39,9 +39,9 @@ pub fn einsum(input: &MacroInput) -> Result<TokenStream> {
     let values = (0..MOST_OPERANDS).map(|number| match operands.get(number) {
         Some(operand) => {
             let (span, operand) = (located_at(&operand[0]), stream(operand));
-            quote_spanned!(span=> ::core::option::Option::Some((#operand).as_einsum_operand()))
+            quote_spanned!(span=> (#operand).as_einsum_operand())
         }
-        None => quote!(#einops::no_operand()),
+        None => quote!(#einops::NoOperand),
     });
     let data = |factors: &[Factor]| {
         let factors = factors.iter().map(|factor| match factor {
@@ -168,6 +168,9 @@ impl Checks<'_> {
         let extents = sentence("has extent", ["{FIRST}", "{SECOND}"]);
         let [gate, pair] = ["__gate", "__pair"].map(local);
         let einops = respan(self.einops.clone(), self.span);
+        // The traits are asked of the gate, which is the last argument. The compiler would otherwise
+        // conclude from their one impl that the two sides are equal, and report mismatched types.
+        let last_gate = Ident::new("__gate", gate.span().located_at(self.span));
         quote_spanned! {self.span=>
             let #pair = #known.meet(#new);
             let #gate = {
@@ -175,20 +178,23 @@ impl Checks<'_> {
                 trait SameName<First, Second> { type Open; }
                 #[diagnostic::do_not_recommend]
                 impl<Any, Name> SameName<Name, Name> for Any { type Open = (); }
-                fn same_name<First, Second>(_: #einops::Types<(First, Second)>) -> #einops::Types<<() as SameName<First, Second>>::Open>
-                where (): SameName<First, Second> { #einops::Types::NEW }
-                same_name(#gate.pass(#pair.names()))
+                fn same_name<First, Second, Open, Gate: SameName<First, Second, Open = Open>>(
+                    _: #einops::Types<(First, Second)>,
+                    _: #einops::Types<Gate>,
+                ) -> #einops::Types<Open> { #einops::Types::NEW }
+                same_name(#pair.names(), #last_gate)
             };
             let #gate = {
                 #[diagnostic::on_unimplemented(message = #extents, label = "the extents differ")]
                 trait SameExtent<const FIRST: ::core::primitive::usize, const SECOND: ::core::primitive::usize> { type Open; }
                 #[diagnostic::do_not_recommend]
                 impl<Any, const EXTENT: ::core::primitive::usize> SameExtent<{ EXTENT }, { EXTENT }> for Any { type Open = (); }
-                fn same_extent<const FIRST: ::core::primitive::usize, const SECOND: ::core::primitive::usize>(
+                fn same_extent<const FIRST: ::core::primitive::usize, const SECOND: ::core::primitive::usize, Open, Gate>(
                     _: #einops::Types<#einops::Extents<{ FIRST }, { SECOND }>>,
-                ) -> #einops::Types<<() as SameExtent<{ FIRST }, { SECOND }>>::Open>
-                where (): SameExtent<{ FIRST }, { SECOND }> { #einops::Types::NEW }
-                same_extent(#gate.pass(#pair.dims().extents()))
+                    _: #einops::Types<Gate>,
+                ) -> #einops::Types<Open>
+                where Gate: SameExtent<{ FIRST }, { SECOND }, Open = Open> { #einops::Types::NEW }
+                same_extent(#pair.dims().extents(), #last_gate)
             };
             let #known = #pair.named().with(#pair.dims().best());
         }

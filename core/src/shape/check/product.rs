@@ -24,7 +24,7 @@ pub trait MatMul<Right: Shape>: Shape {
     /// The shape of the product.
     type Output: Shape;
 }
-impl<Left, Right, Lists, Output: Shape> MatMul<Right> for Left
+impl<Left, Right, Lists, Checked, Output: Shape> MatMul<Right> for Left
 where
     Left: Shape<
         Rank: KnownRank<
@@ -35,7 +35,8 @@ where
         >,
     >,
     Right: Shape,
-    Lists: Multiplies<List: ToShape<Verdict: Holds<Value = Output>>>,
+    Lists: HaveAxes<Open: Gate<Lists, Then = Checked>>,
+    Checked: Multiplies<List: ToShape<Verdict: Holds<Value = Output>>>,
 {
     type Output = Output;
 }
@@ -59,12 +60,22 @@ impl<const RANK: usize> KnownRank for Const<RANK> {
     type Open = ();
 }
 
-/// The backward lists of the two sides.
+/// The backward lists of the two sides, if neither is empty.
 #[diagnostic::on_unimplemented(
     message = "a matrix product needs at least one axis on each side",
     label = "one side has rank 0",
     note = "`*` multiplies by a scalar"
 )]
+pub trait HaveAxes {
+    /// A `Gate`.
+    type Open;
+}
+#[diagnostic::do_not_recommend]
+impl<K, Outer, N, Rest> HaveAxes for ((K, Outer), (N, Rest)) {
+    type Open = ();
+}
+
+/// The backward lists of two sides whose product has a shape.
 pub trait Multiplies {
     /// The backward list of the result.
     type List;

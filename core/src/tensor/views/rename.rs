@@ -16,11 +16,11 @@ impl<T, S: Shape> Tensor<T, S> {
     /// let _: Tensor<f32, shape![Key: _, Head: 12, 32]> = x.rename(Seq, Key).rename(Axis::<1>, Head);
     /// ```
     #[doc(alias = "refine_names")]
-    pub fn rename<A: RenameAxis<S, N>, N: AxisName>(
+    pub fn rename<A: RenameAxis<S, N, Renamed = O>, N: AxisName, O: Shape>(
         self,
         axis: A,
         name: N,
-    ) -> Tensor<T, A::Renamed> {
+    ) -> Tensor<T, O> {
         let _ = (axis, name);
         self.try_into_shape().expect(SAME_EXTENTS)
     }
@@ -29,11 +29,11 @@ impl<T, S: Shape> Tensor<T, S> {
 impl<'a, T, S: Shape> View<'a, T, S> {
     /// The same view with `name` on one axis. See [`Tensor::rename`].
     #[inline]
-    pub fn rename<A: RenameAxis<S, N>, N: AxisName>(
+    pub fn rename<A: RenameAxis<S, N, Renamed = O>, N: AxisName, O: Shape>(
         self,
         axis: A,
         name: N,
-    ) -> View<'a, T, A::Renamed> {
+    ) -> View<'a, T, O> {
         let _ = (axis, name);
         self.try_into_shape().expect(SAME_EXTENTS)
     }
@@ -42,11 +42,11 @@ impl<'a, T, S: Shape> View<'a, T, S> {
 impl<'a, T, S: Shape> ViewMut<'a, T, S> {
     /// The same view with `name` on one axis. See [`Tensor::rename`].
     #[inline]
-    pub fn rename<A: RenameAxis<S, N>, N: AxisName>(
+    pub fn rename<A: RenameAxis<S, N, Renamed = O>, N: AxisName, O: Shape>(
         self,
         axis: A,
         name: N,
-    ) -> ViewMut<'a, T, A::Renamed> {
+    ) -> ViewMut<'a, T, O> {
         let _ = (axis, name);
         self.try_into_shape().expect(SAME_EXTENTS)
     }

@@ -6,8 +6,6 @@ use crate::tensor::any_view::Viewable;
 use crate::tensor::raw::Raw;
 use crate::{BroadcastsWith, DynRank, Error, Shape};
 
-type Common<A, B, Dims> =
-    <<A as Viewable>::Shape as BroadcastsWith<<B as Viewable>::Shape, Dims>>::Output;
 type Views<A, B, S> = (<A as Viewable>::Shared<S>, <B as Viewable>::Shared<S>);
 
 /// Two views of one shape, where NumPy would stretch both sides. The operators stretch only their
@@ -26,12 +24,12 @@ type Views<A, B, S> = (<A as Viewable>::Shared<S>, <B as Viewable>::Shared<S>);
 /// If two extents line up that differ, and neither is 1.
 #[doc(alias("broadcast_arrays", "broadcast_tensors"))]
 #[track_caller]
-pub fn broadcast_together<A: Viewable, B: Viewable, Dims>(
+pub fn broadcast_together<A: Viewable, B: Viewable, Dims, Common: Shape>(
     a: A,
     b: B,
-) -> Views<A, B, Common<A, B, Dims>>
+) -> Views<A, B, Common>
 where
-    A::Shape: BroadcastsWith<B::Shape, Dims>,
+    A::Shape: BroadcastsWith<B::Shape, Dims, Output = Common>,
 {
     or_panic(try_broadcast_together(a, b))
 }
@@ -40,12 +38,12 @@ where
 ///
 /// # Errors
 /// If two extents line up that differ, and neither is 1.
-pub fn try_broadcast_together<A: Viewable, B: Viewable, Dims>(
+pub fn try_broadcast_together<A: Viewable, B: Viewable, Dims, Common: Shape>(
     a: A,
     b: B,
-) -> Result<Views<A, B, Common<A, B, Dims>>, Error>
+) -> Result<Views<A, B, Common>, Error>
 where
-    A::Shape: BroadcastsWith<B::Shape, Dims>,
+    A::Shape: BroadcastsWith<B::Shape, Dims, Output = Common>,
 {
     let shape = common_shape(&a.raw().layout.extents(), &b.raw().layout.extents())?;
     Ok((stretched(a, shape)?, stretched(b, shape)?))

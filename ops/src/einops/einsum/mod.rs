@@ -19,8 +19,40 @@ use term::{Elements, Steps, Term};
 const OP: &str = "einsum";
 
 /// Fills the place of an operand that the call does not have.
-pub fn no_operand<'a, T>() -> Option<Factor<'a, T, ()>> {
-    None
+#[derive(Debug)]
+pub struct NoOperand;
+
+/// An operand with elements of the type `T`, or [`NoOperand`].
+#[diagnostic::on_unimplemented(
+    message = "the first operand of this `einsum!` has elements of type `{T}`, and another does not",
+    label = "the element types differ",
+    note = "convert one of them with `cast()`"
+)]
+pub trait Operand<'a, T> {
+    /// Its shape.
+    type Shape;
+
+    /// The operand with a run-time rank.
+    fn erased(self) -> Option<Factor<'a, T, DynRank>>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<'a, T> Operand<'a, T> for NoOperand {
+    type Shape = ();
+
+    fn erased(self) -> Option<Factor<'a, T, DynRank>> {
+        None
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<'a, T, S: Shape> Operand<'a, T> for Factor<'a, T, S> {
+    type Shape = S;
+
+    fn erased(self) -> Option<Factor<'a, T, DynRank>> {
+        let (view, threads) = (self.view.into_dyn(), self.threads);
+        Some(Factor { view, threads })
+    }
 }
 
 /// Does the work of `einsum!`.
@@ -28,24 +60,17 @@ pub fn no_operand<'a, T>() -> Option<Factor<'a, T, ()>> {
     clippy::type_complexity,
     reason = "an alias would hide the four shapes"
 )]
-pub fn einsum<T: Number, A: Shape, B: Shape, C: Shape, D: Shape, O: Shape>(
-    a: Option<Factor<T, A>>,
-    b: Option<Factor<T, B>>,
-    c: Option<Factor<T, C>>,
-    d: Option<Factor<T, D>>,
+pub fn einsum<'a, T: Number, A: Shape, B, C, D, O: Shape>(
+    a: Factor<'a, T, A>,
+    b: impl Operand<'a, T, Shape = B>,
+    c: impl Operand<'a, T, Shape = C>,
+    d: impl Operand<'a, T, Shape = D>,
     equation: &Equation,
     _: fn(Types<A>, Types<B>, Types<C>, Types<D>) -> Types<O>,
 ) -> Result<Tensor<T, O>, Error> {
-    let operands = [erased(a), erased(b), erased(c), erased(d)];
+    let operands = [a.erased(), b.erased(), c.erased(), d.erased()];
     let result = evaluate(&operands, equation).and_then(Tensor::try_into_shape);
     result.map_err(reported_as(OP))
-}
-
-fn erased<T, S: Shape>(operand: Option<Factor<T, S>>) -> Option<Factor<T, DynRank>> {
-    operand.map(|Factor { view, threads }| Factor {
-        view: view.into_dyn(),
-        threads,
-    })
 }
 
 fn evaluate<T: Number>(
