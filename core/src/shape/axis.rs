@@ -4,7 +4,8 @@
 //! applies, in place of the sentence that says why.
 
 use super::check::position::{At, Between, Locate, LocateNew, Merge, Selector, Slide, Splice};
-use super::check::rename::Rename;
+use super::check::rename::{Found, Rename};
+use super::check::verdict::Gate;
 use super::{Const, Dim, MaybeNamed, Shape, resolve_axis};
 use crate::Error;
 
@@ -112,15 +113,21 @@ impl<S: Shape, D: Dim, A: Selector<Kind: Locate<S, Position = P>>, P: Slide<S, D
 }
 
 /// An [`AxisOf`] whose axis can take the name `N`.
+#[diagnostic::on_unimplemented(
+    message = "only an axis that the compiler can find takes a name",
+    label = "expected `Axis::<K>` or a name, on a shape whose rank is known"
+)]
 pub trait RenameAxis<S: Shape, N>: Selector {
     /// `S` with that name on the axis.
     type Renamed: Shape;
 }
 
-impl<S: Shape, N, A: Selector<Kind: Locate<S, Position = P>>, P: Rename<S, N>> RenameAxis<S, N>
-    for A
+impl<S: Shape, N, A, P, Known: Rename<S, N>> RenameAxis<S, N> for A
+where
+    A: Selector<Kind: Locate<S, Position = P>>,
+    P: Found<Open: Gate<P, Then = Known>>,
 {
-    type Renamed = P::Renamed;
+    type Renamed = Known::Renamed;
 }
 
 /// Picks the position that a new axis has in the result: an [`Axis::<K>`](Axis) or an integer.

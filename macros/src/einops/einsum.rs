@@ -63,11 +63,12 @@ pub fn einsum(input: &MacroInput) -> Result<TokenStream> {
         respan(quote!(#einops::einsum), located_at(&operands[0][0])),
         checks.closure(),
     );
-    Ok(quote!(#function(
+    let arguments = quote!(
         #(#values,)*
         &#einops::Equation { names: &[#(#names),*], operands: &[#(#terms),*], result: #result },
         #shape,
-    )))
+    );
+    Ok(quote_spanned!(checks.span=> #function(#arguments)))
 }
 
 /// Writes the closure. Its variable `__gate` passes through each check in turn. A check that fails

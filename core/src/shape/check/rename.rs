@@ -6,11 +6,21 @@ use super::position::At;
 use super::verdict::{Gate, Holds};
 use crate::shape::{Const, MaybeNamed, Named, Shape};
 
-/// A position in `S` whose axis can take the name `N`.
+/// A position that the compiler knows.
 #[diagnostic::on_unimplemented(
     message = "only an axis that the compiler can find takes a name",
     label = "expected `Axis::<K>` or a name, on a shape whose rank is known"
 )]
+pub trait Found {
+    /// A `Gate`.
+    type Open;
+}
+#[diagnostic::do_not_recommend]
+impl<const P: usize> Found for Const<P> {
+    type Open = ();
+}
+
+/// A position in `S` whose axis can take the name `N`.
 pub trait Rename<S, N> {
     /// The result.
     type Renamed: Shape;

@@ -2,7 +2,7 @@
 
 use super::agree::{Label, NameAgrees, Unlabelled};
 use super::list::ToShape;
-use super::verdict::Holds;
+use super::verdict::{Gate, Holds};
 use crate::shape::{Const, Dim, DynRank, MaybeNamed, Named, Shape};
 
 /// This shape and `Other` may broadcast to a common shape, by NumPy's rule. The compiler infers
@@ -12,36 +12,56 @@ pub trait BroadcastsWith<Other, Dims>: Shape {
     /// is static on each side that has the axis.
     type Output: Shape;
 }
-impl<S: Shape, Other: Shape, Dims, Output: Shape> BroadcastsWith<Other, Dims> for S
+impl<S: Shape, Other: Shape, Dims, Lists, Output: Shape> BroadcastsWith<Other, Dims> for S
 where
-    (S::Backwards, Other::Backwards): Together<Dims, List: ToShape<Verdict: Holds<Value = Output>>>,
+    S::Backwards: KnownList<
+        Open: Gate<
+            Other::Backwards,
+            Then: KnownList<Open: Gate<(S::Backwards, Other::Backwards), Then = Lists>>,
+        >,
+    >,
+    Lists: Together<Dims, List: ToShape<Verdict: Holds<Value = Output>>>,
 {
     type Output = Output;
 }
 
-/// A pair of backward lists. `Dims` has the common extent of each axis that both have.
+/// The backward list of a shape that is not generic.
 #[diagnostic::on_unimplemented(
     message = "a shape here is generic, so the compiler cannot find the common shape",
     label = "this needs to know both ranks",
     note = "call `into_dyn()` on both, and the shapes are compared at run time"
 )]
+pub trait KnownList {
+    /// A `Gate`.
+    type Open;
+}
+#[diagnostic::do_not_recommend]
+impl KnownList for DynRank {
+    type Open = ();
+}
+#[diagnostic::do_not_recommend]
+impl KnownList for () {
+    type Open = ();
+}
+#[diagnostic::do_not_recommend]
+impl<Last, Rest> KnownList for (Last, Rest) {
+    type Open = ();
+}
+
+/// A pair of backward lists. `Dims` has the common extent of each axis that both have.
 pub trait Together<Dims> {
     /// The backward list of the common shape.
     type List;
 }
-#[diagnostic::do_not_recommend]
 impl<Other> Together<()> for (DynRank, Other) {
     type List = DynRank;
 }
-#[diagnostic::do_not_recommend]
 impl<Other> Together<()> for ((), Other) {
     type List = Other;
 }
-#[diagnostic::do_not_recommend]
 impl<A, Rest> Together<()> for ((A, Rest), DynRank) {
     type List = DynRank;
 }
-#[diagnostic::do_not_recommend]
 impl<A, Rest> Together<()> for ((A, Rest), ()) {
     type List = (A, Rest);
 }
