@@ -61,6 +61,10 @@ mod internals {}
 mod performance {}
 
 #[cfg(doctest)]
+#[doc = include_str!("src/products.md")]
+mod products {}
+
+#[cfg(doctest)]
 #[doc = include_str!("src/recipes.md")]
 mod recipes {}
 

@@ -59,16 +59,18 @@ pub fn einsum(input: &MacroInput) -> Result<TokenStream> {
         einops: einops.clone(),
         span: located_at(&literal[0]),
     };
-    let (function, shape) = (
-        respan(quote!(#einops::einsum), located_at(&operands[0][0])),
-        checks.closure(),
-    );
+    let shape = checks.closure();
     let arguments = quote!(
         #(#values,)*
         &#einops::Equation { names: &[#(#names),*], operands: &[#(#terms),*], result: #result },
         #shape,
     );
-    Ok(quote_spanned!(checks.span=> #function(#arguments)))
+    // Called through a path that starts with `$crate`, the function would have its errors reported
+    // at the whole macro call, and not at the operand.
+    Ok(quote_spanned!(checks.span=> {
+        use #einops::einsum as __einsum;
+        __einsum(#arguments)
+    }))
 }
 
 /// Writes the closure. Its variable `__gate` passes through each check in turn. A check that fails

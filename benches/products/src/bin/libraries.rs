@@ -7,7 +7,7 @@ use rankwise::prelude::*;
 use rankwise_product_benches::table::{print_heading, print_line};
 use rankwise_product_benches::timing::{format_time, race};
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
-use rten_tensor::{AsView as _, NdTensorView};
+use rten_tensor::NdTensorView;
 use std::time::Duration;
 
 const INPUTS: usize = 384;
