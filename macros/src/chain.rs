@@ -14,8 +14,8 @@
 //!
 //! The first builds the value. It is type-checked first, and so passes the expected type on to
 //! `start`. The second is a chain with one call for each item, which works out the shape of the
-//! result. The call of `halt` makes that chain unreachable, so the compiler drops it after type-checking,
-//! and neither borrow-checks it nor generates code for it.
+//! result. The call of `halt` makes that chain unreachable, so the compiler drops it after
+//! type-checking, and neither borrow-checks it nor generates code for it.
 
 use crate::rule::{AxisChange, Rules};
 use crate::tokens::{MacroInput, error, is, respan};
@@ -77,7 +77,8 @@ impl Rules {
         }
     }
 
-    /// The value `ruled` if the constant `n` is in the table, and one with the effect `fallback` if not.
+    /// The value `ruled` if the constant `n` is in the table, and one with the effect `fallback` if
+    /// not.
     pub fn if_in_table(
         &self,
         n: &TokenStream,

@@ -2,7 +2,7 @@
 
 use crate::__private::{or_panic, same_len, with_room};
 use crate::index::Sealed;
-use crate::rounding::round_ties_even;
+use crate::rounding::{is_integer, round_ties_even};
 use crate::{DynRank, Error, MaybeNamed, Scalar, Shape, TensorRef};
 use alloc::{format, vec::Vec};
 
@@ -99,10 +99,6 @@ impl<T, S: Shape> Extract<T, S> for TensorRef<T, S> {
 
 /// Converts one value by the rules of [`Extract::to_scalar`]. It is `None` if the value does not fit.
 pub(crate) fn convert<T: Scalar, U: Scalar>(value: T) -> Option<U> {
-    // Of all the scalar types, only the integers turn 0.5 into zero.
-    fn is_integer<V: Scalar>() -> bool {
-        V::cast_from_f64(0.5) == V::default()
-    }
     fn exact<V: Scalar>(integer: V) -> i128 {
         if integer < V::default() {
             integer.cast_to::<i64>().into()

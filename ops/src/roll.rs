@@ -16,6 +16,7 @@ pub trait Roll: AsView<Elem: Element> {
     ///
     /// # Panics
     /// If there is no such axis, or the result is too large to allocate.
+    #[doc(alias = "fftshift")]
     #[track_caller]
     fn roll(
         &self,

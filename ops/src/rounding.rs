@@ -1,5 +1,7 @@
 //! Rounding without `std`.
 
+use crate::Scalar;
+
 /// As `f64::round_ties_even`.
 #[inline]
 pub fn round_ties_even(value: f64) -> f64 {
@@ -11,4 +13,11 @@ pub fn round_ties_even(value: f64) -> f64 {
     } else {
         value
     }
+}
+
+/// Whether values are rounded to fit `T`. Of all the scalar types, only the integers turn 0.5 into
+/// zero.
+#[inline]
+pub fn is_integer<T: Scalar>() -> bool {
+    T::cast_from_f64(0.5) == T::default()
 }

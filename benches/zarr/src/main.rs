@@ -1,10 +1,12 @@
-//! Times reads of 2 GB Zarr arrays beside zarrs, zarr-python and tensorstore, and measures their memory.
+//! Times reads of 2 GB Zarr arrays beside zarrs, zarr-python and tensorstore, and measures their
+//! memory.
 //!
 //! ```text
 //! cargo run --release -p rankwise-zarr-benches -- PYTHON FOLDER [FORMAT]...
 //! ```
 //!
-//! `PYTHON` needs zarr and tensorstore. The arrays are made in `FOLDER`, and stay there for the next run.
+//! `PYTHON` needs zarr and tensorstore. The arrays are made in `FOLDER`, and stay there for the
+//! next run.
 
 mod memory;
 mod peers;

@@ -16,10 +16,10 @@
 //! An axis of extent 1 and a layout with no elements may have any strides, so arithmetic that
 //! produces strides wraps, and the first element of an empty layout never moves.
 //!
-//! Layouts come from outside data only through [`StridedLayout::row_major`] and [`StridedLayout::strided`], which
-//! check rule 1, with [`StridedLayout::check_within`] for rule 2 and [`StridedLayout::check_distinct`] for rule
-//! 3. Every other function here takes a valid layout to a valid one that reaches no other
-//! elements. Those that return a [`Part`] keep rule 3 as well.
+//! Layouts come from outside data only through [`StridedLayout::row_major`] and
+//! [`StridedLayout::strided`], which check rule 1, with [`StridedLayout::check_within`] for rule 2
+//! and [`StridedLayout::check_distinct`] for rule 3. Every other function here takes a valid layout
+//! to a valid one that reaches no other elements. Those that return a [`Part`] keep rule 3 as well.
 
 mod axes;
 mod foreign;

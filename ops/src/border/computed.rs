@@ -1,6 +1,7 @@
 //! The pad modes that do arithmetic.
 
-use super::statistic::{self, is_integer};
+use super::statistic;
+use crate::rounding::is_integer;
 use crate::rounding::round_ties_even;
 use crate::{DynRank, Error, Keep, Number, Reduce, Reshape, Split, Tensor, TensorRef, zip};
 

@@ -1,7 +1,7 @@
 //! Borders that repeat a statistic of the elements along their axis.
 
 use crate::__private::permutation;
-use crate::rounding::round_ties_even;
+use crate::rounding::{is_integer, round_ties_even};
 use crate::{DynRank, Keep, Number, Reduce, Reshape, Scalar, Split, Tensor, TensorRef};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
@@ -92,9 +92,4 @@ fn nearest<T: Number>(value: f64) -> T {
     } else {
         value
     })
-}
-
-#[inline]
-pub fn is_integer<T: Number>() -> bool {
-    T::default().as_integer().is_some()
 }

@@ -55,7 +55,8 @@ macro_rules! try_rearrange {
     ($($arguments:tt)*) => { $crate::__private::rearrange!($crate $($arguments)*) };
 }
 
-/// Like [`rearrange!`](crate::rearrange), but with new axes on the right, along which the elements repeat.
+/// Like [`rearrange!`](crate::rearrange), but with new axes on the right, along which the elements
+/// repeat.
 ///
 /// ```
 /// use rankwise::prelude::*;
@@ -83,8 +84,9 @@ macro_rules! try_repeat {
     ($($arguments:tt)*) => { $crate::__private::repeat!($crate $($arguments)*) };
 }
 
-/// Like [`rearrange!`](crate::rearrange), but takes the `sum`, `mean`, `min` or `max` over the axes that the
-/// right side leaves out. It makes one pass, and its elements are those of [`Reduce`](crate::Reduce).
+/// Like [`rearrange!`](crate::rearrange), but takes the `sum`, `mean`, `min` or `max` over the axes
+/// that the right side leaves out. It makes one pass, and its elements are those of
+/// [`Reduce`](crate::Reduce).
 ///
 /// ```
 /// use rankwise::prelude::*;

@@ -101,7 +101,8 @@ impl FileError {
         Self::new(ErrorKind::Malformed, cause)
     }
 
-    /// The error for a part of a file, `what`, that should take `claimed` bytes where only `left` remain.
+    /// The error for a part of a file, `what`, that should take `claimed` bytes where only `left`
+    /// remain.
     pub(crate) fn truncated(what: &str, claimed: u64, left: u64) -> Self {
         Self::malformed(format_args!(
             "truncated: {what} should take {claimed} bytes, but only {left} are left"

@@ -209,8 +209,8 @@ macro_rules! reads {
                 source.build(op, shape, source.window(op, window, mode, None)?)
             }
 
-            /// Like [`crop_padded`](Self::crop_padded), but into an existing tensor or view, which gives
-            /// the size.
+            /// Like [`crop_padded`](Self::crop_padded), but into an existing tensor or view, which
+            /// gives the size.
             ///
             /// # Panics
             /// If the window overflows, a mode other than `Constant` has to extend an empty axis,
@@ -227,7 +227,8 @@ macro_rules! reads {
                 or_panic(self.try_crop_padded_into(target, origin, mode));
             }
 
-            /// Like [`crop_padded_into`](Self::crop_padded_into), but returns an error instead of panicking.
+            /// Like [`crop_padded_into`](Self::crop_padded_into), but returns an error instead of
+            /// panicking.
             ///
             /// # Errors
             /// If the window overflows, a mode other than `Constant` has to extend an empty axis,

@@ -136,7 +136,8 @@ macro_rules! normalize {
                 or_panic(self.try_normalize_into(target, axis, scales, offsets, widths, mode));
             }
 
-            /// Like [`normalize_into`](Self::normalize_into), but returns an error instead of panicking.
+            /// Like [`normalize_into`](Self::normalize_into), but returns an error instead of
+            /// panicking.
             ///
             /// # Errors
             /// If there is no such axis, a list has neither one value nor one for each channel, a

@@ -18,8 +18,8 @@ macro_rules! views {
             /// values are not copied.
             ///
             /// # Panics
-            /// If the slice has more items than there are axes, a step is 0, or an index or a Rust range
-            /// is outside its axis.
+            /// If the slice has more items than there are axes, a step is 0, or an index or a Rust
+            /// range is outside its axis.
             #[track_caller]
             pub fn slice<O: Shape>(&self, slice: Slice<S, O>) -> Quantized<View<$life, T, O>> {
                 or_panic(self.try_slice(slice))
@@ -28,8 +28,8 @@ macro_rules! views {
             /// Like [`slice`](Self::slice), but returns an error instead of panicking.
             ///
             /// # Errors
-            /// If the slice has more items than there are axes, a step is 0, or an index or a Rust range
-            /// is outside its axis.
+            /// If the slice has more items than there are axes, a step is 0, or an index or a Rust
+            /// range is outside its axis.
             pub fn try_slice<O: Shape>(&self, slice: Slice<S, O>) -> Result<Quantized<View<$life, T, O>>, Error> {
                 let values = self.values.view().try_slice(slice)?;
                 Ok(Quantized { values, channels: self.channels.moved(&(self.values.shape(), slice))? })

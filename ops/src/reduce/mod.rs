@@ -141,6 +141,9 @@ fn along<'a, T, S: Shape, A: ReduceAxis<S>>(
 
 /// Reductions. Each has a form for one axis, which is dropped unless it is given as
 /// [`Keep(axis)`](crate::Keep).
+///
+/// One sum or mean may have up to 2<sup>47</sup> elements of 8 or 16 bits, which only a broadcast
+/// view can exceed. With more, the method panics, and its `try_` twin returns an error.
 pub trait Reduce: AsView<Elem: Element> {
     reduction! {
         /// The sum. Floats are added as `f64` and rounded once, at least as accurately as by NumPy's

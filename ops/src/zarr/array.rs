@@ -167,7 +167,8 @@ impl<T: AnyElement, S: Shape> Array<T, S> {
     /// # Errors
     /// Before anything is written, if a step is 0, an index or a Rust range is outside its axis,
     /// `source` does not broadcast, or the store can only be read. After that, if the store fails or
-    /// a chunk or a shard that is written in part is damaged. Then some chunks may be new, and the rest are old.
+    /// a chunk or a shard that is written in part is damaged. Then some chunks may be new, and the
+    /// rest are old.
     pub fn write<O: Shape, F: Shape + BroadcastsTo<O>>(
         &mut self,
         slice: Slice<S, O>,

@@ -1,4 +1,5 @@
-//! Resizing, padding and the operations along an axis, held to the results of Pillow and NumPy in `tests/recorded`.
+//! Resizing, padding and the operations along an axis, held to the results of Pillow and NumPy in
+//! `tests/recorded`.
 
 mod everyday;
 mod pad;

@@ -29,7 +29,8 @@ macro_rules! random {
 }
 
 random! {
-    // Sums of these fractions are exact in an `f64`, whatever the order, so they can be compared exactly.
+    // Sums of these fractions are exact in an `f64`, whatever the order, so they can be compared
+    // exactly.
     f32, "float32", |bits| (bits >> 8) as f32 / (1 << 24) as f32;
     // A million of these add up without overflow in their own type.
     i32, "int32", |bits| (bits >> 22) as i32;

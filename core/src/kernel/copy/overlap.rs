@@ -60,8 +60,9 @@ impl Side {
 ///
 /// # Safety
 ///
-/// Each side by itself meets [the contract](crate::kernel#the-contract), and `size` and the extents are not
-/// zero. Both are slices of a mutably borrowed tensor, and the source may then be broadcast.
+/// Each side by itself meets [the contract](crate::kernel#the-contract), and `size` and the extents
+/// are not zero. Both are slices of a mutably borrowed tensor, and the source may then be
+/// broadcast.
 pub(crate) unsafe fn copy_overlapping(
     size: usize,
     extents: &[usize],

@@ -46,6 +46,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// # Panics
     /// If a width is negative, a mode other than `Constant` has to extend an empty axis, or the
     /// result is too large to allocate.
+    #[doc(alias("ZeroPad2d", "ReflectionPad2d", "ReplicationPad2d", "CircularPad2d"))]
     #[inline]
     #[track_caller]
     pub fn pad<O: Shape>(&self, widths: Pad<S, O>, mode: PadMode<T>) -> Tensor<T, O> {
@@ -182,7 +183,8 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         )
     }
 
-    /// Like [`crop_padded`](Self::crop_padded), but into an existing tensor or view, which gives the size.
+    /// Like [`crop_padded`](Self::crop_padded), but into an existing tensor or view, which gives
+    /// the size.
     ///
     /// ```
     /// use rankwise::prelude::*;

@@ -20,8 +20,8 @@ const SLAB_BYTES: usize = 256 * 1024;
 
 /// Raw pointers on their way to other threads.
 pub(super) struct Sent<T>(pub T);
-// SAFETY: it is made only in this folder, of pointers to elements that the public methods bound by `Send`
-// and `Sync`, and no two slabs write the same element.
+// SAFETY: it is made only in this folder, of pointers to elements that the public methods bound by
+// `Send` and `Sync`, and no two slabs write the same element.
 unsafe impl<T> Sync for Sent<T> {}
 
 impl<T> Sent<T> {

@@ -19,6 +19,7 @@ pub trait Crop: Viewable {
     ///
     /// # Panics
     /// If the window reaches past an axis.
+    #[doc(alias = "narrow")]
     #[inline]
     #[track_caller]
     fn crop<O: Shape>(
@@ -52,6 +53,7 @@ pub trait Crop: Viewable {
     ///
     /// # Panics
     /// If the window is larger than an axis.
+    #[doc(alias = "CenterCrop")]
     #[inline]
     #[track_caller]
     fn center_crop<O: Shape>(self, size: Size<Self::Shape, O>) -> Self::View<O> {

@@ -24,6 +24,7 @@ pub trait Reshape: Viewable {
     ///
     /// # Panics
     /// If an order that is known only at run time does not list each axis once.
+    #[doc(alias("permuted_axes", "moveaxis", "movedim", "swapaxes", "swap_axes"))]
     #[inline]
     #[track_caller]
     fn permute<O: Shape>(self, order: Permutation<Self::Shape, O>) -> Self::View<O> {
@@ -49,6 +50,7 @@ pub trait Reshape: Viewable {
     ///
     /// assert_eq!(Tensor::from([[1, 2, 3]]).transpose(), Tensor::from([[1], [2], [3]]));
     /// ```
+    #[doc(alias("T", "t", "reversed_axes"))]
     #[inline]
     fn transpose(self) -> Self::View<<Self::Shape as Shape>::Reversed> {
         part(self, |layout| layout.transpose("transpose"))
@@ -65,6 +67,7 @@ pub trait Reshape: Viewable {
     ///
     /// # Panics
     /// If there is no such axis.
+    #[doc(alias("invert_axis", "fliplr", "flipud"))]
     #[inline]
     #[track_caller]
     fn flip(self, axis: impl AxisOf<Self::Shape>) -> Self::View<Self::Shape> {
@@ -90,6 +93,7 @@ pub trait Reshape: Viewable {
     ///
     /// # Panics
     /// If the result has no such axis.
+    #[doc(alias("expand_dims", "unsqueeze", "newaxis"))]
     #[inline]
     #[track_caller]
     fn insert_axis<A: NewAxisOf<Self::Shape>>(self, axis: A) -> Self::View<A::Inserted<Const<1>>> {
@@ -118,6 +122,7 @@ pub trait Reshape: Viewable {
     ///
     /// # Panics
     /// If there is no such axis, or its extent is not 1.
+    #[doc(alias = "squeeze")]
     #[inline]
     #[track_caller]
     fn remove_axis<A: AxisOf<Self::Shape>>(self, axis: A) -> Self::View<A::Removed>
@@ -155,6 +160,7 @@ pub trait Reshape: Viewable {
     /// # Panics
     /// If there is no such axis, or the product differs. If all those extents are static, the
     /// program does not build.
+    #[doc(alias = "unflatten")]
     #[inline]
     #[track_caller]
     fn split_axis<A: SpliceAxis<Self::Shape, Z::Shape>, Z: IntoShape>(
@@ -193,6 +199,7 @@ pub trait Reshape: Viewable {
     ///
     /// # Panics
     /// If either axis is missing, or they do not follow on in memory and so would need a copy.
+    #[doc(alias = "flatten")]
     #[inline]
     #[track_caller]
     fn merge_axes<A: MergeAxes<Self::Shape>>(self, first: A) -> Self::View<A::Merged> {
@@ -226,6 +233,7 @@ pub trait Reshape: Viewable {
     /// # Panics
     /// If the number of elements differs, or no strides can do it and it would need a copy. If the
     /// numbers differ and both shapes are static, the program does not build.
+    #[doc(alias("view", "to_shape"))]
     #[inline]
     #[track_caller]
     fn reshape<Z: IntoShape>(self, shape: Z) -> Self::View<Z::Shape> {
@@ -254,6 +262,7 @@ pub trait Reshape: Viewable {
     ///
     /// # Panics
     /// If an extent is neither 1 nor the new one, or the rank would fall.
+    #[doc(alias("broadcast_to", "expand", "expand_as"))]
     #[inline]
     #[track_caller]
     fn broadcast<Z: IntoShape>(self, shape: Z) -> Self::Shared<Z::Shape>

@@ -22,7 +22,8 @@ pub fn short_rows(name: &'static str) -> Workload {
     .against_copy()
 }
 
-/// Each peer enters twice: it zeroes only the borders, or everything, which may be faster for short rows.
+/// Each peer enters twice: it zeroes only the borders, or everything, which may be faster for short
+/// rows.
 fn zero_by_peers<const C: usize, const N: usize>(name: &'static str) -> Builder<f32, f32> {
     let (from, to) = ([1, C, N, N], [1, C, N + 2, N + 2]);
     let mut builder = Builder::new(name, &from, &to);
