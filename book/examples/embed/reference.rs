@@ -5,6 +5,9 @@ use ort::{session::Session, value::TensorRef};
 use rankwise::prelude::*;
 use std::{error::Error, path::Path};
 
+type States = shape![Batch: _, Seq: _, 384];
+type Embeddings = Tensor<f32, shape![Batch: _, 384]>;
+
 pub struct Reference(Session);
 
 impl Reference {
@@ -20,11 +23,7 @@ impl Reference {
     }
 
     /// The mean state of each sentence's tokens, scaled to a length of 1.
-    pub fn embed(
-        &mut self,
-        ids: &Tokens,
-        present: &Tokens,
-    ) -> Result<Tensor<f32, shape![Batch: _, 384]>, Box<dyn Error>> {
+    pub fn embed(&mut self, ids: &Tokens, present: &Tokens) -> Result<Embeddings, Box<dyn Error>> {
         let segments = Tokens::zeros(ids.shape());
         let [ids, mask, segments] = [ids, present, &segments].map(|tokens| {
             TensorRef::from_array_view((tokens.extents().to_vec(), tokens.as_slice()))
@@ -35,8 +34,7 @@ impl Reference {
             "token_type_ids" => segments?,
         })?;
         let (extents, states) = outputs[0].try_extract_tensor()?;
-        let states: View<f32, shape![Batch: _, Seq: _, 384]> =
-            View::from_slice(states, &extents[..])?;
+        let states: View<f32, States> = View::from_slice(states, &extents[..])?;
         let sums = (states * present.insert_axis(Axis::<-1>).cast::<f32>()).sum_axis(Seq);
         let lengths = (&sums * &sums).sum_axis(Keep(Axis::<-1>)).map(f32::sqrt);
         Ok(sums / lengths)

@@ -231,7 +231,7 @@ pub(super) fn allocate<T, S: Shape>(
 #[inline]
 fn owned_layout<T, S: Shape>(op: &'static str, shape: S) -> Result<StridedLayout<S>, Error> {
     let layout = StridedLayout::row_major(op, shape)?;
-    if layout.len() > 0 {
+    if !layout.is_empty() {
         check_bytes(op, &layout.extents(), size_of::<T>())?;
     }
     Ok(layout)

@@ -1,6 +1,8 @@
 //! Tests of the module `gpu`. They need an adapter, and fail without one. `.ci/gpu` runs them on
 //! Mesa's software device.
 
+#![allow(clippy::type_complexity, reason = "the tests spell out shapes")]
+
 #[allow(dead_code, reason = "the conformance test uses the rest")]
 #[path = "../conformance/case.rs"]
 mod case;

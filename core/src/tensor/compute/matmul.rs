@@ -248,7 +248,7 @@ unsafe fn run<T: Number>(
     left: &Raw<T, impl Shape>,
     right: &Raw<T, impl Shape>,
 ) {
-    if out.layout.len() == 0 {
+    if out.layout.is_empty() {
         return;
     }
     let plan = ProductPlan::new(

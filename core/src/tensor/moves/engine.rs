@@ -102,7 +102,7 @@ impl Engine for Serial {
 #[inline(always)]
 unsafe fn copy_tiny<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, impl Shape>) {
     let extents = dst.layout.extents();
-    if dst.layout.len() == 0 {
+    if dst.layout.is_empty() {
         return;
     }
     let axis = |from_last: usize| match extents.len().checked_sub(from_last) {

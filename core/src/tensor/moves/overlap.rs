@@ -51,7 +51,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
             layout: source.layout.stretch(OP, dst.layout.shape())?,
         };
         let whole = &self.raw.layout;
-        if size_of::<T>() == 0 || dst.layout.len() == 0 {
+        if size_of::<T>() == 0 || dst.layout.is_empty() {
             return Ok(());
         } else if !whole.region(OP, &from)?.meets(&whole.region(OP, &to)?) {
             // SAFETY: the extents are equal, and by rule 3 of the layout invariant distinct indices
