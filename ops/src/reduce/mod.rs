@@ -335,7 +335,7 @@ pub trait Reduce: AsView<Elem: Element> {
     /// ```
     /// use rankwise::prelude::*;
     ///
-    /// let x = Tensor::from([[1, 2], [3, 4]]);
+    /// let x = Tensor::from([[1_u8, 2], [3, 4]]);
     /// assert_eq!(x.cumsum(Axis::<0>), Tensor::from([[1, 2], [4, 6]]));
     /// ```
     ///
