@@ -32,7 +32,7 @@ def sample(
     values = dice.choice([-3, -1, -1, 0, 1, 1, 1, 2], shape)
     if kind == "int32":
         return values.astype(kind)
-    floats = (values * 0.75).astype(np.float32)
+    floats: NDArray[Any] = (values * 0.75).astype(np.float32)
     if kind == "special":
         places = dice.random(shape) < 0.15
         floats[places] = dice.choice(SPECIAL, places.sum())

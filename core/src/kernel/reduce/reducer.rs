@@ -158,10 +158,12 @@ impl<const MAX: bool> Extreme<MAX> {
         if is_better { x } else { best }
     }
 
+    /// The better of the two values. A NaN gives the constant and not `x` itself, because the
+    /// compiler would otherwise merge the two choices into one, and lose the instruction above.
     #[inline(always)]
     fn better<T: Scalar>(best: T, x: T) -> T {
         if is_nan(x) {
-            x
+            f64::NAN.cast_to()
         } else {
             Self::better_number(best, x)
         }
@@ -232,6 +234,32 @@ impl<T: Scalar, const MAX: bool> Reducer<T> for Extreme<MAX> {
     }
 }
 
+/// The position of the first element that is `best`, which may be NaN. There is one, and it does not
+/// come before `start`.
+#[inline(always)]
+fn find<T: Scalar>(xs: &[T], mut start: usize, best: T) -> usize {
+    const GROUP: usize = u32::BITS as usize;
+    if is_nan(best) || xs.len() < GROUP {
+        while !(xs[start] == best || is_nan(xs[start])) {
+            start += 1;
+        }
+        return start;
+    }
+    for group in xs[start..].as_chunks::<GROUP>().0 {
+        if group.iter().fold(0, |any, &x| any | u32::from(x == best)) != 0 {
+            break;
+        }
+        start += GROUP;
+    }
+    // A loop that stopped at the element would end with a branch that cannot be predicted, so this
+    // one makes a bit for each element of the group.
+    let (start, mut matches) = (start.min(xs.len() - GROUP), 0);
+    for (bit, &x) in xs[start..][..GROUP].iter().enumerate() {
+        matches |= u32::from(x == best) << bit;
+    }
+    start + matches.trailing_zeros() as usize
+}
+
 /// The position of the first [`Extreme`].
 #[derive(Clone, Copy, Debug)]
 pub enum ExtremeAt<const MAX: bool> {}
@@ -277,21 +305,7 @@ impl<T: Scalar, const MAX: bool> Reducer<T> for ExtremeAt<MAX> {
                 (best, first) = (extreme, number * block);
             }
         }
-        let is_best = |x: T| (x == best) | is_nan(x);
-        for group in xs[first..].as_chunks::<32>().0 {
-            let mut found = 0_u32;
-            for &x in group {
-                found |= u32::from(is_best(x));
-            }
-            if found != 0 {
-                break;
-            }
-            first += group.len();
-        }
-        while !is_best(xs[first]) {
-            first += 1;
-        }
-        (best, position + first * step)
+        (best, position + find(xs, first, best) * step)
     }
 
     #[inline(always)]

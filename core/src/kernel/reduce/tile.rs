@@ -6,6 +6,7 @@ use super::reducer::{Reducer, State};
 use crate::Scalar;
 use crate::kernel::vector::{vectorized, vectorized_into};
 use crate::plan::reduce::TILE;
+use core::hint::black_box;
 use core::mem::MaybeUninit;
 use core::slice;
 
@@ -15,7 +16,7 @@ const BAND: usize = 4;
 /// treated as one longer run.
 const NARROW: usize = 16;
 /// The most elements in such a combined run.
-const WIDENED: usize = 256;
+const WIDENED: usize = TILE;
 
 #[allow(missing_debug_implementations, reason = "it cannot be named outside")]
 pub struct Tile<T: Scalar, R: Reducer<T>> {
@@ -174,22 +175,23 @@ unsafe fn add_rows<T: Scalar, R: Reducer<T>>(
             extras
         };
         let mut states = States::<T, R> { values, extras };
+        // If the compiler sees that an old position may be written back unchanged, it uses a masked
+        // store, which is several times slower on AMD processors. Adding a hidden 0 prevents that.
+        let zero = if R::NEEDS_POSITIONS { black_box(0) } else { 0 };
         for col in 0..len {
             let mut xs = [T::default(); ROWS];
             for (row, x) in xs.iter_mut().enumerate() {
                 // SAFETY: the caller's promise.
                 *x = unsafe { first.offset(pitch * row.cast_signed()).add(col).read() };
             }
-            states.set(
-                col,
-                R::then(states.get(col), R::of_few(&xs, position, step)),
-            );
+            let earlier = R::shifted(states.get(col), zero);
+            states.set(col, R::then(earlier, R::of_few(&xs, position, step)));
         }
     }
     let States { values, extras } = states;
     // When short rows lie end to end and are read several at a time, the processor does not
     // recognize the accesses as one stream. So we prefetch for it.
-    let follow_on = pitch == values.len().cast_signed() && values.len() <= WIDENED && count >= 512;
+    let follow_on = pitch == values.len().cast_signed() && values.len() <= 256 && count >= 512;
     vectorized_into(
         values,
         #[inline(always)]

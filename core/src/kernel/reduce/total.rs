@@ -119,6 +119,13 @@ impl Total for i128 {
 
     #[inline(always)]
     fn of_many<T: Scalar>(xs: &[T]) -> (i64, i64) {
+        if size_of::<T>() == 8 && xs.len() < LANES {
+            // Setting up vectors and joining their halves would take longer than this loop.
+            let exact = |x: &T| x.cast_to::<T::Sum>().as_integer().unwrap_or_default();
+            let sum: i128 = xs.iter().map(exact).sum();
+            let low = sum as i64;
+            return (low, ((sum - i128::from(low)) >> 64) as i64);
+        }
         let mut sum = (0, 0);
         for block in xs.chunks(1 << 15) {
             sum = Self::add::<T>(sum, Self::of_few(block));
