@@ -35,7 +35,7 @@ pub trait Reducer<T: Scalar>: Sized + 'static {
     fn start() -> State<T, Self>;
 
     /// The state after adding one to seven elements. If their number is a constant, this compiles
-    /// to code without loops. `step` is at most 256.
+    /// to code without loops. `step` is at most the length of a tile.
     fn of_few(xs: &[T], position: usize, step: usize) -> State<T, Self>;
 
     /// The state after adding one or more elements, computed by loops that vectorize.

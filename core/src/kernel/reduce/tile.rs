@@ -17,6 +17,8 @@ const BAND: usize = 4;
 const NARROW: usize = 16;
 /// The most elements in such a combined run.
 const WIDENED: usize = TILE;
+/// The processor's own prefetching keeps up with rows that are longer than this.
+const PREFETCHED_ROW: usize = 256;
 
 #[allow(missing_debug_implementations, reason = "it cannot be named outside")]
 pub struct Tile<T: Scalar, R: Reducer<T>> {
@@ -191,7 +193,8 @@ unsafe fn add_rows<T: Scalar, R: Reducer<T>>(
     let States { values, extras } = states;
     // When short rows lie end to end and are read several at a time, the processor does not
     // recognize the accesses as one stream. So we prefetch for it.
-    let follow_on = pitch == values.len().cast_signed() && values.len() <= 256 && count >= 512;
+    let follow_on =
+        pitch == values.len().cast_signed() && values.len() <= PREFETCHED_ROW && count >= 512;
     vectorized_into(
         values,
         #[inline(always)]
