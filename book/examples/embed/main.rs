@@ -30,8 +30,8 @@ fn open(folder: Option<&Path>) -> Result<(Tokenizer, MiniLm)> {
         if let Some(folder) = folder {
             return Ok(folder.join(file));
         }
-        let hub = hf_hub::api::sync::ApiBuilder::from_env().build()?;
-        let path = hub.model(NAME.into()).get(file);
+        let hub = hf_hub::api::tokio::ApiBuilder::from_env().build()?;
+        let path = tokio::runtime::Runtime::new()?.block_on(hub.model(NAME.into()).get(file));
         Ok(path.map_err(|error| format!("cannot download {file} of {NAME}: {error}"))?)
     };
     let path = find("tokenizer.json")?;
