@@ -1,12 +1,12 @@
 //! Saves to a path. A regular file is replaced in one step, so that a failure leaves the old file
 //! whole. A pipe or a device is written directly.
 
+use super::temporary::Temporary;
 use super::{ErrorKind, FileError, Place};
 use alloc::{format, vec::Vec};
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use tempfile::NamedTempFile;
 
 /// What a save writes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,20 +55,19 @@ pub(crate) fn save(
             }
             Err(error) => return Err(error.into()),
         };
-        let new = create_temporary(folder, &target, old.is_some())
+        let new = Temporary::beside(&target, old.is_some())
             .map_err(|error| blame_folder("create a file in", error))?;
         if let Some(old) = &old {
-            copy_access(old, new.as_file())?;
+            copy_access(old, &new.file)?;
         }
-        fill(new.as_file(), Sink::NewFile)?;
+        fill(&new.file, Sink::NewFile)?;
         if old.is_some() {
             // A full disk may be reported only when the data is synced. Find that out now, while
             // the old file still exists.
-            new.as_file().sync_data()?;
+            new.file.sync_data()?;
         }
-        new.persist(&target)
-            .map_err(|failure| blame_folder("replace a file in", failure.error))?;
-        Ok(())
+        new.rename_to(&target)
+            .map_err(|error| blame_folder("replace a file in", error))
     })
 }
 
@@ -79,26 +78,6 @@ fn chain_of_links(path: PathBuf) -> Vec<PathBuf> {
     core::iter::successors(Some(path), follow)
         .take(LONGEST_CHAIN)
         .collect()
-}
-
-/// Creates a file such as `x.npy.Ab12Cd.tmp`, so that whoever finds it after a kill can tell what it
-/// was meant to be. A `private` file is closed to other users until it is given its permissions.
-fn create_temporary(folder: &Path, target: &Path, private: bool) -> io::Result<NamedTempFile> {
-    /// The target's name is cut to this many bytes, because the whole name has a limit too.
-    const LONGEST_PREFIX: usize = 128;
-    let name = target.file_name().unwrap_or_default().to_string_lossy();
-    let prefix = format!("{}.", &name[..name.floor_char_boundary(LONGEST_PREFIX)]);
-
-    let mut options = File::options();
-    options.write(true).create_new(true);
-    if private {
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    }
-    tempfile::Builder::new()
-        .prefix(&prefix)
-        .suffix(".tmp")
-        .make_in(folder, |path| options.open(path))
 }
 
 /// Gives the `new` file the permissions of the `old` one, and on Unix its owner and group too.
