@@ -30,8 +30,9 @@ fn open(folder: Option<&Path>) -> Result<(Tokenizer, MiniLm)> {
         if let Some(folder) = folder {
             return Ok(folder.join(file));
         }
-        let hub = hf_hub::api::tokio::ApiBuilder::from_env().build()?;
-        let path = tokio::runtime::Runtime::new()?.block_on(hub.model(NAME.into()).get(file));
+        let (owner, name) = hf_hub::split_id(NAME);
+        let repository = hf_hub::HFClientSync::new()?.model(owner, name);
+        let path = repository.download_file().filename(file).send();
         Ok(path.map_err(|error| format!("cannot download {file} of {NAME}: {error}"))?)
     };
     let path = find("tokenizer.json")?;
