@@ -9,8 +9,10 @@ use crate::kernel::vector::{Isa, MaskedStores, Masking, Vectors};
 use crate::plan::loops::CACHE_LINE;
 use core::hint::black_box;
 
-/// From this many bytes on, the C library's `memcpy` uses `rep movsb`, which is faster than any
-/// loop.
+/// From this many bytes on, the C library's `memcpy` may use the x86 instruction `rep movsb`. So may
+/// a WebAssembly runtime, which calls it.
+const MOVSB_RUN: usize = 2 << 10;
+/// From this many bytes on, `rep movsb` is faster than any loop.
 const LONG_RUN: usize = 32 << 10;
 /// From this many bytes on, a call to the C library beats a loop of narrow vectors.
 const NARROW_RUN: usize = 512;
@@ -39,9 +41,9 @@ pub(super) unsafe fn copy(isa: Isa, grid: &Grid, at: Addresses) {
                 ),
                 (_, Some(wide)) => wide.enable(
                     #[inline(always)]
-                    move || long(true, grid, at),
+                    move || long(isa, true, grid, at),
                 ),
-                _ => long(false, grid, at),
+                _ => long(isa, false, grid, at),
             },
         }
     }
@@ -125,13 +127,14 @@ unsafe fn both_ends<const HEAD: usize, const TAIL: usize>(grid: &Grid, at: Addre
 ///
 /// As for [`copy`], with a width of more than 32.
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn long(is_wide: bool, grid: &Grid, at: Addresses) {
+unsafe fn long(isa: Isa, is_wide: bool, grid: &Grid, at: Addresses) {
     let width = grid.width;
     // Some processors run `rep movsb` twenty times slower when the two addresses are aligned
-    // differently. So if we have wide vectors, such runs use our own loop however long they are.
-    let by_library = |run: Addresses| match is_wide {
-        true => width >= LONG_RUN && run.dst.addr() % 32 == run.src.addr() % 32,
-        false => width >= NARROW_RUN,
+    // differently. So if we have vectors, such runs use our own loop however long they are.
+    let needs_alignment = width >= MOVSB_RUN && isa.vectors.is_some();
+    let shortest = if is_wide { LONG_RUN } else { NARROW_RUN };
+    let by_library = |run: Addresses| {
+        width >= shortest && (!needs_alignment || run.dst.addr() % 32 == run.src.addr() % 32)
     };
     // SAFETY: the caller's promise, and each kernel gets a width that it takes.
     unsafe {
