@@ -45,7 +45,8 @@ impl MappedFile {
                 let reason = "only a regular file can be mapped";
                 return Err(io::Error::new(io::ErrorKind::InvalidInput, reason));
             }
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller guarantees that nothing changes or shortens the file while it is
+            // mapped.
             unsafe { memmap2::Mmap::map(&file) }
         });
         match map {

@@ -36,7 +36,7 @@ pub use error::{ErrorKind, FileError};
 pub use header::Header;
 #[cfg(feature = "std")]
 pub use savable::Savable;
-pub use stored::Stored;
+pub use stored::{Stored, ViewOrCopy};
 
 pub(crate) use error::Place;
 #[cfg(feature = "npy")]

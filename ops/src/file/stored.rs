@@ -6,15 +6,16 @@ use super::{ErrorKind, FileError, Header, Place};
 use crate::__private::{for_each_run, shape_of, with_room};
 use crate::{
     AnyElement, AnyTensor, DynRank, ElementType, Error, Extents, Reshape, Shape, Slice, Tensor,
-    View,
+    TensorRef, View,
 };
 use alloc::vec::Vec;
-use core::fmt;
+use core::{fmt, ops::Deref};
 
 /// A tensor as it lies in the bytes of a file, of which nothing has been read yet.
 ///
-/// [`view`](Self::view) makes no copy, where the bytes allow that. [`slice`](Self::slice) and then
-/// [`to_tensor`](Self::to_tensor) work on any file, and touch only the elements that they select.
+/// [`view_or_copy`](Self::view_or_copy) works on any file, and copies only if it must.
+/// [`view`](Self::view) never copies, and [`to_tensor`](Self::to_tensor) always does. Call
+/// [`slice`](Self::slice) first to copy only some of the elements.
 ///
 /// ```
 /// # #[cfg(feature = "npy")] {
@@ -24,7 +25,7 @@ use core::fmt;
 /// npy::write(&mut bytes, &Tensor::from([[1_u8, 2], [3, 4]]))?;
 ///
 /// let stored = npy::parse(&bytes)?;
-/// assert_eq!(stored.view::<u8, shape![2, 2]>()?[[1, 0]], 3);
+/// assert_eq!(stored.view_or_copy::<u8, shape![2, 2]>()?[[1, 0]], 3);
 /// assert_eq!(stored.slice(t![.., 1])?.to_tensor::<u8, shape![2]>()?.to_vec(), [2, 4]);
 /// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -111,10 +112,24 @@ impl<'a> Stored<'a> {
             Err(FileError::new(
                 ErrorKind::NeedsCopy,
                 format_args!(
-                    "the elements {reason}, so they cannot be viewed: copy them with `to_tensor()`"
+                    "the elements {reason}, so they cannot be viewed: call `view_or_copy()` or `to_tensor()`"
                 ),
             ))
         })
+    }
+
+    /// The elements of any file: a [`view`](Self::view) where the bytes allow that, and otherwise a
+    /// copy as by [`to_tensor`](Self::to_tensor).
+    ///
+    /// # Errors
+    /// If the element type or the shape differs, or a copy is needed and is too large to allocate.
+    pub fn view_or_copy<T: AnyElement, S: Shape>(&self) -> Result<ViewOrCopy<'a, T, S>, FileError> {
+        match self.view() {
+            Err(error) if error.kind() == ErrorKind::NeedsCopy => {
+                self.to_tensor().map(ViewOrCopy::Copy)
+            }
+            viewed => viewed.map(ViewOrCopy::View),
+        }
     }
 
     /// A copy of the elements, whatever their alignment and byte order. Any byte but 0 is a true
@@ -175,5 +190,26 @@ impl fmt::Debug for Stored<'_> {
             .field("element_type", &self.element)
             .field("extents", &self.extents())
             .finish_non_exhaustive()
+    }
+}
+
+/// The result of [`Stored::view_or_copy`]. It derefs to [`TensorRef`], so it has the methods that read
+/// a tensor, and `view()` gives a [`View`] of it.
+#[derive(Clone, Debug)]
+pub enum ViewOrCopy<'a, T, S: Shape> {
+    /// The elements are borrowed from the bytes of the file.
+    View(View<'a, T, S>),
+    /// The elements could not be viewed, and have been copied.
+    Copy(Tensor<T, S>),
+}
+
+impl<T, S: Shape> Deref for ViewOrCopy<'_, T, S> {
+    type Target = TensorRef<T, S>;
+
+    fn deref(&self) -> &TensorRef<T, S> {
+        match self {
+            Self::View(view) => view,
+            Self::Copy(tensor) => tensor,
+        }
     }
 }

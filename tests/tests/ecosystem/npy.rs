@@ -79,6 +79,10 @@ fn each_order_and_alignment_gives_the_same_tensor_and_slices() {
             let part = npy::parse(bytes).unwrap().slice(slice()).unwrap();
             assert_eq!(part.to_tensor::<i64, shape![4, 1, 6]>().unwrap(), expected);
             let view = part.view::<i64, DynRank>();
+            let either = part.view_or_copy::<i64, DynRank>().unwrap();
+            assert_eq!(either.view(), expected);
+            let is_borrowed = bytes.as_ptr_range().contains(&either.as_ptr().cast());
+            assert_eq!(is_borrowed, view.is_ok());
             if encode(1) != 1_i64.to_ne_bytes() {
                 assert_refused(view, NeedsCopy, "byte order");
             } else if remainder != 0 {
@@ -219,6 +223,8 @@ fn any_byte_but_0_is_true_in_a_copy() {
         let row = stored.slice(t![1]).unwrap().to_tensor::<bool, shape![2]>();
         assert_eq!(row.unwrap().cast::<u8>().to_vec(), [1, 1]);
         assert_refused(stored.view::<bool, DynRank>(), NeedsCopy, "to_tensor()");
+        let copy = stored.view_or_copy::<bool, shape![2, 2]>().unwrap();
+        assert_eq!(copy.cast::<u8>().to_vec(), [1, 0, 1, 1]);
     }
 }
 

@@ -144,6 +144,30 @@ fn a_header_that_is_not_padded_is_copied_or_refused() {
 }
 
 #[test]
+fn a_mapped_file_is_borrowed_where_it_is_aligned_and_copied_elsewhere() {
+    // The three bytes in front put `x` at another alignment than the start of the data.
+    let entries = [
+        entry("b", "U8", "[3]", 0, 3),
+        entry("x", "I32", "[2]", 3, 11),
+    ]
+    .join(",");
+    for width in 200..208 {
+        let (_folder, path) = scratch("x.safetensors");
+        let header = format!("{{{entries:width$}}}");
+        fs::write(&path, file(&header, &[7, 8, 9, 1, 2, 0, 0, 3, 0, 0, 0])).unwrap();
+        // SAFETY: nothing else knows of this file.
+        let mapped = unsafe { rankwise::MappedFile::open(&path) }.unwrap();
+        let archive = Archive::parse(&mapped).unwrap();
+        let stored = archive.get("x").unwrap();
+        let x = stored.view_or_copy::<i32, shape![2]>().unwrap();
+        assert_eq!(x.flip(0).to_vec(), [3, 0x201]);
+        let is_borrowed = mapped.as_ptr_range().contains(&x.as_ptr().cast());
+        assert_eq!(is_borrowed, (8 + header.len() + 3).is_multiple_of(4));
+        assert_refused(stored.view_or_copy::<f32, DynRank>(), Mismatch, "holds i32");
+    }
+}
+
+#[test]
 fn bad_files_are_refused_before_any_large_allocation() {
     let one = |dtype, shape, end, data: &[u8]| {
         file(&format!("{{{}}}", entry("x", dtype, shape, 0, end)), data)
