@@ -133,8 +133,9 @@ impl<'a> Archive<'a> {
     /// ```
     ///
     /// # Errors
-    /// If there is no such tensor, rankwise lacks its element type, or it is in a shard and cannot be
-    /// read into memory.
+    /// If there is no such tensor, rankwise lacks its element type, or it is in a shard that cannot
+    /// be read. A shard that has been changed, replaced or deleted since the archive was opened gives
+    /// either its old values or an error.
     #[doc(alias = "get_tensor")]
     pub fn get(&self, name: &str) -> Result<Stored<'_>, FileError> {
         let (place, entry) = self.find(name)?;

@@ -13,8 +13,8 @@
 //! let model = safetensors::Archive::open(&path)?;
 //! assert!(model.names().eq(["fc.weight", "step"]));
 //! assert_eq!(model.metadata()["format"], "pt");
-//! let view: View<f32, shape![_, 2]> = model.get("fc.weight")?.view()?;
-//! assert_eq!(view, weight);
+//! let found = model.get("fc.weight")?.view_or_copy::<f32, shape![_, 2]>()?;
+//! assert_eq!(*found, *weight);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -24,6 +24,8 @@ mod index;
 mod input;
 #[cfg(feature = "std")]
 mod save;
+#[cfg(feature = "std")]
+mod shard_file;
 #[cfg(feature = "std")]
 mod shards;
 

@@ -1,36 +1,26 @@
 //! A sharded checkpoint: an index in JSON, and the files beside it that hold the tensors.
 
 use super::index::{Directory, Entry, LONGEST_HEADER, without_bom};
-use super::input::{aligned_room, read_index};
+use super::shard_file::ShardFile;
 use crate::file::{ErrorKind, FileError, Place};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::{String, ToString};
 use alloc::{format, sync::Arc, vec::Vec};
 use serde_json::Value;
-use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom};
-use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
-
-/// One file of a checkpoint. It stays open, so a later save under its name does not disturb it.
-struct Shard {
-    path: PathBuf,
-    file: Mutex<File>,
-    /// Where the bytes of its tensors start.
-    data_start: u64,
-}
+use std::path::{Component, Path};
+use std::sync::OnceLock;
 
 /// A tensor in a shard. It is read when it is first asked for, since a checkpoint that needs shards
 /// may well be larger than memory.
 pub(super) struct Unread {
-    shard: Arc<Shard>,
+    shard: Arc<ShardFile>,
     /// Some padding, and then the elements at an aligned address.
     buffer: OnceLock<Vec<u8>>,
 }
 
 impl Unread {
     pub(super) fn path(&self) -> &Path {
-        &self.shard.path
+        self.shard.path()
     }
 
     pub(super) fn bytes(&self, entry: &Entry) -> Result<&[u8], FileError> {
@@ -38,27 +28,11 @@ impl Unread {
         let buffer = match self.buffer.get() {
             Some(buffer) => buffer,
             None => {
-                let buffer = self.read(entry.range.start as u64, len)?;
+                let buffer = self.shard.read(entry.range.start as u64, len)?;
                 self.buffer.get_or_init(|| buffer)
             }
         };
         Ok(&buffer[buffer.len() - len..])
-    }
-
-    fn read(&self, start: u64, len: usize) -> Result<Vec<u8>, FileError> {
-        let mut buffer = aligned_room(len)?;
-        let lock = self.shard.file.lock();
-        let guard = lock.unwrap_or_else(PoisonError::into_inner);
-        let mut file: &File = &guard;
-        file.seek(SeekFrom::Start(self.shard.data_start + start))?;
-        match file.take(len as u64).read_to_end(&mut buffer)? {
-            found if found == len => Ok(buffer),
-            found => Err(FileError::truncated(
-                "the elements",
-                len as u64,
-                found as u64,
-            )),
-        }
     }
 }
 
@@ -99,7 +73,7 @@ impl Checkpoint {
     fn add(
         &mut self,
         file: &str,
-        shard: Arc<Shard>,
+        shard: Arc<ShardFile>,
         index: Directory,
         weight_map: &Texts,
     ) -> Result<(), FileError> {
@@ -152,7 +126,7 @@ fn parse_json(json: &[u8]) -> Result<(Texts, Texts), FileError> {
     Ok((weight_map, metadata.map(as_text).collect()))
 }
 
-fn open_shard(index_path: &Path, name: &str) -> Result<(Arc<Shard>, Directory), FileError> {
+fn open_shard(index_path: &Path, name: &str) -> Result<(Arc<ShardFile>, Directory), FileError> {
     // Only the name has to stay inside the folder. Symbolic links are followed wherever they lead,
     // because Hugging Face's cache stores each file as a link.
     let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
@@ -160,19 +134,6 @@ fn open_shard(index_path: &Path, name: &str) -> Result<(Arc<Shard>, Directory), 
         let cause = "the name leads outside the folder of the index";
         return Err(FileError::malformed(cause));
     }
-    let path = index_path.with_file_name(name);
-    // Opening a pipe would wait for a writer.
-    if !fs::metadata(&path)?.is_file() {
-        return Err(FileError::malformed("not a regular file"));
-    }
-    let mut file = File::open(&path)?;
-    let index = read_index(&file, Vec::new())?;
-    let data_start = file.stream_position()?;
-    let file = Mutex::new(file);
-    let shard = Shard {
-        path,
-        file,
-        data_start,
-    };
+    let (shard, index) = ShardFile::open(index_path.with_file_name(name))?;
     Ok((Arc::new(shard), index))
 }

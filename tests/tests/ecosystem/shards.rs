@@ -182,3 +182,81 @@ fn shards_are_found_beside_a_linked_index() {
     }
     assert_whole(&Archive::open(&index).unwrap());
 }
+
+/// Saves shards in which the tensor named `i` holds `i`, and returns the path of their index.
+fn numbered_shards(folder: &Path, count: u32) -> PathBuf {
+    let mut weight_map = serde_json::Map::new();
+    for number in 0..count {
+        let (name, shard) = (number.to_string(), format!("{number:03}.safetensors"));
+        let tensor = Tensor::from([number]);
+        safetensors::save(folder.join(&shard), &[(&name, &tensor)], &[]).unwrap();
+        weight_map.insert(name, shard.into());
+    }
+    let index = folder.join("index.json");
+    let text = serde_json::json!({ "weight_map": weight_map }).to_string();
+    fs::write(&index, text).unwrap();
+    index
+}
+
+fn number_in(model: &Archive, number: u32) -> Result<u32, FileError> {
+    Ok(model
+        .get(&number.to_string())?
+        .to_tensor::<u32, shape![1]>()?[[0]])
+}
+
+/// The test runs itself again in a process that has the limit.
+#[cfg(unix)]
+#[test]
+fn checkpoints_may_have_more_shards_than_the_limit_on_open_files() {
+    if std::env::var_os("RANKWISE_TEST_CHILD").is_none() {
+        let (folder, _) = scratch("");
+        numbered_shards(folder.path(), 300);
+        let output = std::process::Command::new("sh")
+            .args(["-c", r#"ulimit -n 64 && exec "$@""#, "sh"])
+            .arg(std::env::current_exe().unwrap())
+            .args(["--exact", std::thread::current().name().unwrap()])
+            .current_dir(&folder)
+            .env("RANKWISE_TEST_CHILD", "1")
+            .output()
+            .unwrap();
+        let said = String::from_utf8_lossy(&output.stdout);
+        assert!(said.contains("1 passed"), "{output:?}");
+        return;
+    }
+    let models = [(); 5].map(|()| Archive::open("index.json").unwrap());
+    std::env::set_current_dir("/").unwrap();
+    for model in &models {
+        for number in 0..300 {
+            assert_eq!(number_in(model, number), Ok(number));
+        }
+    }
+    // The first shards are still open, so deleting them does no harm.
+    drop(models);
+    let (folder, _) = scratch("");
+    let small = Archive::open(numbered_shards(folder.path(), 16)).unwrap();
+    drop(folder);
+    assert_eq!(number_in(&small, 15), Ok(15));
+}
+
+#[test]
+fn a_shard_that_changes_never_gives_its_new_values() {
+    let (folder, _) = scratch("");
+    let model = Archive::open(numbered_shards(folder.path(), 40)).unwrap();
+    for number in 0..40 {
+        let path = folder.path().join(format!("{number:03}.safetensors"));
+        let (name, new) = (number.to_string(), Tensor::from([999_u32]));
+        if number % 2 == 0 {
+            safetensors::save(path, &[(&name, &new)], &[]).unwrap();
+        } else {
+            // Other programs write over the old file. Its time is set here, because the clock of
+            // the file system may not have ticked yet.
+            let file = fs::File::create(path).unwrap();
+            safetensors::write(&file, &[(&name, &new)], &[]).unwrap();
+            file.set_modified(std::time::UNIX_EPOCH).unwrap();
+        }
+        match number_in(&model, number) {
+            Ok(found) => assert_eq!(found, number),
+            refusal => assert_refused(refusal, Io(io::ErrorKind::Other), "has changed since"),
+        }
+    }
+}
