@@ -49,6 +49,7 @@ fn the_gpu_matches_the_cpu() {
         });
         let (boxed, batch) = prepare(photo.view()).unwrap();
         assert!(boxed == super::letterbox(photo.view()), "{extents:?}");
+        // The CPU's recipe divides by 255, and this one multiplies by the rounded reciprocal.
         let expected = super::normalize(&boxed);
         let mut pairs = batch.as_slice().iter().zip(expected.as_slice());
         assert!(

@@ -1,6 +1,6 @@
 //! Joins tensors on a device end to end.
 
-use super::{AsGpuView, GpuTensor, GpuView};
+use super::tensor::{AsGpuView, GpuTensor, GpuView};
 use crate::__private::{or_panic, shape_of};
 use crate::{AxisOf, ConcatParts, DynRank, Element, Error, Parts, Reshape, Span, View};
 use alloc::vec::Vec;
@@ -37,7 +37,8 @@ where
     P: GpuParts<Shapes: ConcatParts<A>>,
 {
     let (op, parts) = ("concat", parts.views());
-    // Elements of no size cost nothing to join, so the CPU can check the extents and add them up.
+    // The CPU's `concat` checks the extents and adds them up for us. It is given views of `()`, so
+    // it copies nothing.
     let stand_in = |part: &GpuView<_, DynRank>| View::scalar(&()).broadcast(part.shape());
     let (axis, stand_ins) = (axis.number(), Vec::from_iter(parts.iter().map(stand_in)));
     let extents = crate::try_concat(axis, &stand_ins)?.extents();
@@ -56,7 +57,7 @@ where
     Ok(joined)
 }
 
-/// The tensor with the shape that the CPU gives for parts of these shapes.
+/// The result of `concat`, which has the same shape type as on the CPU.
 type Joined<A, P> = GpuTensor<
     <P as GpuParts>::Elem,
     <A as AxisOf<<<P as GpuParts>::Shapes as Parts>::Shape>>::Resized<
@@ -72,7 +73,7 @@ type Joined<A, P> = GpuTensor<
 pub trait GpuParts: Listed {
     /// The type of the elements.
     type Elem: Element;
-    /// The same kind of list with views on the CPU of the same shapes, for the compiler to check.
+    /// A list of CPU views with the same shapes, through which the compiler applies the CPU's rules.
     type Shapes: Parts;
 
     #[doc(hidden)]

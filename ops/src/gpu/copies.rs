@@ -1,7 +1,7 @@
 //! Copies, pads and fills, into a new tensor or an existing one.
 
 use super::kernel::{self, Conversion, Reading};
-use super::{AsGpuView, AsGpuViewMut, GpuTensor, GpuView, GpuViewMut};
+use super::tensor::{AsGpuView, AsGpuViewMut, GpuTensor, GpuView, GpuViewMut};
 use crate::__private::{
     check_window, or_panic, pad_from_fn, resolve_pad, resolve_size, same_extents,
 };
@@ -24,7 +24,7 @@ impl<'a, T: Element, S: Shape> GpuView<'a, T, S> {
         op: &'static str,
         (origin, extents): (&[isize], &[usize]),
         mode: PadMode<U>,
-        conversion: Option<Conversion>,
+        conversion: Option<Conversion<'a>>,
     ) -> Result<Reading<'a>, Error> {
         let padding = check_window(op, &self.extents(), origin, extents, &mode)?;
         Ok(self.reading().padded(origin, padding).converted(conversion))
@@ -56,7 +56,7 @@ impl<'a, T: Element, S: Shape> GpuView<'a, T, S> {
         target.write(op, self.window(op, window, mode, conversion)?)
     }
 
-    /// A new tensor of `shape` on the same device, with what `reading` gives.
+    /// Allocates a tensor of `shape` on the same device, and fills it from `reading`.
     pub(super) fn build<U: Element, O: Shape>(
         &self,
         op: &'static str,

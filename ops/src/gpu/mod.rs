@@ -13,7 +13,8 @@
 //!
 //! A [`Gpu`] is a device of [`wgpu`], on Vulkan, Metal or DirectX 12. A [`GpuTensor`] owns elements
 //! there, and a [`GpuView`] or a [`GpuViewMut`] borrows them. Elements have 1, 2, 4 or 8 bytes.
-//! Views cost the device nothing. Copies are queued, and only `download` waits for them.
+//! Views cost the device nothing. Copies are queued, and `download` waits for them. Any other
+//! call waits only if the device is out of memory, so that dropped tensors can give theirs back.
 //!
 //! # When something goes wrong
 //!
@@ -29,26 +30,24 @@ mod concat;
 mod copies;
 mod device;
 mod error;
+mod handle;
 mod kernel;
 mod normalize;
 pub mod paddle;
 mod place;
+mod sealed;
+mod shader;
 mod storage;
 mod tensor;
 mod transfer;
 mod views;
 
-/// What `download` asks of an element, since a shared buffer may hold any bytes.
+/// The trait that `download` uses to check each element, since a shared buffer may hold any bytes.
 pub use bytemuck::CheckedBitPattern;
 pub use concat::{GpuParts, concat, try_concat};
-pub use device::Gpu;
 pub use error::{ErrorKind, GpuError};
+pub use handle::Gpu;
 pub use normalize::{Level, Normalized};
 pub use tensor::{AsGpuView, AsGpuViewMut, GpuTensor, GpuView, GpuViewMut};
 /// The version of wgpu whose devices and buffers this module can share.
 pub use wgpu;
-
-mod sealed {
-    /// Closes a public trait to other crates.
-    pub trait Sealed {}
-}

@@ -1,25 +1,30 @@
 //! Converts bytes to padded floats, with a scale and an offset for each channel.
 
-use super::kernel::Conversion;
+use super::kernel::{Conversion, Table};
 use super::sealed::Sealed;
-use super::{AsGpuViewMut, GpuTensor, GpuView, GpuViewMut};
+use super::tensor::{AsGpuViewMut, GpuTensor, GpuView, GpuViewMut};
 use crate::__private::{or_panic, same_len};
 use crate::{AxisOf, Element, Error, Pad, PadMode, SameShape, Shape};
 
 /// What [`normalize`](GpuTensor::normalize) reads: `u8` or `i8`.
 #[diagnostic::on_unimplemented(message = "`normalize` reads `u8` or `i8`, found `{Self}`")]
 pub trait Level: Element + Sealed {
+    /// The value of the element that is stored as `byte`.
     #[doc(hidden)]
-    const IS_SIGNED: bool;
+    fn value_of(byte: u8) -> f32;
 }
 
 impl Sealed for u8 {}
 impl Level for u8 {
-    const IS_SIGNED: bool = false;
+    fn value_of(byte: u8) -> f32 {
+        byte.into()
+    }
 }
 impl Sealed for i8 {}
 impl Level for i8 {
-    const IS_SIGNED: bool = true;
+    fn value_of(byte: u8) -> f32 {
+        byte.cast_signed().into()
+    }
 }
 
 /// What [`normalize`](GpuTensor::normalize) writes: `f32`, or `f16` with the feature `half`.
@@ -27,23 +32,35 @@ impl Level for i8 {
     message = "`normalize` writes `f32` or `f16`, found `{Self}`",
     note = "`f16` needs the feature `half`"
 )]
-pub trait Normalized: Element + Sealed {}
+pub trait Normalized: Element + Sealed {
+    /// The bits of the nearest element to `value`.
+    #[doc(hidden)]
+    fn bits_of(value: f32) -> u32;
+}
 
 impl Sealed for f32 {}
-impl Normalized for f32 {}
+impl Normalized for f32 {
+    fn bits_of(value: f32) -> u32 {
+        value.to_bits()
+    }
+}
 #[cfg(feature = "half")]
 impl Sealed for half::f16 {}
 #[cfg(feature = "half")]
-impl Normalized for half::f16 {}
+impl Normalized for half::f16 {
+    fn bits_of(value: f32) -> u32 {
+        Self::from_f32(value).to_bits().into()
+    }
+}
 
 /// Checks that there is a scale and an offset for each position on `axis`, or one for all.
-fn conversion<T: Level, S: Shape>(
+fn conversion<'a, T: Level, U: Normalized, S: Shape>(
     op: &'static str,
     shape: S,
     axis: impl AxisOf<S>,
-    scales: &[f32],
-    offsets: &[f32],
-) -> Result<Conversion, Error> {
+    scales: &'a [f32],
+    offsets: &'a [f32],
+) -> Result<Conversion<'a>, Error> {
     let axis = axis.position(op, shape.rank())?;
     let mut count = 1;
     for (what, values) in [("scales", scales), ("offsets", offsets)] {
@@ -52,15 +69,17 @@ fn conversion<T: Level, S: Shape>(
             same_len(op, what, count, values.len())?;
         }
     }
-    let pairs = scales.iter().cycle().zip(offsets.iter().cycle());
     Ok(Conversion {
-        is_signed: T::IS_SIGNED,
-        axis: (count > 1).then_some(axis),
-        channels: pairs
-            .take(count)
-            .map(|(&scale, &offset)| [scale, offset])
-            .collect(),
+        axis: (count != 1).then_some(axis),
+        scales,
+        offsets,
+        table: table::<T, U>,
     })
+}
+
+/// The bits of `level * scale + offset` as a `U`, for each byte that a `T` can have.
+fn table<T: Level, U: Normalized>(scale: f32, offset: f32) -> Table {
+    core::array::from_fn(|byte| U::bits_of(T::value_of(byte as u8) * scale + offset))
 }
 
 macro_rules! normalize {
@@ -71,7 +90,12 @@ macro_rules! normalize {
             ///
             /// The channel `c` is an element's position on `axis`. A list of one value serves every
             /// channel. A `Constant` is written as it is, with no scale or offset. To dequantize,
-            /// make each offset `-zero_point * scale`. For no padding, pass `pad![...]`.
+            /// make each offset `-zero_point * scale`, which agrees with `Quantized::dequantize` to
+            /// within rounding. For no padding, pass `pad![...]`.
+            ///
+            /// On every device, the result has the bits that the CPU gives for that expression in
+            /// `f32`, followed by a `cast` for `f16`. The host computes the 256 possible results
+            /// of each channel, and the device looks them up.
             ///
             /// # Panics
             /// If there is no such axis, a list has neither one value nor one for each channel, a
@@ -111,7 +135,7 @@ macro_rules! normalize {
                 T: Level,
             {
                 let op = "normalize";
-                let conversion = conversion::<T, S>(op, self.shape(), axis, scales, offsets)?;
+                let conversion = conversion::<T, U, S>(op, self.shape(), axis, scales, offsets)?;
                 self.view().padded(op, &widths, mode, Some(conversion))
             }
 
@@ -156,7 +180,7 @@ macro_rules! normalize {
                 T: Level,
             {
                 let op = "normalize_into";
-                let conversion = conversion::<T, S>(op, self.shape(), axis, scales, offsets)?;
+                let conversion = conversion::<T, U, S>(op, self.shape(), axis, scales, offsets)?;
                 self.view().padded_into(op, target.as_view_mut(), &widths, mode, Some(conversion))
             }
         }

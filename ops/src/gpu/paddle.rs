@@ -12,7 +12,7 @@
 //! ```
 
 use super::place::Place;
-use super::{AsGpuView, GpuTensor, GpuView, GpuViewMut};
+use super::tensor::{AsGpuView, GpuTensor, GpuView, GpuViewMut};
 use crate::__private::same_extents;
 use crate::paddle::SliceParams;
 use crate::{DynRank, Error, Number, Shape};

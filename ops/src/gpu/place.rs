@@ -17,7 +17,7 @@ impl<S: Shape> Place<S> {
         Ok(Self { first: 0, layout })
     }
 
-    /// Some of the same elements.
+    /// The place of the part that `select` chooses from the layout.
     pub fn part<O: Shape>(
         &self,
         select: impl for<'whole> FnOnce(&'whole StridedLayout<S>) -> Result<Part<'whole, O>, Error>,
@@ -38,7 +38,7 @@ impl<S: Shape> Place<S> {
         Ok(Place { first, layout })
     }
 
-    /// The same elements in row-major order under another shape, if strides can give them so.
+    /// Changes the shape, and keeps the row-major order. It fails if that would need a copy.
     pub fn reshape<Z: IntoShape>(
         &self,
         op: &'static str,
@@ -48,13 +48,13 @@ impl<S: Shape> Place<S> {
         self.part(|layout| layout.reshape(op, shape))
     }
 
-    /// The same elements under a shape type that every `S` has.
+    /// Converts to a less precise shape type, such as `DynRank`. This cannot fail.
     pub fn forget<O: Shape>(&self) -> Place<O> {
         self.part(|layout| layout.cast("erase"))
             .expect("the new shape says less than the old one")
     }
 
-    /// Another layout from the same first element.
+    /// Replaces the layout, and keeps the first element.
     pub fn with_layout<O: Shape>(&self, layout: StridedLayout<O>) -> Place<O> {
         let first = self.first;
         Place { first, layout }

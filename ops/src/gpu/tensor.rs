@@ -1,6 +1,6 @@
-//! The tensor on a device, its two kinds of view, and what tells their shapes.
+//! The tensor on a device, its two kinds of view, and the methods that describe their shapes.
 
-use super::Gpu;
+use super::handle::Gpu;
 use super::place::Place;
 use super::sealed::Sealed;
 use super::storage::Storage;
@@ -125,8 +125,8 @@ impl<A: AsGpuView> AsGpuView for &A {
     }
 }
 
-/// What all three types have. `$storage` is how one holds its memory, and `$borrow` is how long a
-/// shared view of it lives.
+/// Defines the methods that all three types have. `$storage` is the type of the field `storage`, and
+/// `$borrow` is the lifetime of the view that `view` returns.
 macro_rules! common {
     ($($kind:ident<$($a:lifetime)?> holds $storage:ty, lends for $borrow:lifetime;)*) => {$(
         impl<$($a,)? T, S: Shape> $kind<$($a,)? T, S> {
@@ -223,12 +223,12 @@ macro_rules! common {
             }
         }
 
-        /// Shows the extents and any mark. The elements would have to be downloaded.
+        /// Shows the extents and any failure. It omits the elements, which would need a download.
         impl<$($a,)? T, S: Shape> fmt::Debug for $kind<$($a,)? T, S> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.debug_struct(stringify!($kind))
                     .field("extents", &self.extents())
-                    .field("failure", &self.storage.buffer.as_ref().err())
+                    .field("failure", &self.storage.buffer().err())
                     .finish_non_exhaustive()
             }
         }
@@ -260,7 +260,7 @@ macro_rules! mutable {
 mutable!(GpuTensor<T, S>, GpuViewMut<'_, T, S>);
 
 impl<'a, T, S: Shape> GpuViewMut<'a, T, S> {
-    /// Gives up the right to write, and keeps the elements for all of `'a`.
+    /// Converts to a read-only view that lives for all of `'a`.
     pub fn into_view(self) -> GpuView<'a, T, S> {
         GpuView::new(self.storage, self.place)
     }

@@ -1,8 +1,10 @@
-//! The ways onto a device and off it: through the host, or by sharing a buffer.
+//! Moves tensors to and from a device, either through the host or by sharing a buffer.
 
-use super::device::refused;
-use super::storage::{Storage, WORD, allocate, check_limit, send, whole_words};
-use super::{ErrorKind, Gpu, GpuError, GpuTensor, GpuView, GpuViewMut, kernel};
+use super::device::{Device, WORD, refused, send, whole_words};
+use super::error::{ErrorKind, GpuError};
+use super::handle::Gpu;
+use super::storage::Storage;
+use super::tensor::{GpuTensor, GpuView, GpuViewMut};
 use crate::__private::{reported_as, with_room};
 use crate::{Element, IntoExtents, Shape, Tensor, TensorRef, Zeroable};
 use alloc::{format, string::String};
@@ -26,7 +28,12 @@ impl Gpu {
         let buffer = tensor.storage.buffer()?;
         let send_all = |elements: &[T]| {
             let bytes = bytemuck::cast_slice(elements);
-            self.submit(op, |encoder| send(op, self, encoder, bytes, buffer))
+            let (device, usage) = (
+                self.guarded(),
+                BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
+            );
+            let staging = device.create(op, || device.buffer(bytes.len(), usage))?;
+            device.submit(op, |encoder| send(op, encoder, bytes, &staging, buffer))
         };
         match source.as_slice() {
             Some(elements) => send_all(elements)?,
@@ -48,7 +55,7 @@ impl Gpu {
         check_element::<T>(op)?;
         let tensor = GpuTensor::allocate(op, self, extents.into_shape(op)?)?;
         tensor.storage.buffer()?;
-        self.check_alive(op)?;
+        self.guarded().check_alive(op)?;
         Ok(tensor)
     }
 
@@ -80,7 +87,7 @@ impl Gpu {
         let op = "from_buffer";
         check_element::<T>(op)?;
         let (place, bytes) = GpuTensor::<T, S>::measure(op, extents.into_shape(op)?)?;
-        check_limit(op, self, bytes)?;
+        self.guarded().check_limit(op, bytes)?;
         let (usage, size, needed) = (buffer.usage(), buffer.size(), whole_words(bytes));
         if !usage.contains(BufferUsages::STORAGE) {
             let cause = format!("the buffer needs the usage STORAGE, and has {usage:?}");
@@ -94,9 +101,9 @@ impl Gpu {
             );
             return Err(invalid(op, cause));
         }
-        let (gpu, buffer) = (self.clone(), Ok(buffer));
-        let storage = Storage { gpu, buffer, bytes };
-        kernel::check_binding(op, &storage)?;
+        let storage = Storage::over(op, self, bytes, || buffer.clone());
+        storage.buffer()?;
+        self.guarded().check_alive(op)?;
         Ok(GpuTensor::new(storage, place))
     }
 }
@@ -127,7 +134,7 @@ impl<T, S: Shape> GpuTensor<T, S> {
     /// If a failure of the device has marked the tensor, or the device is lost.
     pub fn buffer(&self) -> Result<&wgpu::Buffer, GpuError> {
         let buffer = self.storage.buffer()?;
-        self.gpu().check_alive("buffer")?;
+        self.gpu().guarded().check_alive("buffer")?;
         Ok(buffer)
     }
 }
@@ -141,8 +148,8 @@ macro_rules! download {
             ///
             /// # Errors
             /// If a failure of the device has marked the tensor, the device is lost, or there is no
-            /// room for the copy. Also if a shared buffer holds bytes that are no `T`, such as a 2
-            /// for a `bool`.
+            /// room for the copy. Also if a shared buffer holds bytes that are not a valid `T`,
+            /// such as a 2 for a `bool`.
             pub fn download(&self) -> Result<Tensor<T, S>, GpuError> {
                 download(self.view())
             }
@@ -164,7 +171,7 @@ fn download<T: Element + CheckedBitPattern, S: Shape>(
     }
     let mut elements = with_room(op, view.len())?;
     let bytes = view.len() * size_of::<T>();
-    let fetched = fetch(op, view.gpu(), buffer, start, bytes)?;
+    let fetched = fetch(op, view.gpu().guarded(), buffer, start, bytes)?;
     if bytes > 0 {
         let typed = bytemuck::checked::try_cast_slice(&fetched[..bytes]).map_err(|_| {
             let name = core::any::type_name::<T>();
@@ -175,25 +182,25 @@ fn download<T: Element + CheckedBitPattern, S: Shape>(
     Ok(Tensor::from_vec(elements, view.shape())?)
 }
 
-/// Waits for the device, and shows the host at least `bytes` of `buffer` from `start`.
+/// Waits for the device, and maps a copy of at least `bytes` of `buffer`, from `start` on.
 fn fetch(
     op: &'static str,
-    gpu: &Gpu,
+    device: &Device,
     buffer: &wgpu::Buffer,
     start: usize,
     bytes: usize,
 ) -> Result<wgpu::BufferView, GpuError> {
     let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-    let staging = allocate(op, gpu, bytes, usage)?;
-    gpu.submit(op, |encoder| {
+    let staging = device.create(op, || device.buffer(bytes, usage))?;
+    device.submit(op, |encoder| {
         let size = bytes.next_multiple_of(WORD) as u64;
         encoder.copy_buffer_to_buffer(buffer, start as u64, &staging, 0, size);
         Ok(())
     })?;
-    gpu.guard(op, || {
+    device.guard(op, || {
         let (sender, receiver) = mpsc::channel();
         staging.map_async(wgpu::MapMode::Read, .., move |_| _ = sender.send(()));
-        gpu.wait(op)?;
+        device.wait(op)?;
         // Another thread's wait may be the one that finishes the mapping. If the mapping fails,
         // the next call says why.
         _ = receiver.recv();

@@ -1,6 +1,6 @@
-//! The CPU's views for the three types. Each is one call to a layout of core, which has the rules.
+//! The methods that make views. They use the layouts of `rankwise-core`, so they follow the CPU's rules.
 
-use super::{GpuTensor, GpuView, GpuViewMut};
+use super::tensor::{GpuTensor, GpuView, GpuViewMut};
 use crate::__private::{UnitAxis, assert_same_count, or_panic};
 use crate::{
     AxisOf, BroadcastsTo, Const, Dim, Error, IntoShape, MaybeNamed, MergeAxes, NewAxisOf, Pad,
@@ -9,8 +9,8 @@ use crate::{
 
 /// Writes a method that gives a view, and its `try_` twin.
 ///
-/// The header has the receiver, the kind of view and how long it lives, and `$storage`, which is
-/// the receiver's memory as that kind holds it. `$new` makes the view's place from the receiver's.
+/// The part in brackets gives the receiver, the type and lifetime of the result, and the expression
+/// that borrows the receiver's storage. `$new` computes the result's place from the receiver's.
 macro_rules! view {
     (
         [$this:ident: $receiver:ty => $view:ident<$borrow:lifetime>, $storage:expr]
@@ -58,7 +58,7 @@ macro_rules! slice {
     };
 }
 
-/// The views that visit no element twice, and so are mutable if they are taken of a mutable view.
+/// Defines the views that never repeat an element. Taken from a mutable view, they are mutable too.
 macro_rules! crops_and_reshapes {
     ($header:tt) => {
         view! {

@@ -64,6 +64,11 @@ fn no_memory() {
             }
         };
         assert_eq!(failure.to_string(), "zeros: the device is out of memory");
+        // A tensor that is dropped while the device writes it still makes room for the next one.
+        for _ in 0..2 {
+            held.pop().unwrap().slice_mut(t![..1 << 20]).fill(1);
+            held.push(gpu.zeros([120 << 20]).unwrap());
+        }
         let marked = x.pad(pad![60 << 20], PadMode::Edge);
         drop(held);
         assert_eq!(
@@ -103,6 +108,8 @@ fn a_lost_device() {
         let cpu = Tensor::from([1_u32, 2]);
         let mut x = gpu.upload(&cpu).unwrap();
         let (earlier, buffer) = (x.to_tensor(), x.buffer().unwrap().clone());
+        // After this wait, the next call reuses a buffer for its plan.
+        assert_eq!(earlier.download().unwrap(), cpu);
         gpu.device().destroy();
         x.fill(0);
         for failure in [

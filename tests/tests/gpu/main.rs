@@ -3,6 +3,9 @@
 
 #![allow(clippy::type_complexity, reason = "the tests spell out shapes")]
 
+// The module `translation` includes a file of the library, which is `no_std`.
+extern crate alloc;
+
 #[allow(dead_code, reason = "the conformance test uses the rest")]
 #[path = "../conformance/case.rs"]
 mod case;
@@ -15,8 +18,10 @@ mod compile_errors;
 mod corpus;
 mod failures;
 mod normalize;
+mod reuse;
 mod routes;
 mod sharing;
+mod translation;
 mod types;
 
 use rankwise::gpu::{Gpu, wgpu};

@@ -49,6 +49,7 @@ fn a_buffer_comes_in_and_a_result_goes_out_on_the_programs_device() {
         .zeros::<u8, _>(shape![2, 4])
         .unwrap();
     assert_eq!(other.try_assign(&rows), Ok(()));
+    assert_eq!(other.download().unwrap().to_vec(), [1, 2, 3, 0, 4, 5, 6, 0]);
 }
 
 #[test]

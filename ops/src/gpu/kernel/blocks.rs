@@ -1,30 +1,33 @@
 //! Turns the axes of a write into as few loops as it can.
 //!
-//! No rule of padding is written here. Core cuts a padded axis into segments, and the shader only
-//! looks a position up among them.
+//! The rules of padding are in `rankwise-core`, which cuts a padded axis into linear segments. The
+//! shader only finds the segment that a position is in.
 
-use super::Reading;
+use super::reading::Reading;
 use crate::__private::{Extension, Loop, Loops, Order, PadWindow, each_box};
 use crate::DynRank;
-use crate::gpu::{place::Place, storage::WORD};
+use crate::gpu::{device::WORD, place::Place};
 use alloc::{vec, vec::Vec};
 
-// A loop has four operands. The target and the source count elements, or words if an element has
-// two. The third is the position in the list of scales and offsets.
+// Each loop advances four offsets, which these constants index. The offsets in the target and the
+// source count elements, except that they count words if an element has 8 bytes.
 pub const TARGET: usize = 0;
 pub const SOURCE: usize = 1;
+/// Which table converts the element.
+pub const CHANNEL: usize = 2;
 /// How far a piece of a long row is from the start of that row. Only `tiles` cuts rows into pieces.
 pub const COLUMN: usize = 3;
 
-/// A padded axis this long is cut into boxes, with a dispatch for each. Only plain loops can be
-/// folded into short rows, and at this length the extra dispatches cost little.
+/// A padded axis of at least this length gets a separate dispatch for each of its segments. That lets
+/// `tiles` cut it into short rows, which it can do only to a loop without padding. At this length the
+/// extra dispatches cost little.
 const LONG_AXIS: usize = 1 << 16;
 
 /// One loop of a write.
 #[derive(Clone, Copy, Debug)]
 pub struct Axis {
     pub turns: Loop<4>,
-    /// For a padded axis, which position of the source each turn reads.
+    /// If the axis is padded, this maps each of its positions to one in the source.
     pub window: Option<PadWindow>,
 }
 
@@ -80,7 +83,7 @@ pub fn plan(target: Place<DynRank>, size: usize, reading: &Reading) -> Vec<Block
 }
 
 impl Block {
-    /// The blocks that this one becomes with one more axis.
+    /// Adds one more axis to this block. A long padded axis splits it into several blocks.
     fn extended(mut self, strides: [isize; 4], window: PadWindow, border: Extension) -> Vec<Self> {
         let has_border = window.segments(border).nth(1).is_some();
         if has_border && window.len < LONG_AXIS {
@@ -89,7 +92,7 @@ impl Block {
             self.axes.push(Axis { turns, window });
             return vec![self];
         }
-        // The boxes count positions on this axis, and its strides turn those into offsets.
+        // `each_box` gives positions on this axis. Multiplying by its strides makes them offsets.
         let offsets = |[target, source]: [isize; 2]| -> [isize; 4] {
             let positions = [target, source, source, 0];
             core::array::from_fn(|operand| positions[operand].wrapping_mul(strides[operand]))
@@ -113,8 +116,9 @@ impl Block {
 
     /// Drops, orders and merges the loops.
     fn arranged(mut self) -> Self {
-        // Core arranges as many loops as a tensor can have axes. At the highest ranks, halves and
-        // periods can add one or two more, which simply go outside the others.
+        // `Loops` holds only as many loops as a tensor can have axes. We may have two more, for the
+        // two words of an 8-byte element and for the repeats of a long border. Any loops that do not
+        // fit stay as they are, and become the outermost.
         self.axes.retain(|axis| axis.turns.extent != 1);
         let extra = self.axes.split_off(self.axes.len().min(DynRank::MAX));
         let mut loops = Loops::new();
@@ -123,17 +127,17 @@ impl Block {
             if self.is_constant {
                 turns.strides = [turns.strides[TARGET], 0, 0, 0];
             } else if window.is_some() {
-                // A padded axis must be neither reversed nor merged, so a stand-in is arranged in
-                // its place. Its target stride is positive, and it alone moves the operand
-                // `COLUMN`, so no neighbour can continue it.
+                // `arrange` must not reverse or merge a padded axis, so it gets a placeholder
+                // instead. The positive target stride prevents a reversal. The stride for `COLUMN`,
+                // which is 0 in all plain loops, prevents a merge.
                 turns.strides = [turns.strides[TARGET].abs(), 0, 0, 1];
             }
             loops.push(turns);
         }
         loops.arrange(Order::MemoryOf(TARGET));
 
-        // No two axes of a target have strides of the same size, so the stride tells which axis a
-        // stand-in replaces.
+        // Put the padded axes back. No two axes of a target have strides of the same size, so the
+        // stride identifies the axis that a placeholder stands for.
         let restore = |&turns: &Loop<4>| {
             let is_meant = |axis: &&Axis| {
                 turns.strides[COLUMN] == 1

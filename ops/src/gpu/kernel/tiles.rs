@@ -4,22 +4,18 @@
 //! An element's offset is the sum of its column's and its row's. So a workgroup divides only to find
 //! those of its own few columns and rows, and each element then costs an addition.
 
-use super::Reading;
 use super::blocks::{Axis, Block, COLUMN, SOURCE, TARGET};
-use super::shaders::{Format, Route, Variant};
+use super::conversion::Table;
+use super::reading::Reading;
 use crate::__private::{Extension, Loop, PadWindow, Segment};
+use crate::gpu::shader::source::{Format, Route, STAGED_ELEMENTS, THREADS, Variant};
 use alloc::{vec, vec::Vec};
 
-/// The threads of a workgroup. Each locates one column and one row, so no side of a tile is longer.
-pub const THREADS: usize = 256;
-/// The elements of a tile that goes through workgroup memory. With the offsets of the columns and
-/// the rows, they fit the 16 kB that every device has.
-pub const STAGED_ELEMENTS: usize = 2048;
-/// The most words that a thread writes in any other tile.
+/// The most words that a thread writes in a tile that does not go through workgroup memory.
 const WORDS_PER_THREAD: usize = 16;
-/// The threads that access memory together, on most devices.
+/// The number of threads that access memory together, on most devices.
 const WARP: usize = 32;
-/// The bytes that a device fetches at the least.
+/// The smallest number of bytes that a device fetches from memory.
 const SECTOR: usize = 32;
 /// A grid gets at least this many columns and rows, if its loops allow.
 const ENOUGH: usize = 64;
@@ -52,13 +48,13 @@ fn source_step(axis: &Axis) -> usize {
     axis.turns.strides[SOURCE].unsigned_abs()
 }
 
-/// The size of the equal parts of `count`, as few as there can be with at most `most` in each.
+/// Divides `count` evenly into the fewest parts of at most `most`, and returns the size of a part.
 fn share(count: usize, most: usize) -> usize {
     count.div_ceil(count.div_ceil(most))
 }
 
-/// The loop along which the source is nearest to contiguous, if threads that follow the target
-/// would each fetch a sector of their own.
+/// Detects a transpose, in which neighbours in the target are at least a sector apart in the source.
+/// Returns the loop that has the smallest stride in the source.
 fn transposed_loop(axes: &[Axis], source_bytes: usize) -> Option<usize> {
     let mut long = (0..axes.len()).filter(|&index| axes[index].turns.extent >= LONG_LOOP);
     let bytes = |index: usize| source_step(&axes[index]) * source_bytes;
@@ -95,7 +91,8 @@ impl Grid {
         if route != Route::Staged && positions(&axes[column_loops..]) < ENOUGH {
             fold_long_rows(axes, column_loops);
         }
-        // Rows that share the source's cache lines come together in a tile.
+        // Order the rows by their stride in the source, so that those of a tile share cache lines.
+        // Subtracting 1 puts broadcast loops last.
         axes[column_loops..].sort_by_key(|axis| source_step(axis).wrapping_sub(1));
         let mut grid = Self {
             block,
@@ -117,7 +114,8 @@ impl Grid {
 
     fn choose_tile(&self) -> [usize; 2] {
         let [columns, rows] = self.size();
-        // If the skew varies, a row must fit so few threads that `lanes` rows are written at once.
+        // If the skew varies, `rows_at_once` must be at least `lanes`. A skewed row takes one more
+        // word, so the tile has to be one word narrower.
         let widest = THREADS - if self.skew_varies() { self.lanes } else { 0 };
         let width = |most: usize| {
             let whole_warps = share(columns, most).next_multiple_of(WARP);
@@ -144,7 +142,7 @@ impl Grid {
         })
     }
 
-    /// How many words `width` columns of a row may touch. Each has a thread.
+    /// How many words `width` columns of a row may touch. One thread writes each word.
     fn words_across(&self, width: usize) -> usize {
         let skew = match self.skew_varies() {
             true => self.lanes - 1,
@@ -156,7 +154,8 @@ impl Grid {
     /// How many rows of `width` columns a workgroup writes side by side.
     ///
     /// A thread has to look its columns up again when its next row has another skew. Rows that are
-    /// a multiple of `lanes` apart in one loop have the same.
+    /// a multiple of `lanes` apart in one loop have the same skew, so the count is rounded down to such
+    /// a multiple.
     fn rows_at_once(&self, width: usize) -> usize {
         let rows = THREADS / self.words_across(width);
         if self.skew_varies() {
@@ -179,9 +178,7 @@ impl Grid {
     /// The words of the `Plan` in `plan.wgsl`.
     ///
     /// Offsets wrap to 32 bits. That leaves each sum right, because no tensor has 2³¹ bytes.
-    pub fn encode(&self, reading: &Reading, variant: Variant) -> Vec<u32> {
-        let conversion = reading.conversion.as_ref();
-        let is_signed = conversion.is_some_and(|all| all.is_signed);
+    pub fn encode(&self, reading: &Reading, variant: Variant, tables: &[Table]) -> Vec<u32> {
         let counts = [
             self.column_loops,
             self.block.axes.len(),
@@ -190,7 +187,6 @@ impl Grid {
             self.words_across(self.tile[0]),
             self.rows_at_once(self.tile[0]),
             self.block.is_constant.into(),
-            if is_signed { 128 } else { 0 },
         ];
         let mut words = self.block.start.map(|offset| offset as u32).to_vec();
         words.extend(bytemuck::cast::<_, [u32; 2]>(reading.constant));
@@ -202,13 +198,16 @@ impl Grid {
                 .chain(&counts)
                 .map(|&count| count as u32),
         );
+        // WGSL aligns the axes to 16 bytes.
+        words.resize(words.len().next_multiple_of(4), 0);
         let unused = vec![Axis::plain(Loop::ONCE); variant.loops() - self.block.axes.len()];
         for axis in self.block.axes.iter().chain(&unused) {
             encode_axis(&mut words, axis, reading.border);
         }
-        let channels = conversion.map_or(&[][..], |all| &all.channels);
-        words.extend(channels.as_flattened().iter().map(|term| term.to_bits()));
-        // The list of channels may not be empty, and the plan's size is a multiple of 16 bytes.
+        if !self.block.is_constant {
+            words.extend(tables.as_flattened());
+        }
+        // WGSL needs at least one word in the array of tables, and rounds the plan up to 16 bytes.
         words.resize((words.len() + 1).next_multiple_of(4), 0);
         words
     }

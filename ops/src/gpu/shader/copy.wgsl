@@ -1,15 +1,16 @@
-// Writes one tile of a grid for each workgroup. `tiles.rs` explains the grid. `shaders.rs` puts the
+// Writes one tile of a grid for each workgroup. `tiles.rs` explains the grid. `source.rs` puts the
 // constants of a variant and `plan.wgsl` before this text, and a `store` after it.
 //
-// No load stands behind a branch, so that several can be in flight together. A load for a position
-// that does not exist may fall outside its buffer. WGSL makes that harmless, and it is never stored.
+// Loads are unconditional, so that several can be in flight together. A thread may therefore load for
+// a position that does not exist, and discard the value. WGSL lets a load outside a buffer trap, so
+// `load` and `convert` clamp their indices.
 
 const PER_WORD = 32u / TARGET_BITS;
 const PER_SOURCE_WORD = 32u / SOURCE_BITS;
 const ALL = 0xffffffffu;
 
 struct Row {
-    // These two are relative to a column's.
+    // The offset in the target and the channel, which are added to those of a column.
     to: u32,
     channel: u32,
     source: u32,
@@ -39,7 +40,7 @@ struct Word {
     mask: u32,
 }
 
-@group(0) @binding(1) var<storage, read> source: array<u32>;
+@group(1) @binding(0) var<storage, read> source: array<u32>;
 
 var<workgroup> column_to: array<u32, THREADS + THREADS / 32u>;
 var<workgroup> column_source: array<u32, THREADS + THREADS / 32u>;
@@ -50,8 +51,8 @@ var<workgroup> staged: array<u32, STAGED_ELEMENTS + STAGED_ELEMENTS / 32u>;
 // The columns and the rows of this workgroup's tile. It is smaller at the edges of the grid.
 var<private> size: vec2<u32>;
 
-// Skips one place of workgroup memory in 32. Threads that step by a power of two then use
-// different banks.
+// Leaves a gap after every 32 words of workgroup memory. Threads whose indices are a power of two
+// apart then use different banks.
 fn spread(index: u32) -> u32 {
     return index + index / 32u;
 }
@@ -61,33 +62,43 @@ fn ones(count: u32) -> u32 {
     return ALL >> (32u - count);
 }
 
-// Replaces the mark of the constant with an offset that can be loaded from.
+// Replaces `NOWHERE` with the offset of the first element, so that a stride can be added to it.
 fn loadable(offset: u32) -> u32 {
     return select(offset, grid.start.y, offset == NOWHERE);
 }
 
+// The word of the source at `index`, or its last word if there is no such index.
+fn load(index: u32) -> u32 {
+    return source[min(index, arrayLength(&source) - 1u)];
+}
+
+// The bits of the float that the host has computed for `byte` in `channel`.
+fn convert(byte: u32, channel: u32) -> u32 {
+    return plan.tables[min(channel * 256u + byte, arrayLength(&plan.tables) - 1u)];
+}
+
 // The target's element for the source's element at `offset`.
 fn element(offset: u32, channel: u32) -> u32 {
-    let word = source[offset / PER_SOURCE_WORD];
+    let word = load(offset / PER_SOURCE_WORD);
     let bits = (word >> (offset % PER_SOURCE_WORD * SOURCE_BITS)) & ones(SOURCE_BITS);
     if CONVERTS {
-        let terms = plan.channels[channel];
-        let value = (f32(bits ^ grid.bias) - f32(grid.bias)) * terms.x + terms.y;
-        return select(pack2x16float(vec2(value, 0.0)), bitcast<u32>(value), TARGET_BITS == 32u);
+        // A load for a position that does not exist can return any bits. The mask keeps them out of
+        // the other half of a packed word.
+        return convert(bits, channel) & ones(TARGET_BITS);
     }
     return bits;
 }
 
 // `count` elements that lie side by side in the source, from `offset` on.
 fn run(offset: u32, count: u32) -> u32 {
-    let low = source[offset / PER_WORD];
-    let high = source[(offset + count - 1u) / PER_WORD];
+    let low = load(offset / PER_WORD);
+    let high = load((offset + count - 1u) / PER_WORD);
     let shift = offset % PER_WORD * TARGET_BITS;
     // A shift by 32 would do nothing, so the second one takes two steps.
     return (low >> shift) | ((high << (31u - shift)) << 1u);
 }
 
-// How many elements a thread writes as one word. For elements of a whole word, the compiler knows.
+// How many elements a thread writes as one word. This is a constant if an element fills a word.
 fn lanes() -> u32 {
     return select(grid.lanes, 1u, PER_WORD == 1u);
 }
@@ -163,8 +174,8 @@ fn gather(columns: Columns, next: ptr<function, u32>) -> Word {
         bits = pack(elements);
     }
     let offset = columns.to + row.to;
-    // The odd words of the target hold the second halves of 8-byte elements. The two halves of any
-    // smaller constant are alike.
+    // The odd words of the target hold the second halves of 8-byte elements. A smaller constant is
+    // repeated in both words of `grid.constant`.
     let constant = select(grid.constant.x, grid.constant.y, PER_WORD == 1u && offset % 2u == 1u);
     let from_source = select(columns.from_source, 0u, row.source == NOWHERE);
     bits = (bits & from_source) | (constant & ~from_source);
@@ -189,7 +200,7 @@ fn stage(thread: u32) {
     }
 }
 
-// Has each thread find the offsets of one column and of one row, of the tile at `corner`.
+// Each thread computes the offsets of one column and one row of the tile that starts at `corner`.
 fn locate_tile(corner: vec2<u32>, thread: u32) {
     if thread < size.x {
         let offsets = locate(corner.x + thread, 0u, grid.column_loops);
@@ -226,7 +237,7 @@ fn main(
         workgroupBarrier();
     }
 
-    // Neighbouring threads write neighbouring words. Each keeps to its word and goes down the rows.
+    // Neighbouring threads write neighbouring words. Each writes the same word of several rows.
     // It loads four words before it stores any, which hides the time that a load takes.
     let slot = thread % grid.words_across;
     var y = thread / grid.words_across;

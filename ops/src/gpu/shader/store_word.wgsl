@@ -1,6 +1,6 @@
 // Stores elements that fill their words.
 
-@group(0) @binding(2) var<storage, read_write> words_out: array<u32>;
+@group(2) @binding(0) var<storage, read_write> words_out: array<u32>;
 
 fn store(word: Word) {
     if word.mask != 0u {

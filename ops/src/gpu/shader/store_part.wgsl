@@ -1,6 +1,6 @@
 // Stores elements of one or two bytes, which WGSL can address only as parts of a word.
 
-@group(0) @binding(2) var<storage, read_write> words_out: array<atomic<u32>>;
+@group(2) @binding(0) var<storage, read_write> words_out: array<atomic<u32>>;
 
 fn store(word: Word) {
     if word.mask == 0xffffffffu {

@@ -22,7 +22,7 @@ struct Axis {
 struct Grid {
     start: vec4<u32>,
     constant: vec2<u32>,
-    // Each of these three counts across and then down.
+    // The size of the grid, the size of a tile, and the number of tiles, each as (columns, rows).
     size: vec2<u32>,
     tile: vec2<u32>,
     tiles: vec2<u32>,
@@ -34,15 +34,13 @@ struct Grid {
     rows_at_once: u32,
     // Whether every element is the constant.
     is_constant: u32,
-    // This is 128 if the bytes to convert are signed, and otherwise 0.
-    bias: u32,
 }
 
 struct Plan {
     grid: Grid,
     axes: array<Axis, LOOPS>,
-    // The scale and the offset of each channel.
-    channels: array<vec2<f32>>,
+    // For a conversion, the bits of the result for each of the 256 bytes, channel after channel.
+    tables: array<u32>,
 }
 
 // This is not a uniform buffer, because some drivers compile a shader again for new uniforms.
@@ -51,7 +49,7 @@ struct Plan {
 // Each thread reads `plan.grid` once, and keeps it in registers.
 var<private> grid: Grid;
 
-// The source offset that stands for the constant. No tensor is large enough to have it.
+// A source offset of this value means that the element is the constant. Real offsets are below 2^31.
 const NOWHERE = 0xffffffffu;
 
 // The offsets at position `index` of the loops from `first` to `end`.
