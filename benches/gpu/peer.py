@@ -9,7 +9,7 @@ folder has one item of the batch. The answer is the time of one call in seconds,
 import sys
 import timeit
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +18,7 @@ from torch import Tensor  # type: ignore[import-not-found, unused-ignore]
 from torch.nn.functional import pad  # type: ignore[import-not-found, unused-ignore]
 
 # These have the meanings and the values that they have in `src/timer.rs`.
-CALLS, ROUNDS, BALLAST = 10, 5, 100
+CALLS, ROUNDS = 100, 5
 
 MEAN = (103.53, 116.28, 123.675)
 DEVIATION = (57.375, 57.12, 58.395)
@@ -43,7 +43,18 @@ def preprocess(x: Tensor) -> Tensor:
     return out
 
 
-# Each job returns a new tensor. PyTorch's allocator reuses the memory of the one
+@lru_cache(maxsize=1)
+def black_frames(shape: tuple[int, ...], device: str) -> Tensor:
+    return torch.zeros((*shape, 3), dtype=torch.uint8, device=device)
+
+
+def set_channel(x: Tensor) -> Tensor:
+    out = black_frames(tuple(x.shape), str(x.device))
+    out[..., 1] = x
+    return out
+
+
+# Most jobs return a new tensor. PyTorch's allocator reuses the memory of the one
 # before, so the device does no more work than for an existing output.
 JOBS: dict[str, Callable[[Tensor], Tensor]] = {
     "crop-planes": lambda x: dense(x[..., 8:104, 8:104]),
@@ -64,25 +75,21 @@ JOBS: dict[str, Callable[[Tensor], Tensor]] = {
     "cache-read": lambda x: dense(x[:, :, :512]),
     "preprocess": preprocess,
     "crop-large": lambda x: dense(x[..., 16:-16, 16:-16]),
+    "set-channel": set_channel,
+    "transpose-u8": lambda x: dense(x.mT),
+    "one-patch": lambda x: dense(x[:, 428:652, 848:1072]),
 }
 
 
 def seconds_on_card(call: Callable[[], Tensor]) -> float:
-    """The time of one call on the card's own clock."""
-    result = call()
-    ballast = torch.empty_like(result)
-    times: list[float] = []
-    for _ in range(ROUNDS):
-        start, end = (torch.Event(result.device, enable_timing=True) for _ in range(2))
-        for _ in range(BALLAST):
-            ballast.copy_(result)
-        start.record()
+    """The time of one call by the wall clock, with one wait after all the calls."""
+
+    def all_calls() -> None:
         for _ in range(CALLS):
             call()
-        end.record()
-        end.synchronize()
-        times.append(start.elapsed_time(end) / 1000 / CALLS)
-    return min(times)
+        torch.accelerator.synchronize()
+
+    return min(timeit.repeat(all_calls, number=1, repeat=ROUNDS)) / CALLS
 
 
 def main(place: str, folder: Path) -> None:

@@ -1,4 +1,5 @@
-//! The scoreboard's copies and pads, and its `preprocess`. The first axis of each is the batch.
+//! The scoreboard's copies and pads, its `preprocess`, and the cases that are hardest for a GPU. The
+//! first axis of each is the batch.
 
 use crate::race::{Job, Row};
 use rankwise::prelude::*;
@@ -13,6 +14,7 @@ macro_rules! job {
             name: $name,
             from: &$from,
             to: &$to,
+            is_batched: true,
             tolerance: 0.0,
             on_gpu: |$x, $out| $work,
             on_cpu: |$x, $out| $work,
@@ -20,7 +22,7 @@ macro_rules! job {
     };
 }
 
-/// Every row, in the order of the scoreboard. `peer.py` has a job of each name.
+/// Every row, with those of the scoreboard first. `peer.py` has a job of each name.
 pub fn all() -> Vec<Box<dyn Row>> {
     const FRAME: [usize; 3] = [1080, 1920, 3];
     const ZERO: PadMode<f32> = PadMode::Constant(0.0);
@@ -61,6 +63,7 @@ pub fn all() -> Vec<Box<dyn Row>> {
             name: "preprocess",
             from: &FRAME,
             to: &[3, 672, 672],
+            is_batched: true,
             tolerance: 1e-5,
             on_gpu: |x, out| {
                 let scales = DEVIATION.map(f32::recip);
@@ -80,5 +83,19 @@ pub fn all() -> Vec<Box<dyn Row>> {
         }),
         job! { "crop-large", f32, [1024, 1024] => [992, 992],
         |x, out| out.assign(&x.slice(t![..., 16:-16, 16:-16])) },
+        // A shader can write single bytes only with atomic operations.
+        job! { "set-channel", u8, [1080, 1920] => FRAME,
+        |x, out| out.slice_mut(t![..., 1]).assign(x) },
+        job! { "transpose-u8", u8, [2048, 2048] => [2048, 2048],
+        |x, out| out.assign(&x.permute(axes![0, 2, 1])) },
+        Box::new(Job::<u8, u8> {
+            name: "one-patch",
+            from: &FRAME,
+            to: &[224, 224, 3],
+            is_batched: false,
+            tolerance: 0.0,
+            on_gpu: |x, out| out.assign(&x.slice(t![.., 428..+224, 848..+224])),
+            on_cpu: |x, out| out.assign(&x.slice(t![.., 428..+224, 848..+224])),
+        }),
     ]
 }

@@ -58,7 +58,7 @@ fn run(options: Options) -> Result<(), Failure> {
     if timer.is_software() {
         println!("This device is software, so the times say nothing about a GPU.");
     } else if cfg!(debug_assertions) {
-        println!("This is a debug build, which may not keep the device busy: add --release.");
+        println!("This is a debug build, in which the host is slow: add --release.");
     }
 
     let bytes = options.megabytes as usize * 1_000_000;
@@ -91,11 +91,14 @@ fn run(options: Options) -> Result<(), Failure> {
 }
 
 fn summarize(rows: &[(&str, Times)]) {
-    let logarithms = rows
-        .iter()
-        .map(|(_, times)| (times.ours / times.limit).ln());
-    let mean = (logarithms.sum::<f64>() / rows.len() as f64).exp();
-    println!("\nrankwise takes {mean:.2}× the limit on geometric mean. The target is 1.25×.");
+    let batched = rows.iter().filter(|(_, times)| times.is_batched);
+    let logarithms = Vec::from_iter(batched.map(|(_, times)| (times.ours / times.limit).ln()));
+    if !logarithms.is_empty() {
+        let mean = (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp();
+        println!(
+            "\nThe batched rows take {mean:.2}× the limit on geometric mean. The aim is 1.25×."
+        );
+    }
     for (name, times) in rows {
         if times.peer.is_some_and(|peer| peer < times.ours) {
             println!("PyTorch is faster on {name}.");
@@ -110,10 +113,10 @@ fn main() -> ExitCode {
     outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-/// Three rows are enough to test the program, and all of them take long in a debug build.
+/// A few rows are enough to test the program, and all of them take long in a debug build.
 #[test]
 fn a_copy_a_pad_and_a_conversion_are_checked_and_timed() {
-    let names = ["trim-rank-6", "pad-short-rows", "preprocess"]
+    let names = ["trim-rank-6", "pad-short-rows", "preprocess", "one-patch"]
         .map(String::from)
         .into();
     run(Options {

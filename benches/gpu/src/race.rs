@@ -19,6 +19,8 @@ pub struct Job<T, U> {
     pub from: &'static [usize],
     /// The extents of one item of the output.
     pub to: &'static [usize],
+    /// Whether the job is repeated to fill the output. A single item shows what a call costs the host.
+    pub is_batched: bool,
     /// How far an element may be from the CPU's.
     pub tolerance: f64,
     pub on_gpu: fn(&GpuTensor<T, DynRank>, &mut GpuTensor<U, DynRank>),
@@ -28,6 +30,7 @@ pub struct Job<T, U> {
 /// The size of the output, and the seconds that each side takes to write it.
 pub struct Times {
     pub bytes: usize,
+    pub is_batched: bool,
     pub limit: f64,
     pub ours: f64,
     pub peer: Option<f64>,
@@ -49,7 +52,8 @@ impl<T: Number + AnyElement, U: Number + AnyElement + CheckedBitPattern> Row for
         let item_out = self.to.iter().product::<usize>() * size_of::<U>();
         // A small crop of a large input reaches the device's limit before its output is big enough.
         let most = timer.gpu().max_tensor_bytes() / item_in.max(item_out);
-        let batch = ((*bytes + item_out / 2) / item_out).min(most).max(1);
+        let wanted = if self.is_batched { *bytes } else { 0 };
+        let batch = ((wanted + item_out / 2) / item_out).min(most).max(1);
 
         let input = noise::<T>(&[&[batch], self.from].concat());
         let mut expected = Tensor::<U, DynRank>::zeros(&[&[batch], self.to].concat());
@@ -57,7 +61,7 @@ impl<T: Number + AnyElement, U: Number + AnyElement + CheckedBitPattern> Row for
 
         let x = timer.gpu().upload(&input)?;
         let mut out = timer.gpu().zeros(expected.extents())?;
-        let ours = timer.seconds(|| (self.on_gpu)(&x, &mut out), batch * item_out)?;
+        let ours = timer.seconds(|| (self.on_gpu)(&x, &mut out))?;
         self.compare("rankwise", &out.download()?, &expected)?;
         let limit = timer.seconds_to_copy(batch * item_out)?;
 
@@ -70,6 +74,7 @@ impl<T: Number + AnyElement, U: Number + AnyElement + CheckedBitPattern> Row for
         let bytes = batch * item_out;
         Ok(Times {
             bytes,
+            is_batched: self.is_batched,
             limit,
             ours,
             peer,
