@@ -12,6 +12,8 @@
 //! assert_eq!(length(&Tensor::from([3.0_f32, 4.0])), 5.0);
 //! ```
 
+mod odd;
+mod softmax;
 pub(crate) mod tensors;
 
 use crate::{Float, Scalar};

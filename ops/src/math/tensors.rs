@@ -1,20 +1,22 @@
 //! Elementary functions and the softmax, on whole tensors.
 
+use super::{odd, softmax};
 use crate::__private::{for_each_run, or_panic, with_room};
 use crate::rows::Rows;
 use crate::{AsView, AxisOf, Error, Float, Shape, Tensor, TensorRef};
 use alloc::vec::Vec;
-use rten_simd::{SimdOp, SimdUnaryOp};
+use core::any::Any;
+use rten_simd::SimdUnaryOp;
 
 macro_rules! functions {
-    ($($(#[$doc:meta])* $name:ident = $vectorized:ident;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident = $vectorized:expr;)*) => {$(
         $(#[$doc])*
         ///
         /// # Panics
         /// If the result is too large to allocate.
         #[track_caller]
         fn $name(&self) -> Tensor<Self::Elem, Self::Shape> {
-            let narrow = |xs: &mut [f32]| rten_vecmath::$vectorized {}.map_mut(xs);
+            let narrow = |xs: &mut [f32]| $vectorized.map_mut(xs);
             or_panic(each_element(stringify!($name), &self.as_view(), narrow, super::$name))
         }
     )*};
@@ -29,7 +31,8 @@ macro_rules! functions {
 /// |---|---|
 /// | `exp`, `ln` | 2 units in the last place |
 /// | `tanh` | 4 units in the last place |
-/// | `erf` | 7e-7, which is not relative: the result near 0 has few correct digits |
+/// | `erf` | 12 units in the last place |
+/// | `softmax` | The sum of a lane of any length is within 1e-6 of 1 |
 ///
 /// ```
 /// use rankwise::prelude::*;
@@ -40,14 +43,14 @@ macro_rules! functions {
 pub trait Math: AsView<Elem: Float> {
     functions! {
         /// `e` to the power of each element.
-        exp = Exp;
+        exp = rten_vecmath::Exp {};
         /// The natural logarithm of each element.
         #[doc(alias = "log")]
-        ln = Ln;
+        ln = rten_vecmath::Ln {};
         /// The hyperbolic tangent of each element.
-        tanh = Tanh;
+        tanh = odd::Tanh;
         /// The error function of each element.
-        erf = Erf;
+        erf = odd::Erf;
     }
 
     /// The exponentials of the elements, scaled so that they sum to 1 along an axis.
@@ -77,13 +80,13 @@ pub trait Math: AsView<Elem: Float> {
         &self,
         axis: impl AxisOf<Self::Shape>,
     ) -> Result<Tensor<Self::Elem, Self::Shape>, Error> {
-        let narrow = |lane: &mut [f32]| _ = rten_vecmath::Softmax::new_mut(lane).dispatch();
-        each_lane("softmax", &self.as_view(), axis, narrow, |lane| {
-            subtract_largest(lane);
-            lane.iter_mut().for_each(|x| *x = x.exp());
-            let sum: f64 = lane.iter().sum();
-            lane.iter_mut().for_each(|x| *x /= sum);
-        })
+        each_lane(
+            "softmax",
+            &self.as_view(),
+            axis,
+            softmax::narrow,
+            softmax::wide,
+        )
     }
 
     /// The logarithm of the [`softmax`](Self::softmax), which stays accurate where that is 0.
@@ -109,12 +112,13 @@ pub trait Math: AsView<Elem: Float> {
         &self,
         axis: impl AxisOf<Self::Shape>,
     ) -> Result<Tensor<Self::Elem, Self::Shape>, Error> {
-        let narrow = |lane: &mut [f32]| _ = rten_vecmath::LogSoftmax::new_mut(lane).dispatch();
-        each_lane("log_softmax", &self.as_view(), axis, narrow, |lane| {
-            subtract_largest(lane);
-            let log_sum = lane.iter().map(|x| x.exp()).sum::<f64>().ln();
-            lane.iter_mut().for_each(|x| *x -= log_sum);
-        })
+        each_lane(
+            "log_softmax",
+            &self.as_view(),
+            axis,
+            softmax::narrow_log,
+            softmax::wide_log,
+        )
     }
 }
 
@@ -127,7 +131,20 @@ fn is_wide<T>() -> bool {
     size_of::<T>() == size_of::<f64>()
 }
 
-/// Appends what `f` makes of `xs` to `results`. `f` works on a copy in `scratch`.
+/// Room for `len` elements of `f32`, if `T` is so narrow that it is computed as that.
+fn scratch_for<T>(op: &'static str, len: usize) -> Result<Vec<f32>, Error> {
+    with_room(
+        op,
+        if size_of::<T>() < size_of::<f32>() {
+            len
+        } else {
+            0
+        },
+    )
+}
+
+/// Appends what `f` makes of `xs` to `results`. If `U` is another type than `T`, `f` works on a copy
+/// in `scratch`. Both have room for that.
 #[inline(always)]
 fn through<T: Float, U: Float>(
     xs: &[T],
@@ -135,7 +152,13 @@ fn through<T: Float, U: Float>(
     f: impl Fn(&mut [U]),
     results: &mut Vec<T>,
 ) {
-    scratch.extend(xs.iter().map(|x| x.cast_to::<U>()));
+    let converted = xs.iter().map(|x| x.cast_to::<U>());
+    if let Some(results) = (results as &mut dyn Any).downcast_mut::<Vec<U>>() {
+        let done = results.len();
+        results.extend(converted);
+        return f(&mut results[done..]);
+    }
+    scratch.extend(converted);
     f(scratch);
     results.extend(scratch.iter().map(|x| x.cast_to::<T>()));
     scratch.clear();
@@ -147,7 +170,8 @@ fn each_element<T: Float, S: Shape>(
     narrow: fn(&mut [f32]),
     wide: impl Fn(T) -> T,
 ) -> Result<Tensor<T, S>, Error> {
-    let (mut results, mut scratch) = (with_room(op, tensor.len())?, Vec::new());
+    let mut results = with_room(op, tensor.len())?;
+    let mut scratch = scratch_for::<T>(op, BLOCK.min(tensor.len()))?;
     for_each_run(
         tensor,
         #[inline(always)]
@@ -168,33 +192,29 @@ fn each_lane<T: Float, S: Shape>(
     op: &'static str,
     tensor: &TensorRef<T, S>,
     axis: impl AxisOf<S>,
-    narrow: fn(&mut [f32]),
-    wide: fn(&mut [f64]),
+    narrow: fn(&mut [f32], usize),
+    wide: fn(&mut [f64], usize),
 ) -> Result<Tensor<T, S>, Error> {
     let rows = Rows::new(op, tensor, axis)?;
     let (mut results, width) = (with_room(op, tensor.len())?, rows.width().max(1));
-    let (mut narrow_scratch, mut wide_scratch) = (Vec::new(), Vec::new());
-    for block in rows.elements()?.chunks(BLOCK.next_multiple_of(width)) {
+    let block_len = BLOCK.next_multiple_of(width);
+    let mut scratch = scratch_for::<T>(op, block_len.min(tensor.len()))?;
+    for block in rows.elements()?.chunks(block_len) {
         if is_wide::<T>() {
             through(
                 block,
-                &mut wide_scratch,
-                |block| block.chunks_mut(width).for_each(wide),
+                &mut Vec::new(),
+                |rows| wide(rows, width),
                 &mut results,
             );
         } else {
             through(
                 block,
-                &mut narrow_scratch,
-                |block| block.chunks_mut(width).for_each(narrow),
+                &mut scratch,
+                |rows| narrow(rows, width),
                 &mut results,
             );
         }
     }
     rows.restore(results, rows.width())
-}
-
-fn subtract_largest(lane: &mut [f64]) {
-    let largest = lane.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    lane.iter_mut().for_each(|x| *x -= largest);
 }
