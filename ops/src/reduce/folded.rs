@@ -1,7 +1,8 @@
 //! The reductions that are folds: the variance, the product, `any`, `all` and the cumulative sum.
 
 use super::fold::{Folder, fold_into};
-use crate::__private::{Mean, Reducer, Serial, Sum, reduce_axes, reported_as, with_room};
+use super::variance::{Deviations, Offsets, Squares};
+use crate::__private::{Reducer, Serial, Sum, WideMean, reduce_axes, reported_as, with_room};
 use crate::{Error, Number, Scalar, Shape, Tensor, TensorRef};
 use alloc::{format, vec::Vec};
 use core::{any::type_name, ops::Range};
@@ -69,19 +70,32 @@ impl<T: Scalar, S: Shape, O: Shape> Reduction<'_, T, S, O> {
 
     /// It finds the means first, since the one-pass formula loses its digits to a large mean.
     pub fn variance(&self, ddof: usize) -> Result<Tensor<T::Mean, O>, Error> {
-        let means = reduce_axes::<Serial, Mean, _, _, _>(
+        let means = reduce_axes::<Serial, WideMean, _, _, _>(
             self.op,
             self.tensor,
             self.axes.clone(),
             self.shape,
         )?;
         let mut states: Vec<Deviations> = with_room(self.op, means.len())?;
-        states.extend(means.as_slice().iter().map(|mean| Deviations {
-            mean: mean.cast_to(),
-            squares: 0.0,
-        }));
+        states.extend(
+            means
+                .as_slice()
+                .iter()
+                .map(|&mean| Deviations { mean, squares: 0.0 }),
+        );
         fold_into(self.tensor, self.axes.clone(), &mut states, Squares);
         let count: usize = self.tensor.extents()[self.axes.clone()].iter().product();
+        // Narrower elements are never too close together for an `f64` to hold their mean.
+        let is_tight = |state: &Deviations| size_of::<T>() == 8 && state.are_tight(count as f64);
+        if states.iter().any(is_tight) {
+            let add = |offsets: Offsets<T::Sum>, x: T| offsets.with(x.cast_to());
+            let offsets = self.fold(Offsets::default(), add)?;
+            for (state, offsets) in states.iter_mut().zip(offsets.as_slice()) {
+                if is_tight(state) {
+                    state.squares = offsets.squares_about_mean(count as f64);
+                }
+            }
+        }
         let freedom = count.saturating_sub(ddof) as f64;
         self.finish(&states, |state| Ok((state.squares / freedom).cast_to()))
     }
@@ -110,39 +124,4 @@ impl<T: Scalar, S: Shape, O: Shape> Reduction<'_, T, S, O> {
 fn does_not_fit<U>(op: &'static str, what: &str) -> Error {
     let reason = format!("{what} does not fit `{}`", type_name::<U>());
     Error::InvalidArgument { op, reason }
-}
-
-#[derive(Clone, Copy)]
-struct Deviations {
-    mean: f64,
-    /// The sum of the squared distances from `mean`.
-    squares: f64,
-}
-
-struct Squares;
-
-impl<T: Scalar> Folder<Deviations, T> for Squares {
-    #[inline(always)]
-    fn one(&mut self, mut state: Deviations, x: T) -> Deviations {
-        let distance = x.cast_to::<f64>() - state.mean;
-        state.squares += distance * distance;
-        state
-    }
-
-    /// Several sums side by side let the compiler use vectors.
-    #[inline(always)]
-    fn many(&mut self, mut state: Deviations, xs: &[T]) -> Deviations {
-        let (chunks, rest) = xs.as_chunks::<16>();
-        if !chunks.is_empty() {
-            let mut sums = [0.0; 16];
-            for chunk in chunks {
-                for (sum, x) in sums.iter_mut().zip(chunk) {
-                    let distance = x.cast_to::<f64>() - state.mean;
-                    *sum += distance * distance;
-                }
-            }
-            state.squares += sums.iter().sum::<f64>();
-        }
-        rest.iter().fold(state, |state, &x| self.one(state, x))
-    }
 }

@@ -2,6 +2,7 @@
 
 mod fold;
 mod folded;
+mod variance;
 
 use crate::__private::{
     Extreme, ExtremeAt, Mean, Serial, Sum, or_panic, reduce_all, reduce_axis, reduced_shape,
@@ -160,48 +161,18 @@ pub trait Reduce: AsView<Elem: Element> {
         fails "a sum of integers does not fit 64 bits"
     }
 
-    /// The mean, which is NaN if there are no elements.
-    ///
-    /// ```
-    /// use rankwise::prelude::*;
-    ///
-    /// let x = Tensor::from([[1, 2], [3, 5]]);
-    /// assert_eq!(x.mean(), 2.75);
-    /// assert_eq!(x.mean_axis(1), Tensor::from([1.5, 4.0]));
-    /// ```
-    #[inline]
-    #[track_caller]
-    fn mean(&self) -> MeanOf<Self>
-    where
-        Self::Elem: Scalar,
-    {
-        or_panic(reduce_all::<Serial, Mean, _, _>("mean", &self.as_view()))
-    }
-
-    /// Like [`mean`](Self::mean), but along one axis.
-    ///
-    /// # Panics
-    /// If there is no such axis.
-    #[track_caller]
-    fn mean_axis<A: ReduceAxis<Self::Shape>>(&self, axis: A) -> Tensor<MeanOf<Self>, A::Reduced>
-    where
-        Self::Elem: Scalar,
-    {
-        or_panic(self.try_mean_axis(axis))
-    }
-
-    /// Like [`mean_axis`](Self::mean_axis), but returns an error instead of panicking.
-    ///
-    /// # Errors
-    /// If there is no such axis.
-    fn try_mean_axis<A: ReduceAxis<Self::Shape>>(
-        &self,
-        axis: A,
-    ) -> Result<Tensor<MeanOf<Self>, A::Reduced>, Error>
-    where
-        Self::Elem: Scalar,
-    {
-        reduce_axis::<Serial, Mean, _, _, A>("mean_axis", &self.as_view(), axis)
+    reduction! {
+        /// The mean, which is NaN if there are no elements.
+        ///
+        /// ```
+        /// use rankwise::prelude::*;
+        ///
+        /// let x = Tensor::from([[1, 2], [3, 5]]);
+        /// assert_eq!(x.mean(), 2.75);
+        /// assert_eq!(x.mean_axis(1), Tensor::from([1.5, 4.0]));
+        /// ```
+        fn mean, try_mean, mean_axis, try_mean_axis -> MeanOf<Self> = Mean;
+        fails "more than 2<sup>47</sup> elements of 8 or 16 bits go into one mean"
     }
 
     reduction! {

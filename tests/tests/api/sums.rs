@@ -140,3 +140,34 @@ fn threads_and_instruction_sets_do_not_change_a_result() {
         .to_string();
     assert!(message.contains("does not fit `u64`"), "{message}");
 }
+
+/// Two neighbouring numbers, whose mean their type cannot hold.
+#[track_caller]
+fn check_variance<T: rankwise::Scalar>(low: T, high: T, expected: f64) {
+    let x = Tensor2::from_fn([40, 40], |[i, j]| if (i + j) % 2 == 0 { low } else { high });
+    let mut found = vec![x.var(0), x.slice(t![0, ..2]).var(0)];
+    for view in [x.view(), x.transpose(), x.slice(t![::-1, 1..-1])] {
+        found.extend(view.var_axis(0, 0));
+        found.extend(view.var_axis(1, 0));
+    }
+    let found = Tensor::from(found).cast::<f64>();
+    assert!(found.iter().all(|&x| x == expected), "{found}");
+}
+
+#[test]
+fn a_variance_does_not_depend_on_how_its_mean_rounds() {
+    use half::{bf16, f16};
+    check_variance(f16::from_f32(1000.0), f16::from_f32(1000.5), 0.0625);
+    check_variance(bf16::from_f32(1000.0), bf16::from_f32(1004.0), 4.0);
+    check_variance(16_777_216.0_f32, 16_777_218.0, 1.0);
+    check_variance(1e16_f64, 1e16 + 2.0, 1.0);
+    check_variance(0.1_f64, 0.1, 0.0);
+    check_variance(i64::MIN, i64::MIN + 1, 0.25);
+    check_variance(u64::MAX - 3, u64::MAX, 2.25);
+}
+
+#[test]
+fn a_mean_of_too_many_bytes_is_an_error() {
+    let endless = View::scalar(&1_u8).broadcast([1_usize << 48]);
+    assert!(endless.try_mean().is_err() && endless.par().try_mean().is_err());
+}

@@ -63,7 +63,7 @@ pub trait Reducer<T: Scalar>: Sized + 'static {
 
 /// Declares the reducers that add their elements and differ only in the last step.
 macro_rules! sums {
-    ($($(#[$doc:meta])* $name:ident -> $output:ident, |$sum:ident, $count:ident| $finish:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident -> $output:ty, |$sum:ident, $count:ident| $finish:expr;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug)]
         pub enum $name {}
@@ -71,7 +71,7 @@ macro_rules! sums {
         impl<T: Scalar> Reducer<T> for $name {
             type Value = <TotalOf<T> as Total>::Word;
             type Extra = <TotalOf<T> as Total>::Word;
-            type Output = T::$output;
+            type Output = $output;
 
             const USES_EXTRA: bool = size_of::<T>() >= <TotalOf<T>>::TWO_WORDS_FROM;
             const MOST_ELEMENTS: u64 = if size_of::<T>() < 4 { MOST_NARROW_TERMS } else { u64::MAX };
@@ -97,7 +97,7 @@ macro_rules! sums {
             }
 
             #[inline(always)]
-            fn finish($sum: State<T, Self>, $count: usize) -> Result<T::$output, i128> {
+            fn finish($sum: State<T, Self>, $count: usize) -> Result<$output, i128> {
                 $finish
             }
         }
@@ -105,12 +105,14 @@ macro_rules! sums {
 }
 sums! {
     /// The sum.
-    Sum -> Sum, |sum, _count| match <TotalOf<T>>::narrow::<T>(sum) {
+    Sum -> T::Sum, |sum, _count| match <TotalOf<T>>::narrow::<T>(sum) {
         (narrow, true) => Ok(narrow),
         _ => Err(<TotalOf<T>>::to_integer(sum)),
     };
     /// The mean, which is NaN for no elements.
-    Mean -> Mean, |sum, count| Ok((<TotalOf<T>>::to_f64::<T>(sum) / count as f64).cast_to());
+    Mean -> T::Mean, |sum, count| Ok((<TotalOf<T>>::to_f64::<T>(sum) / count as f64).cast_to());
+    /// The mean before it is rounded to a narrower float.
+    WideMean -> f64, |sum, count| Ok(<TotalOf<T>>::to_f64::<T>(sum) / count as f64);
 }
 
 #[inline(always)]

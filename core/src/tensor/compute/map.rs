@@ -7,7 +7,7 @@ use crate::kernel::vectorized;
 use crate::kernel::zip::{Access, Pointers, Sequence, for_each_row};
 use crate::tensor::owned::allocate;
 use crate::tensor::{Tensor, TensorRef, zip};
-use crate::{Element, Scalar, Shape};
+use crate::{Element, Error, Scalar, Shape};
 
 impl<T: Element, S: Shape> TensorRef<T, S> {
     /// A new tensor of `f` of each element, called in row-major order. For several inputs or an
@@ -66,12 +66,21 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     where
         T: Scalar,
     {
-        #[cfg(feature = "half")]
-        if let Some(result) = crate::interop::half::cast(self) {
-            return or_panic(result);
-        }
-        or_panic(map_as(zip((self,)), "cast", |(x,)| x.cast_to()))
+        or_panic(cast_as("cast", self))
     }
+}
+
+/// Like [`TensorRef::cast`], but returns an error for an operation called `op`.
+#[inline]
+pub fn cast_as<T: Scalar, U: Scalar, S: Shape>(
+    op: &'static str,
+    tensor: &TensorRef<T, S>,
+) -> Result<Tensor<U, S>, Error> {
+    #[cfg(feature = "half")]
+    if let Some(result) = crate::interop::half::cast(tensor) {
+        return result.map_err(crate::error::reported_as(op));
+    }
+    map_as(zip((tensor,)), op, |(x,)| x.cast_to())
 }
 
 impl<T, S: Shape> TensorRef<T, S> {

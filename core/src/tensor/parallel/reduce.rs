@@ -52,6 +52,8 @@ impl<T: Scalar, S: Shape> Par<&TensorRef<T, S>> {
     reductions! {
         "The sum", "a sum of integers does not fit 64 bits":
             sum try_sum sum_axis try_sum_axis -> T::Sum = Sum;
+        "The mean, which is NaN if there are no elements", "more than 2<sup>47</sup> elements of 8 or 16 bits go into one mean":
+            mean try_mean mean_axis try_mean_axis -> T::Mean = Mean;
         "The smallest element, or NaN if there is one", "there is no element to choose from":
             min try_min min_axis try_min_axis -> T = Extreme<false>;
         "The largest element, or NaN if there is one", "there is no element to choose from":
@@ -61,13 +63,4 @@ impl<T: Scalar, S: Shape> Par<&TensorRef<T, S>> {
         "The row-major position of the first largest element, or of the first NaN", "there is no element to choose from":
             argmax try_argmax argmax_axis try_argmax_axis -> usize = ExtremeAt<true>;
     }
-
-    /// The mean, which is NaN if there are no elements.
-    #[track_caller]
-    pub fn mean(self) -> T::Mean {
-        or_panic(reduce_all::<Pool, Mean, T, S>("mean", self.0))
-    }
-
-    twins!("The mean along one axis.", "If there is no such axis.",
-        mean_axis, try_mean_axis [A: ReduceAxis<S>] (axis) -> Tensor<T::Mean, A::Reduced> = reduce_axis::<Pool, Mean, T, S, A>);
 }

@@ -9,7 +9,7 @@ pub use axes::Equation;
 pub use check::{Extents, NO_END, fallbacks};
 
 use super::Types;
-use crate::__private::{Factor, check_bytes, reported_as, shape_of, zeros};
+use crate::__private::{Factor, cast_as, check_bytes, reported_as, shape_of, zeros};
 use crate::{DynRank, Error, Number, Shape, Tensor, View};
 use alloc::vec::Vec;
 use axes::Axes;
@@ -93,9 +93,10 @@ fn evaluate<T: Number>(
     let is_half = size_of::<T>() == 2 && T::default().as_integer().is_none();
     let result = if is_half {
         // A sum in half precision would stop growing after a few thousand terms.
-        let widened: Vec<Tensor<f32, DynRank>> = views.iter().map(|view| view.cast()).collect();
+        let widened = views.iter().map(|view| cast_as(OP, view));
+        let widened: Vec<Tensor<f32, DynRank>> = widened.collect::<Result<_, _>>()?;
         let views: Vec<_> = widened.iter().map(|tensor| tensor.view()).collect();
-        contract(&views, &axes, threads)?.cast()
+        cast_as(OP, &contract(&views, &axes, threads)?)?
     } else {
         contract(&views, &axes, threads)?
     };
