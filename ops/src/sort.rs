@@ -1,6 +1,7 @@
 //! Sorting along an axis, and the largest elements of one.
 
 use crate::__private::{or_panic, with_room};
+use crate::rounding::is_integer;
 use crate::rows::Rows;
 use crate::{AsView, AxisOf, Dim, Error, Scalar, Shape, Tensor, TensorRef};
 use alloc::{format, vec::Vec};
@@ -11,7 +12,7 @@ type Ranked<T, S> = (Tensor<T, S>, Tensor<usize, S>);
 
 /// Orders the elements along an axis. NaN counts as larger than every number.
 pub trait Sort: AsView<Elem: Scalar> {
-    /// A copy that ascends along an axis.
+    /// A copy that ascends along an axis. Equal elements, such as 0.0 and -0.0, keep their order.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -38,8 +39,9 @@ pub trait Sort: AsView<Elem: Scalar> {
         let view = self.as_view();
         let rows = Rows::new("sort", &view, axis)?;
         let mut elements = rows.copied()?;
+        let mut ties = Vec::new();
         for row in elements.chunks_mut(rows.width().max(1)) {
-            row.sort_unstable_by_key(|&x| key(x));
+            sort_row(row, &mut ties)?;
         }
         rows.restore(elements, rows.width())
     }
@@ -127,7 +129,7 @@ pub trait Sort: AsView<Elem: Scalar> {
         let len = view.len() / width.max(1) * k;
         let (mut values, mut positions) = (with_room(op, len)?, with_room(op, len)?);
         if len > 0 {
-            let mut best = with_room(op, width.min(2 * k.max(FEW)))?;
+            let mut best = with_room(op, width.min(2 * k + FEW))?;
             for row in rows.elements()?.chunks(width) {
                 find_largest(row, k, &mut best);
                 values.extend(best.iter().map(|entry| row[entry.position()]));
@@ -139,6 +141,33 @@ pub trait Sort: AsView<Elem: Scalar> {
 }
 
 impl<T: Scalar, S: Shape> Sort for TensorRef<T, S> {}
+
+/// Sorts `row` stably. `ties` is empty before and after, and only keeps its room for the next row.
+///
+/// The standard stable sort is slower, and aborts if it cannot allocate. Only zeros and NaNs can be
+/// equal and still differ, so those are noted in their order, and put back after an unstable sort.
+fn sort_row<T: Scalar>(row: &mut [T], ties: &mut Vec<T>) -> Result<(), Error> {
+    let is_nan = |x: &T| x.partial_cmp(x).is_none();
+    let is_negative_zero = |x: &T| x.cast_to::<f64>().to_bits() == (-0.0_f64).to_bits();
+    let may_differ = |any, x: &T| any | is_nan(x) | is_negative_zero(x);
+    if !is_integer::<T>() && row.iter().fold(false, may_differ) {
+        if ties.capacity() == 0 {
+            *ties = with_room("sort", row.len())?;
+        }
+        ties.extend(row.iter().filter(|&x| is_nan(x) || *x == T::default()));
+    }
+    row.sort_unstable_by_key(|&x| key(x));
+    if !ties.is_empty() {
+        let mut zero = row.partition_point(|x| *x < T::default());
+        let mut nan = row.partition_point(|x| !is_nan(x));
+        for x in ties.drain(..) {
+            let next = if is_nan(&x) { &mut nan } else { &mut zero };
+            row[*next] = x;
+            *next += 1;
+        }
+    }
+    Ok(())
+}
 
 /// An integer that orders as `x` does, with both zeros equal and every NaN last. Integers compare
 /// with no branch.

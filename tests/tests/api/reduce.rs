@@ -124,3 +124,15 @@ fn an_axis_is_any_integer_and_may_count_from_the_last() {
     let error = x.try_sum_axis(-3).unwrap_err().to_string();
     assert_eq!(error, "sum_axis: axis -3 is out of range for rank 2");
 }
+
+#[test]
+fn zeros_and_nans_keep_their_order_in_a_sort() {
+    let values = [0.0, f32::NAN, -1.0, -0.0, -f32::NAN, 2.0, -0.0];
+    let x = Tensor2::from_fn([300, 2], |[i, j]| values[(i * i / 5 + j) % values.len()]);
+    for (lane, sorted) in x.lanes(0).zip(x.sort(0).lanes(0)) {
+        let mut expected = lane.to_vec();
+        expected.sort_by(|a, b| a.partial_cmp(b).unwrap_or(a.is_nan().cmp(&b.is_nan())));
+        let bits = |x: &f32| x.to_bits();
+        assert!(sorted.iter().map(bits).eq(expected.iter().map(bits)));
+    }
+}
