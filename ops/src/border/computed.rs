@@ -1,9 +1,13 @@
 //! The pad modes that do arithmetic.
 
+use super::blocks::{LANES, each_block};
 use super::statistic;
-use crate::rounding::is_integer;
-use crate::rounding::round_ties_even;
-use crate::{DynRank, Error, Keep, Number, Reduce, Reshape, Split, Tensor, TensorRef, zip};
+use crate::__private::for_each_run;
+use crate::rounding::{is_integer, round_ties_even};
+use crate::{
+    DynIndex, DynRank, Error, Keep, Number, Reduce, Reshape, Split, Tensor, TensorRef, ViewMut, zip,
+};
+use alloc::vec::Vec;
 
 /// The modes of `np.pad` that compute new values, for [`PadBy`](super::PadBy).
 ///
@@ -43,6 +47,20 @@ pub enum ComputedPad<T> {
 }
 
 impl<T> ComputedPad<T> {
+    /// How many elements of scratch it needs for an axis that has `extent` inside its borders, in a
+    /// tensor of `len` elements.
+    pub(super) fn room(&self, extent: usize, len: usize) -> usize {
+        /// Short lanes are copied this many elements at a time, which is faster than one by one.
+        const BLOCK: usize = 1 << 16;
+        match *self {
+            Self::Median(lengths) => {
+                let longest = lengths.map_or(extent, |(first, last)| first.max(last).min(extent));
+                longest.max(BLOCK.min(len))
+            }
+            _ => 0,
+        }
+    }
+
     /// Refuses a statistic of no elements on a side that needs one.
     pub(super) fn check(
         &self,
@@ -76,96 +94,125 @@ pub fn fill<T: Number>(
     padded: &mut TensorRef<T, DynRank>,
     axis: usize,
     widths @ (before, after): (usize, usize),
+    scratch: &mut Vec<T>,
 ) {
     let (statistic, lengths): (statistic::Statistic<T>, _) = match mode {
-        ComputedPad::Maximum(lengths) => (|part, axis| part.max_axis(Keep(axis)), lengths),
-        ComputedPad::Minimum(lengths) => (|part, axis| part.min_axis(Keep(axis)), lengths),
-        ComputedPad::Mean(lengths) => (statistic::mean, lengths),
+        ComputedPad::Maximum(lengths) => (|part, axis, _| part.max_axis(Keep(axis)), lengths),
+        ComputedPad::Minimum(lengths) => (|part, axis, _| part.min_axis(Keep(axis)), lengths),
+        ComputedPad::Mean(lengths) => (|part, axis, _| statistic::mean(part, axis), lengths),
         ComputedPad::Median(lengths) => (statistic::median, lengths),
         ComputedPad::LinearRamp(first, last) => {
-            ramp(padded, axis, before, first);
-            return ramp(&mut padded.view_mut().flip(axis), axis, after, last);
+            ramp(padded.view_mut(), axis, before, first);
+            return ramp(padded.view_mut().flip(axis), axis, after, last);
         }
-        ComputedPad::OddReflect | ComputedPad::OddSymmetric => {
-            let (extent, skip) = (
-                padded.extent(axis),
-                (mode == ComputedPad::OddReflect).into(),
-            );
-            let mut front = padded.view_mut().slice_axis(axis, ..extent - after);
-            reflect_odd(&mut front, axis, before, skip);
-            let mut back = padded.view_mut().slice_axis(axis, before..).flip(axis);
-            return reflect_odd(&mut back, axis, after, skip);
-        }
+        ComputedPad::OddReflect => return reflect_odd(padded, axis, widths, 1),
+        ComputedPad::OddSymmetric => return reflect_odd(padded, axis, widths, 0),
     };
-    statistic::fill(statistic, lengths, padded, axis, widths);
-}
-
-/// Fills the first `width` positions of `axis` with a line from `start` to the element after them.
-fn ramp<T: Number>(padded: &mut TensorRef<T, DynRank>, axis: usize, width: usize, start: T) {
-    if width == 0 {
-        return;
-    }
-    let (mut border, inside) = padded.view_mut().split_at(axis, width);
-    let (start, count) = (start.cast_to::<f64>(), width as f64);
-    let mut rises = (inside.slice_axis(axis, ..1)).map(|edge| edge.cast_to::<f64>() - start);
-    let mut extents = [1; DynRank::MAX];
-    extents[axis] = width;
-    let mut positions =
-        Tensor::<f64, DynRank>::from_fn(&extents[..border.rank()], |at| at[axis] as f64);
-    // Follow NumPy's order of operations. If any of the ramps is flat, it divides the positions by
-    // the width, and otherwise it divides the rises. The two can differ in the last bit, and that
-    // can change an integer result, which is rounded down.
-    let any_is_flat = rises.as_slice().contains(&0.0);
-    let divided = if any_is_flat {
-        &mut positions
-    } else {
-        &mut rises
-    };
-    divided
-        .as_mut_slice()
-        .iter_mut()
-        .for_each(|value| *value /= count);
-    zip((&rises, &positions)).map_into(&mut border, |(rise, position)| {
-        let value = position * rise + start;
-        if !is_integer::<T>() {
-            return T::cast_from_f64(value);
-        }
-        let nearest = round_ties_even(value);
-        T::cast_from_f64(if nearest > value {
-            nearest - 1.0
-        } else {
-            nearest
-        })
+    each_block(padded.view_mut(), axis, LANES, &mut |mut block| {
+        statistic::fill(statistic, lengths, &mut block, axis, widths, scratch);
     });
 }
 
-/// Fills the first `width` positions of `axis` with the rest, mirrored through its first element.
-/// `skip` is 1 to leave that element out of the mirror image, and otherwise 0.
+/// Fills the first `width` positions of `axis` with a line from `start` to the element after them.
+fn ramp<T: Number>(padded: ViewMut<T, DynRank>, axis: usize, width: usize, start: T) {
+    /// The most positions that are listed at a time.
+    const POSITIONS: usize = 4096;
+    if width == 0 {
+        return;
+    }
+    let (start, count) = (start.cast_to::<f64>(), width as f64);
+    let rise = move |edge: T| edge.cast_to::<f64>() - start;
+    // Follow NumPy's order of operations. If any of the ramps is flat, it divides the positions by
+    // the width, and otherwise it divides the rises. The two can differ in the last bit, and that
+    // can change an integer result, which is rounded down.
+    let mut any_is_flat = false;
+    for_each_run(&padded.view().slice_axis(axis, width..=width), |edges| {
+        any_is_flat |= edges.iter().any(|&edge| rise(edge) == 0.0);
+    });
+    let (per_position, per_rise) = if any_is_flat {
+        (count, 1.0)
+    } else {
+        (1.0, count)
+    };
+    each_block(padded, axis, LANES, &mut |block| {
+        let (mut border, inside) = block.split_at(axis, width);
+        let rises = inside
+            .slice_axis(axis, ..1)
+            .map(|edge| rise(edge) / per_rise);
+        for first in (0..width).step_by(POSITIONS) {
+            let (part, mut extents) = (first..width.min(first + POSITIONS), [1; DynRank::MAX]);
+            extents[axis] = part.len();
+            let position = |at: DynIndex| (first + at[axis]) as f64 / per_position;
+            let positions = Tensor::<f64, DynRank>::from_fn(&extents[..border.rank()], position);
+            let mut part = border.view_mut().slice_axis(axis, part);
+            zip((&rises, &positions)).map_into(&mut part, |(rise, position)| {
+                rounded_down(position * rise + start)
+            });
+        }
+    });
+}
+
+/// `value` as a `T`, rounded down if that is an integer.
+#[inline(always)]
+fn rounded_down<T: Number>(value: f64) -> T {
+    if !is_integer::<T>() {
+        return T::cast_from_f64(value);
+    }
+    let nearest = round_ties_even(value);
+    T::cast_from_f64(if nearest > value {
+        nearest - 1.0
+    } else {
+        nearest
+    })
+}
+
+/// Fills both borders of `axis` with the inside, mirrored through its outermost elements. `skip` is
+/// 1 to leave those elements out of the mirror image, and otherwise 0.
 fn reflect_odd<T: Number>(
     padded: &mut TensorRef<T, DynRank>,
     axis: usize,
-    mut width: usize,
+    (mut before, mut after): (usize, usize),
     skip: usize,
 ) {
-    let period = padded.extent(axis) - width - skip;
-    while width > 0 {
-        let (border, known) = padded.view_mut().split_at(axis, width);
-        let known = known.into_view();
-        let edge = known.slice_axis(axis, ..1);
-        if period == 0 {
-            return { border }.assign(&edge);
-        }
-        // If the border is wider than the inside, it is filled in several rounds. Each round
-        // mirrors what is known so far, in a whole number of periods.
-        let len = width.min((known.extent(axis) - skip) / period * period);
-        let mirrored = known.slice_axis(axis, skip..skip + len).flip(axis);
-        width -= len;
-        let mut nearest = border.slice_axis(axis, width..);
-        zip((edge, mirrored)).map_into(&mut nearest, |(edge, value)| {
-            match (edge.as_integer(), value.as_integer()) {
-                (Some(edge), Some(value)) => T::cast_from_i64((2 * edge - value) as i64),
-                _ => edge + edge - value,
-            }
-        });
+    let extent = padded.extent(axis);
+    let inside = extent - before - after;
+    if inside == 1 {
+        let (mut front, rest) = padded.view_mut().split_at(axis, before);
+        let (edge, mut back) = rest.split_at(axis, 1);
+        front.assign(&edge);
+        return back.assign(&edge);
     }
+    // A border that is wider than the inside is filled in several rounds, each of which mirrors a
+    // whole number of periods. The rounds must be NumPy's: where an infinity or an overflow turns
+    // into NaN depends on which elements are mirrored through which.
+    let period = inside - skip;
+    while before > 0 || after > 0 {
+        let known = (extent - before - after - skip) / period * period;
+        before = mirror(padded.view_mut(), axis, before, known, skip);
+        after = mirror(padded.view_mut().flip(axis), axis, after, known, skip);
+    }
+}
+
+/// Fills the last `most` of the first `width` positions of `axis`, or all if they are fewer, with a
+/// mirror image of what follows them. It returns how many are left.
+fn mirror<T: Number>(
+    padded: ViewMut<T, DynRank>,
+    axis: usize,
+    width: usize,
+    most: usize,
+    skip: usize,
+) -> usize {
+    let len = width.min(most);
+    let (border, known) = padded.split_at(axis, width);
+    let known = known.into_view();
+    let edge = known.slice_axis(axis, ..1);
+    let mirrored = known.slice_axis(axis, skip..skip + len).flip(axis);
+    let mut nearest = border.slice_axis(axis, width - len..);
+    zip((edge, mirrored)).map_into(&mut nearest, |(edge, value)| {
+        match (edge.as_integer(), value.as_integer()) {
+            (Some(edge), Some(value)) => T::cast_from_i64((2 * edge - value) as i64),
+            _ => edge + edge - value,
+        }
+    });
+    width - len
 }

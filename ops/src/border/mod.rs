@@ -1,5 +1,6 @@
 //! Padding one axis at a time, so that each can have its own mode, and a mode can compute.
 
+mod blocks;
 mod computed;
 mod fits;
 mod modes;
@@ -8,7 +9,9 @@ mod statistic;
 pub use computed::ComputedPad;
 pub use modes::Border;
 
-use crate::__private::{or_panic, pad_sides, read_window, reported_as, resolve_pad, stretch};
+use crate::__private::{
+    or_panic, pad_sides, read_window, reported_as, resolve_pad, stretch, with_room,
+};
 use crate::{
     AsView, Crop, DynRank, Element, Error, Pad, PadMode, Shape, Shrink, Split, Tensor, TensorRef,
     Viewable,
@@ -73,7 +76,8 @@ pub trait PadBy: AsView<Elem: Element> {
     }
 
     /// Overwrites the outermost elements, to the widths of a [`pad!`](crate::pad), with the padding
-    /// of those inside. It allocates only for a statistic or a ramp.
+    /// of those inside. Only a statistic or a ramp allocates: a few small buffers, and for a median
+    /// room for one lane.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -84,8 +88,8 @@ pub trait PadBy: AsView<Elem: Element> {
     /// ```
     ///
     /// # Panics
-    /// If a width is negative, the two widths of an axis exceed its extent, or the border
-    /// [does not fit](Border#what-is-refused).
+    /// If a width is negative, the two widths of an axis exceed its extent, the border
+    /// [does not fit](Border#what-is-refused), or there is no memory for the lane of a median.
     #[track_caller]
     fn fill_border<O: Shape>(
         &mut self,
@@ -98,8 +102,8 @@ pub trait PadBy: AsView<Elem: Element> {
     /// Like [`fill_border`](Self::fill_border), but returns an error instead of panicking.
     ///
     /// # Errors
-    /// If a width is negative, the two widths of an axis exceed its extent, or the border
-    /// [does not fit](Border#what-is-refused).
+    /// If a width is negative, the two widths of an axis exceed its extent, the border
+    /// [does not fit](Border#what-is-refused), or there is no memory for the lane of a median.
     fn try_fill_border<O: Shape>(
         &mut self,
         widths: Pad<Self::Shape, O, Shrink>,
@@ -185,7 +189,20 @@ impl<'a, T: Element, S: Shape> Frame<'a, T, S> {
 
     /// Writes the border of a tensor of the padded shape.
     fn fill(&self, whole: &mut TensorRef<T, DynRank>) -> Result<(), Error> {
-        for axis in (0..self.padded.rank()).filter(|&axis| self.widths[axis] != (0, 0)) {
+        if whole.is_empty() {
+            return Ok(());
+        }
+        let axes = (0..self.padded.rank()).filter(|&axis| self.widths[axis] != (0, 0));
+        // The one buffer that can be large is allocated first, so a refusal has written nothing.
+        let mut room = 0;
+        for axis in axes.clone() {
+            if let AxisMode::Compute(mode, _) = self.rule(axis)? {
+                let (before, after) = self.widths[axis];
+                room = room.max(mode.room(whole.extent(axis) - before - after, whole.len()));
+            }
+        }
+        let mut scratch = with_room(self.op, room)?;
+        for axis in axes {
             match self.rule(axis)? {
                 AxisMode::Copy(mode) => {
                     let [front, inside, back] = self.split(whole.view_mut(), axis);
@@ -215,7 +232,7 @@ impl<'a, T: Element, S: Shape> Frame<'a, T, S> {
                 AxisMode::Compute(mode, compute) => {
                     let mut known = self.known(whole.view_mut(), axis);
                     if !known.is_empty() {
-                        compute(mode, &mut known, axis, self.widths[axis]);
+                        compute(mode, &mut known, axis, self.widths[axis], &mut scratch);
                     }
                 }
             }

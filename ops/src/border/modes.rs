@@ -47,8 +47,10 @@ pub trait Kind<T>: Rules<T> {
     type Needs;
 }
 
-/// Fills both borders of an axis, which have these widths.
-type Compute<T> = fn(ComputedPad<T>, &mut TensorRef<T, DynRank>, usize, (usize, usize));
+/// Fills both borders of an axis, which have these widths. The `Vec` has the room that the mode asks
+/// for.
+type Compute<T> =
+    fn(ComputedPad<T>, &mut TensorRef<T, DynRank>, usize, (usize, usize), &mut Vec<T>);
 
 /// How one axis is padded.
 #[allow(missing_debug_implementations, reason = "it is not exported")]

@@ -1,13 +1,14 @@
 //! Borders that repeat a statistic of the elements along their axis.
 
+use super::blocks::each_block;
 use crate::__private::permutation;
 use crate::rounding::{is_integer, round_ties_even};
-use crate::{DynRank, Keep, Number, Reduce, Reshape, Scalar, Split, Tensor, TensorRef};
+use crate::{DynRank, Keep, Number, Reduce, Reshape, Scalar, Split, Tensor, TensorRef, ViewMut};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
-/// Reduces an axis that is not empty to an extent of 1.
-pub type Statistic<T> = fn(&TensorRef<T, DynRank>, usize) -> Tensor<T, DynRank>;
+/// Reduces an axis that is not empty to an extent of 1. The `Vec` is scratch.
+pub type Statistic<T> = fn(&TensorRef<T, DynRank>, usize, &mut Vec<T>) -> Tensor<T, DynRank>;
 
 /// Fills each border of `axis` with the statistic of as many elements as `lengths` gives for it.
 pub fn fill<T: Number>(
@@ -16,12 +17,13 @@ pub fn fill<T: Number>(
     padded: &mut TensorRef<T, DynRank>,
     axis: usize,
     (before, after): (usize, usize),
+    scratch: &mut Vec<T>,
 ) {
     let extent = padded.extent(axis) - before - after;
     let (mut front, rest) = padded.view_mut().split_at(axis, before);
     let (inside, mut back) = rest.split_at(axis, extent);
     let (first, last) = lengths.unwrap_or((extent, extent));
-    let of = |range| statistic(&inside.view().slice_axis(axis, range), axis);
+    let mut of = |range| statistic(&inside.view().slice_axis(axis, range), axis, scratch);
     if first.min(last) >= extent {
         let values = of(0..extent);
         front.assign(&values);
@@ -40,16 +42,26 @@ pub fn mean<T: Number>(part: &TensorRef<T, DynRank>, axis: usize) -> Tensor<T, D
         .map(|mean| nearest(mean.cast_to()))
 }
 
-pub fn median<T: Number>(part: &TensorRef<T, DynRank>, axis: usize) -> Tensor<T, DynRank> {
-    let others = (0..part.rank()).filter(|&other| other != axis);
-    let order: Vec<_> = others.chain([axis]).collect();
-    let mut lanes = part
-        .permute(permutation::<DynRank, DynRank>(&order))
-        .to_vec();
-    let medians = lanes
-        .chunks_exact_mut(part.extent(axis))
-        .map(middle)
+/// `scratch` has room for at least one lane, and does not grow.
+pub fn median<T: Number>(
+    part: &TensorRef<T, DynRank>,
+    axis: usize,
+    scratch: &mut Vec<T>,
+) -> Tensor<T, DynRank> {
+    let (len, last) = (part.extent(axis), part.rank() - 1);
+    let order: Vec<_> = (0..=last)
+        .filter(|&other| other != axis)
+        .chain([axis])
         .collect();
+    let lanes = part.permute(permutation::<DynRank, DynRank>(&order));
+    let mut medians = Vec::with_capacity(part.len() / len);
+    each_block(lanes, last, scratch.capacity() / len, &mut |block| {
+        scratch.resize(scratch.len().max(block.len()), T::default());
+        let copy = &mut scratch[..block.len()];
+        let target = ViewMut::from_slice(copy, block.shape());
+        target.expect("the lengths agree").assign(&block);
+        medians.extend(copy.chunks_exact_mut(len).map(middle));
+    });
     let mut extents = part.extents().to_vec();
     extents[axis] = 1;
     Tensor::from_vec(medians, &extents).expect("there is a median for each lane")

@@ -172,3 +172,41 @@ fn a_refused_border_writes_nothing() {
     );
     assert_eq!(x, before);
 }
+
+/// The expected values are what `np.pad` prints for these.
+#[test]
+fn odd_reflections_of_an_infinity_are_numpys() {
+    use rankwise::ComputedPad::{OddReflect, OddSymmetric};
+    let check = |x: &[f32], before: usize, after: usize, mode, expected: &str| {
+        let padded = Tensor::from(x.to_vec()).pad_by(pad![(before, after)], mode);
+        let words: Vec<_> = padded.iter().map(f32::to_string).collect();
+        assert_eq!(words.join(" ").to_lowercase(), expected);
+    };
+    let inf = f32::INFINITY;
+    check(&[inf], 2, 2, OddSymmetric, "inf inf inf inf inf");
+    let expected = "-inf -inf -inf -inf -inf -inf 0 1 2 inf inf inf nan nan inf inf inf inf nan";
+    check(&[1.0, 2.0, inf], 7, 9, OddReflect, expected);
+    let expected = "inf inf nan nan nan nan inf inf nan inf 1 2 2 3 -inf nan -inf -inf -inf -inf";
+    check(&[inf, 1.0, 2.0], 9, 8, OddSymmetric, expected);
+    let expected = "1 1 inf 2 2 -inf 3 3 inf 4 4 -inf 5";
+    check(&[1.0, inf, 2.0], 1, 9, OddSymmetric, expected);
+}
+
+/// These have more lanes, or wider borders, than are computed at a time.
+#[test]
+fn large_borders_are_computed_in_parts() {
+    let x = Tensor3::from_fn([2, 5, 20_000], |[i, j, k]| {
+        (i + [8, 0, 4, 2, 16][j] + k) as i32
+    });
+    for (mode, offset) in [
+        (ComputedPad::Median(None), 4),
+        (ComputedPad::Mean(None), 6),
+        (ComputedPad::Maximum(Some((3, 1))), 8),
+    ] {
+        let padded = x.pad_by(pad![0, (1, 0), 0], mode);
+        let expected = Tensor2::from_fn([2, 20_000], |[i, k]| (i + k) as i32 + offset);
+        assert_eq!(padded.slice(t![.., 0]), expected, "{mode:?}");
+    }
+    let ramp = Tensor::from([9000]).pad_by(pad![(9000, 0)], ComputedPad::LinearRamp(0, 0));
+    assert_eq!(ramp, Tensor::arange(0, 9001, 1));
+}
