@@ -5,6 +5,7 @@
 //! that is not yet such a matrix is copied into one, which is small enough to stay in the cache.
 
 use super::ResizeElement;
+use super::convolve::bytes_of_weights;
 use crate::__private::{permutation, with_room};
 use crate::{DynRank, Error, Reshape, Split, TensorRef, ViewMut};
 use alloc::vec::Vec;
@@ -38,6 +39,9 @@ pub fn resample<T: ResizeElement>(
         read: with_room(op, lanes * from)?,
         written: with_room(op, lanes * to)?,
     };
+    // fast_image_resize aborts if it cannot allocate its weights, so we ask for that much first and
+    // give it back. The optimizer would remove an allocation that it can see is not used.
+    core::hint::black_box(with_room::<u8>(op, bytes_of_weights(kernel, from, to))?);
     bands.split(source, target);
     Ok(())
 }

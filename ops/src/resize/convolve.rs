@@ -17,6 +17,21 @@ pub fn kernel(filter: Filter) -> Option<FilterType> {
     }
 }
 
+/// At most how many bytes fast_image_resize allocates to take an axis `from` one extent `to` another.
+pub fn bytes_of_weights(kernel: FilterType, from: usize, to: usize) -> usize {
+    /// Each weight is an `f64`, and for integers also an `i16` or an `i32`.
+    const FOR_WEIGHT: u64 = 12;
+    /// Each new position has its bounds, and for integers an allocation of its own.
+    const FOR_POSITION: u64 = 80;
+    let radius = match kernel {
+        FilterType::Bilinear => 1,
+        FilterType::CatmullRom => 2,
+        _ => 3,
+    };
+    let window = 2 * (radius * from.max(to)).div_ceil(to) as u64 + 1;
+    usize::try_from(to as u64 * (window * FOR_WEIGHT + FOR_POSITION)).unwrap_or(usize::MAX)
+}
+
 /// An element that fast_image_resize has kernels for.
 pub trait Convolve: Sized {
     /// Resamples each column of `source` to fill that of `target`. Both are row-major matrices of

@@ -4,15 +4,18 @@ mod bands;
 mod convolve;
 mod nearest;
 
-use crate::__private::{or_panic, resolve_size, same_rank, shape_of, zeros};
+use crate::__private::{cast_as, or_panic, resolve_size, same_rank, shape_of, zeros};
 use crate::{
-    AsView, DynRank, Error, GrowOrShrink, SameRank, Scalar, Shape, Size, Tensor, TensorRef,
+    AsView, DynRank, Error, GrowOrShrink, SameRank, Scalar, Shape, Size, Tensor, TensorRef, zip,
 };
 use alloc::{format, vec::Vec};
 use convolve::Convolve;
 
 /// The longest axis that can be resized. Pillow holds sizes as `f32`, which is exact up to here.
 const MAX_EXTENT: usize = 1 << 24;
+/// The weights for bytes are multiples of 2^-21. If an axis shrinks by more than this factor they
+/// are too coarse, and in the end all are 0.
+const MAX_SHRINK_OF_BYTES: usize = 1 << 15;
 
 /// How [`resize`](Resize::resize) computes an element. Each is Pillow's filter of that name.
 ///
@@ -46,8 +49,8 @@ impl ResizeElement for f32 {}
 
 /// Resampling one or two axes to a new size, as Pillow's `Image.resize` does.
 ///
-/// The results are within one level of Pillow's for integers, and within 1e-5 of the range for
-/// `f32`. Each position on the other axes is resized on its own, so a fourth channel is not
+/// Integers are within one level of Pillow's for each axis that is resized, and `f32` is within 1e-5
+/// of the range. Each position on the other axes is resized on its own, so a fourth channel is not
 /// treated as alpha. The later of the two axes is Pillow's width.
 pub trait Resize: AsView {
     /// A new tensor of a [`size!`](crate::size), in which `_` marks the axes that are left alone.
@@ -114,7 +117,7 @@ pub trait Resize: AsView {
     ///
     /// # Panics
     /// If the ranks differ, either side is empty, more than two extents differ, one changes from
-    /// or to more than 2<sup>24</sup>, or there is no memory for the result of the first axis.
+    /// or to more than 2<sup>24</sup>, or there is no memory for the steps in between.
     #[track_caller]
     fn resize_into<D: Shape>(&self, target: &mut TensorRef<Self::Elem, D>, filter: Filter)
     where
@@ -128,7 +131,7 @@ pub trait Resize: AsView {
     ///
     /// # Errors
     /// If the ranks differ, either side is empty, more than two extents differ, one changes from
-    /// or to more than 2<sup>24</sup>, or there is no memory for the result of the first axis.
+    /// or to more than 2<sup>24</sup>, or there is no memory for the steps in between.
     fn try_resize_into<D: Shape>(
         &self,
         target: &mut TensorRef<Self::Elem, D>,
@@ -199,6 +202,14 @@ fn resample<T: ResizeElement>(
     match *axes {
         [] => target.try_assign(source),
         [axis] => match convolve::kernel(filter) {
+            Some(kernel)
+                if size_of::<T>() == 1
+                    && source.extent(axis) / target.extent(axis) > MAX_SHRINK_OF_BYTES =>
+            {
+                let mut floats = zeros::<f32, _>(op, target.shape())?;
+                bands::resample(op, &cast_as(op, source)?, &mut floats, axis, kernel)?;
+                zip((&floats,)).try_map_into(target, |(x,)| x.round().cast_to())
+            }
             Some(kernel) => bands::resample(op, source, target, axis, kernel),
             None => nearest::resample(op, source, target, axis),
         },

@@ -181,3 +181,33 @@ fn bad_sizes_are_refused_with_their_numbers() {
         assert_eq!(target.as_slice(), [9; 16]);
     }
 }
+
+/// The levels of the two axes can add up. The expected values are Pillow's.
+#[test]
+fn each_resized_axis_may_add_a_level() {
+    let image = Tensor::from([[206_u8, 85, 227], [129, 226, 236], [58, 33, 135]]);
+    let wide = Tensor::from([
+        [230, 189, 124, 85, 137, 209, 253],
+        [115, 138, 178, 226, 244, 238, 233],
+        [66, 52, 31, 33, 79, 124, 151],
+    ]);
+    let square = Tensor::from([
+        [245, 193, 110, 56, 115, 200, 253],
+        [220, 187, 134, 105, 153, 216, 254],
+        [177, 174, 172, 185, 215, 240, 254],
+        [115, 138, 178, 226, 244, 238, 233],
+        [76, 90, 115, 153, 179, 187, 191],
+        [67, 59, 47, 57, 99, 136, 158],
+        [64, 42, 7, 0, 51, 106, 140],
+    ]);
+    let found = image.resize(size![_, 7], Filter::Lanczos);
+    assert_within(found.as_slice(), wide.as_slice(), 1.0, "one axis");
+    let found = image.resize(size![7, 7], Filter::Lanczos);
+    assert_within(found.as_slice(), square.as_slice(), 2.0, "two axes");
+}
+
+#[test]
+fn a_flat_signal_keeps_its_level_however_far_it_shrinks() {
+    let signal = Tensor1::full([1_500_000], 200_u8);
+    assert_eq!(signal.resize(size![1], Filter::Bilinear).to_vec(), [200]);
+}
