@@ -1,6 +1,7 @@
 //! One product of float matrices, through the crate `gemm`.
 
 use super::Origins;
+use super::support::{has_room_to_pack, suits_processor};
 use crate::plan::loops::Loop;
 use crate::plan::product::{LEFT, Matrices, OUT, RIGHT};
 use crate::{Number, Scalar};
@@ -35,7 +36,7 @@ pub struct Kernel<T> {
 }
 
 impl<T: Number> Kernel<T> {
-    /// `None` if gemm does not serve `T`, or the product is too small for it.
+    /// `None` if gemm does not serve `T`, cannot run here, or the product is too small for it.
     pub fn choose(matrices: Matrices) -> Option<Self> {
         let (results, terms) = (
             matrices.rows.extent * matrices.columns.extent,
@@ -56,6 +57,9 @@ impl<T: Number> Kernel<T> {
         } else {
             matrices
         };
+        if !suits_processor() || !has_room_to_pack(matrices, size_of::<T>()) {
+            return None;
+        }
         let mut start = [0; 3];
         forwards(&mut matrices.rows, OUT, &mut start);
         forwards(&mut matrices.columns, OUT, &mut start);

@@ -3,6 +3,8 @@
 #[cfg(not(any(target_os = "none", target_os = "uefi")))]
 mod blocked;
 mod plain;
+#[cfg(not(any(target_os = "none", target_os = "uefi")))]
+mod support;
 
 use crate::Number;
 use crate::plan::loops::each_offset;

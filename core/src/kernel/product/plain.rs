@@ -1,4 +1,5 @@
-//! One matrix product in plain loops, for integers and for matrices that are too small to block.
+//! One matrix product in plain loops, for integers, for matrices that are too small to block, and
+//! where gemm cannot run.
 
 use super::Origins;
 use crate::Number;
