@@ -123,6 +123,10 @@ impl<'a> Picked<'a> {
     ) -> Result<(), Error> {
         let (op, axis, mut steps) = (self.op, self.axis, [0; BATCH]);
         same_extents(op, &self.shape.extents(), &dst.layout.extents())?;
+        // An empty result may still have more positions than could ever be read.
+        if dst.layout.is_empty() {
+            return Ok(());
+        }
         let src = Source {
             ptr: origin.wrapping_offset(self.first).cast(),
             strides: &self.strides[..self.shape.rank()],
