@@ -95,3 +95,17 @@ fn an_update_that_panics_leaves_each_element_old_or_new() {
     assert!(catch_unwind(interrupted).is_err());
     assert_eq!(x.map(i64::abs), counting(shape![3000]));
 }
+
+#[test]
+fn a_parallel_closure_that_panics_drops_what_it_made() {
+    let (x, shared) = (counting(shape![400, 400]), std::sync::Arc::new(()));
+    let owners = |last: i64| {
+        zip((x.transpose(),)).par().map(|(x,)| {
+            assert!(x <= last, "too large");
+            (x, shared.clone())
+        })
+    };
+    assert_eq!(owners(i64::MAX).map_ref(|owner| owner.0), x.transpose());
+    assert!(catch_unwind(AssertUnwindSafe(|| owners(159_990))).is_err());
+    assert_eq!(std::sync::Arc::strong_count(&shared), 1);
+}

@@ -9,8 +9,9 @@ use crate::plan::loops::positions;
 use crate::plan::reduce::SLAB;
 use crate::tensor::compute::walk::{Inputs, Output, operands, planned, walk};
 use crate::tensor::moves::engine::{Engine, Serial};
+use crate::tensor::owned::with_room;
 use crate::tensor::raw::Raw;
-use crate::{DynRank, Element, Error, Scalar, Shape, Span};
+use crate::{DynRank, Element, Error, Scalar, Shape, Span, Tensor};
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 use rayon::prelude::*;
@@ -218,4 +219,18 @@ pub(super) unsafe fn walk_on_pool<Item, I: Inputs<Item>, O, S: Shape>(
         unsafe { planned::<Item, I, O>(&lens[..extents.len()], &parts, Sequence::Any, &mut &f) }
     });
     Ok(())
+}
+
+/// `f` of each of `items`, on the pool. If `f` panics, rayon drops the results so far. A walk could
+/// not, because it keeps no record of where it has been.
+pub(super) fn map_and_drop_on_panic<Item: Send, U: Send, S: Shape>(
+    items: Tensor<Item, S>,
+    f: impl Fn(Item) -> U + Sync,
+) -> Result<Tensor<U, S>, Error> {
+    let (op, shape) = ("zip", items.shape());
+    let mut results = with_room(op, items.len())?;
+    let share = SLAB_BYTES.div_ceil(size_of::<Item>().max(size_of::<U>()).max(1));
+    let items = items.into_vec().into_par_iter().with_min_len(share);
+    items.map(&f).collect_into_vec(&mut results);
+    Tensor::new(op, results, shape)
 }

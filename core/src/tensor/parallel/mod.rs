@@ -15,15 +15,14 @@ use super::{Tensor, TensorRef, Zip, ZipInputs, ZipsInto};
 use crate::error::or_panic;
 use crate::kernel::zip::Access;
 use crate::{BroadcastsTo, Element, Error, Pad, PadMode, SameShape, Shape};
-use engine::{Pool, walk_on_pool};
+use engine::{Pool, map_and_drop_on_panic, walk_on_pool};
 
 /// A tensor or a [`Zip`] whose next operation runs on rayon's current pool.
 ///
 /// Each method gives exactly the result of the one with the same name, and fails in the same cases.
 /// Only a product of floats may round differently, since the size of a share decides how it is summed.
 /// Work on less than half a megabyte stays on the calling thread, and so does a reduction of fewer
-/// than 262,144 elements. If the closure of a `map` panics, the results so far are leaked, not
-/// dropped.
+/// than 262,144 elements.
 ///
 /// ```
 /// use rankwise::prelude::*;
@@ -140,6 +139,9 @@ impl<I: ZipInputs<Item: Send + Sync>> Par<Zip<I>> {
         Zip::map, try_map [U: Send] (self, f: impl Fn(I::Item) -> U + Sync) -> Tensor<U, I::Shape>
         where [I: ZipsInto<<I as ZipInputs>::Shape>];
         fails "If an input does not broadcast, or the result is too large to allocate." {
+            if core::mem::needs_drop::<U>() {
+                return map_and_drop_on_panic(self.0.try_map(|item| item)?, f);
+            }
             let inputs = self.0.0;
             // SAFETY: the new elements are nobody else's, and the closure writes each. A `U` may hold
             // padding or pointers, so any staging must move it untyped.
