@@ -122,3 +122,28 @@ fn tensor_arrays() {
     assert!(paddle::slice_array_grad(&array, &middle, &[&ones, &ones]).is_err());
     assert!(paddle::slice_array_grad(&array, &middle, &array[..1]).is_err());
 }
+
+#[test]
+fn a_gradient_of_version_one_prefers_the_list_to_the_tensor() {
+    let [list, tensor] = [1_i64, 2].map(|start| [AnyTensor::from(Tensor::from([start]))]);
+    let mut new = SliceParams::new(&[-1], &[0], &[4]);
+    (new.starts.list, new.starts.tensor) = (&list, Some(&tensor[0]));
+    let old = SliceParams {
+        version: Version::V1,
+        ..new
+    };
+    let array = [5, 6, 7, 8].map(|value| Tensor::from([value]));
+    let flat = |array: Vec<Tensor<i32, shape![1]>>| Vec::from_iter(array.into_iter().flatten());
+    for (params, expected) in [(new, [0, 0, 7, 8]), (old, [0, 7, 8, 0])] {
+        let x = Tensor::from([[5, 6, 7, 8]]);
+        let part = paddle::slice(&x, &params).unwrap();
+        assert_eq!(part.to_vec(), [7, 8]);
+        let gradient = paddle::slice_grad(x.shape(), &params, &part).unwrap();
+        assert_eq!(gradient.to_vec(), expected);
+        assert!(paddle::slice_grad(x.shape(), &params, &x).is_err());
+        let gradients = paddle::slice_array_grad(&array, &params, &array[2..]).unwrap();
+        assert_eq!(flat(gradients), expected);
+    }
+    let gradients = paddle::slice_array_dense_grad(&array, &old, &array[2]).unwrap();
+    assert_eq!(flat(gradients), [0, 7, 0, 0]);
+}

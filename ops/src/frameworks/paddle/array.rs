@@ -1,7 +1,7 @@
 //! `slice` on a tensor array: a list of tensors, whose one axis runs along the list.
 
 use super::params::{SliceParams, Version, clamp};
-use crate::__private::same_len;
+use crate::__private::{same_len, with_room};
 use crate::frameworks::places;
 use crate::{AsView, Error, Number, Tensor, grad};
 use alloc::vec::Vec;
@@ -64,7 +64,14 @@ pub fn slice_array_grad<T: Number, X: AsView<Elem = T>>(
     out_grads: &[impl AsView<Elem = T>],
 ) -> Result<Vec<Tensor<T, X::Shape>>, Error> {
     let op = "paddle::slice_array_grad";
-    let range = sublist(op, params, array.len())?;
+    check_axis(op, params)?;
+    let range = match params.gradient_starts(op)? {
+        Some(starts) => {
+            let start = position(op, starts[0], array.len())?;
+            start..array.len().min(start + out_grads.len())
+        }
+        None => sublist(op, params, array.len())?,
+    };
     same_len(op, "gradients", range.len(), out_grads.len())?;
     gradients(op, array, range.start, out_grads)
 }
@@ -81,7 +88,12 @@ pub fn slice_array_dense_grad<T: Number, X: AsView<Elem = T>>(
     out_grad: impl AsView<Elem = T>,
 ) -> Result<Vec<Tensor<T, X::Shape>>, Error> {
     let op = "paddle::slice_array_dense_grad";
-    gradients(op, array, item(op, params, array.len())?, &[out_grad])
+    check_axis(op, params)?;
+    let start = match params.gradient_starts(op)? {
+        Some(starts) => position(op, starts[0], array.len())?,
+        None => item(op, params, array.len())?,
+    };
+    gradients(op, array, start, &[out_grad])
 }
 
 fn gradients<T: Number, X: AsView<Elem = T>>(
@@ -97,7 +109,11 @@ fn gradients<T: Number, X: AsView<Elem = T>>(
             None => Tensor::try_zeros(shape),
         }
     };
-    array.iter().enumerate().map(gradient).collect()
+    let mut gradients = with_room(op, array.len())?;
+    for entry in array.iter().enumerate() {
+        gradients.push(gradient(entry)?);
+    }
+    Ok(gradients)
 }
 
 #[inline]
@@ -126,7 +142,12 @@ fn sublist(op: &'static str, params: &SliceParams, len: usize) -> Result<Range<u
 #[inline]
 fn item(op: &'static str, params: &SliceParams, len: usize) -> Result<usize, Error> {
     check_axis(op, params)?;
-    let start = params.starts.read(op, "starts", 1)?[0];
+    position(op, params.starts.read(op, "starts", 1)?[0], len)
+}
+
+/// The place of the tensor at `start`, in an array of `len`.
+#[inline]
+fn position(op: &'static str, start: i64, len: usize) -> Result<usize, Error> {
     match clamp(start, len) {
         position if position < len => Ok(position),
         _ => Err(Error::IndexOutOfBounds {

@@ -51,7 +51,7 @@ pub fn slice_grad<T: Number, S: Shape>(
     out_grad: &TensorRef<T, impl Shape>,
 ) -> Result<Tensor<T, S>, Error> {
     let op = "paddle::slice_grad";
-    let slice = params.resolve(op, &shape.extents())?;
+    let slice = params.resolve_gradient(op, &shape.extents(), &out_grad.extents())?;
     grad::embed(
         op,
         shape,

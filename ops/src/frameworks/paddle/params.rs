@@ -10,7 +10,8 @@ use core::ops::Range;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Version {
-    /// Paddle 1.x. An empty result is an error, and dropping every axis gives the shape `[1]`.
+    /// Paddle 1.x. An empty result is an error, and dropping every axis gives the shape `[1]`. In a
+    /// gradient, a list of [`Bounds`] overrides a tensor of them.
     V1,
     /// Paddle 3.
     #[default]
@@ -18,6 +19,9 @@ pub enum Version {
 }
 
 /// The starts or the ends. Each source that is present overrides the ones before it.
+///
+/// The gradients of Paddle 1.x differ if there is both a list and a tensor. They start where the
+/// list says, and take their extents from the output's gradient.
 ///
 /// Paddle turns `x[i]` into a slice from `i` to `i + 1` whose axis is dropped. So when the starts or
 /// the ends come from tensors, -1 to 0 on a dropped axis takes its last position.
@@ -134,6 +138,48 @@ impl<'a> SliceParams<'a> {
             self.starts.read(op, "starts", count)?,
             self.ends.read(op, "ends", count)?,
         ])
+    }
+
+    /// The starts of a gradient, if they may not be those of the slice. Paddle 1.x reads a list
+    /// before a tensor there, and does not use the ends.
+    #[inline]
+    pub(super) fn gradient_starts(&self, op: &'static str) -> Result<Option<Vec<i64>>, Error> {
+        let has_both = |bounds: Bounds| bounds.tensor.is_some() && !bounds.list.is_empty();
+        if self.version != Version::V1 || !(has_both(self.starts) || has_both(self.ends)) {
+            return Ok(None);
+        }
+        let mut starts = self.starts;
+        starts.tensor = starts.tensor.filter(|_| starts.list.is_empty());
+        starts.read(op, "starts", self.axes.len()).map(Some)
+    }
+
+    /// The slice of an input of `extents` that receives an output's gradient of the extents `given`.
+    #[inline]
+    pub(crate) fn resolve_gradient(
+        &self,
+        op: &'static str,
+        extents: &[usize],
+        given: &[usize],
+    ) -> Result<Slice<DynRank, DynRank>, Error> {
+        let Some(starts) = self.gradient_starts(op)? else {
+            return self.resolve(op, extents);
+        };
+        let listed = places(op, self.axes, extents.len())?;
+        let dropped = places(op, self.decrease_axis, extents.len())?;
+        let (mut ends, mut given) = (starts.clone(), given.iter().copied());
+        for (axis, &extent) in extents.iter().enumerate() {
+            let kept = dropped[axis].is_none().then(|| given.next()).flatten();
+            if let Some(i) = listed[axis] {
+                ends[i] =
+                    (clamp(starts[i], extent) as i64).saturating_add(kept.unwrap_or(1) as i64);
+            }
+        }
+        let window = SliceParams {
+            decrease_axis: self.decrease_axis,
+            version: self.version,
+            ..SliceParams::new(self.axes, &starts, &ends)
+        };
+        window.resolve(op, extents)
     }
 
     /// The positions from `start` to `end` on an axis of `extent`.
