@@ -2,7 +2,7 @@
 
 use super::channels::Channels;
 use super::{Quantized, QuantizedElement, Rounding};
-use crate::__private::{map_as, resolve_axis, same_len};
+use crate::__private::{map_as, resolve_axis, same_len, with_room, zeros};
 use crate::extract::convert;
 use crate::{Error, Integer, Operand, Tensor, zip};
 use alloc::{format, vec, vec::Vec};
@@ -89,10 +89,14 @@ impl<T: QuantizedElement> Quantization<T> {
                 Error::InvalidArgument { op, reason }
             })
         };
+        let mut zero_points = with_room(op, self.zero_points.len())?;
+        for zero_point in &self.zero_points {
+            zero_points.push(fit(zero_point)?);
+        }
         Ok(Quantization {
             axis: self.axis,
-            scales: self.scales.clone(),
-            zero_points: self.zero_points.iter().map(fit).collect::<Result<_, _>>()?,
+            scales: copy_of(op, &self.scales)?,
+            zero_points,
         })
     }
 
@@ -109,13 +113,15 @@ impl<T: QuantizedElement> Quantization<T> {
             return Err(Error::InvalidArgument { op, reason });
         }
         let zero_points = match zero_points {
-            [] => vec![T::default(); scales.len()],
-            given => given.to_vec(),
+            [] => zeros(op, (scales.len(),))?.into_vec(),
+            given => {
+                same_len(op, "zero points", scales.len(), given.len())?;
+                copy_of(op, given)?
+            }
         };
-        same_len(op, "zero points", scales.len(), zero_points.len())?;
         Ok(Self {
             axis,
-            scales: scales.to_vec(),
+            scales: copy_of(op, scales)?,
             zero_points,
         })
     }
@@ -172,9 +178,16 @@ impl<T: QuantizedElement> Quantization<T> {
         let mut along = vec![1; extents.len()];
         along[axis] = extent;
         Ok(Channels::Each {
-            scales: Tensor::from_vec(self.scales.clone(), &along)?,
-            zero_points: Tensor::from_vec(self.zero_points.clone(), &along)?,
+            scales: Tensor::from_vec(copy_of(op, &self.scales)?, &along)?,
+            zero_points: Tensor::from_vec(copy_of(op, &self.zero_points)?, &along)?,
             axis: Some(axis),
         })
     }
+}
+
+/// Like `to_vec`, but returns an error instead of aborting.
+fn copy_of<T: Copy>(op: &'static str, values: &[T]) -> Result<Vec<T>, Error> {
+    let mut copy = with_room(op, values.len())?;
+    copy.extend_from_slice(values);
+    Ok(copy)
 }

@@ -238,11 +238,14 @@ impl<T: QuantizedElement, S: Shape> Quantized<Tensor<T, S>> {
         let expected = extents.iter().product::<usize>() * size_of::<T>();
         same_len(op, "bytes", expected, bytes.len())?;
         let channels = quantization.channels(op, &extents)?;
-        let values = bytes
-            .chunks_exact(size_of::<T>())
-            .map(T::from_little_endian);
+        let mut values = with_room(op, expected / size_of::<T>())?;
+        values.extend(
+            bytes
+                .chunks_exact(size_of::<T>())
+                .map(T::from_little_endian),
+        );
         Ok(Self {
-            values: Tensor::from_vec(values.collect(), shape)?,
+            values: Tensor::from_vec(values, shape)?,
             channels,
         })
     }

@@ -1,6 +1,8 @@
 //! Views allocate nothing, writes into an existing buffer allocate nothing, and the other
 //! operations allocate their output once.
 
+mod refused;
+
 use rankwise::{grad, numpy, prelude::*};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -9,19 +11,39 @@ use std::hint::black_box;
 thread_local! {
     /// This thread's allocations, and their bytes.
     static ALLOCATED: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
+    /// How many more bytes this thread may hold, if there is a limit.
+    static BUDGET: Cell<Option<isize>> = const { Cell::new(None) };
 }
+
+/// The guide allows an operation small buffers whose allocation cannot be refused. One of these may
+/// overdraw the budget, but all of them together by no more than `OVERDRAFT`.
+const SMALL: isize = 1 << 17;
+const OVERDRAFT: isize = 1 << 19;
 
 struct Counting;
 
-// SAFETY: each call goes on to the system's allocator unchanged.
+// SAFETY: each call fails, or goes on to the system's allocator unchanged.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATED.set((ALLOCATED.get().0 + 1, ALLOCATED.get().1 + layout.size()));
+        if let Some(budget) = BUDGET.get() {
+            let size = layout.size().cast_signed();
+            let left = budget.saturating_sub(size);
+            if left < if size <= SMALL { -OVERDRAFT } else { 0 } {
+                return std::ptr::null_mut();
+            }
+            BUDGET.set(Some(left));
+        }
         // SAFETY: the caller's promise.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, ptr: *mut u8, layout: Layout) {
+        BUDGET.set(
+            BUDGET
+                .get()
+                .map(|budget| budget + layout.size().cast_signed()),
+        );
         // SAFETY: the caller's promise.
         unsafe { System.dealloc(ptr, layout) }
     }
@@ -34,6 +56,14 @@ fn allocated<R>(f: impl FnOnce() -> R) -> ((usize, usize), R) {
     ALLOCATED.set((0, 0));
     let result = black_box(f());
     (ALLOCATED.get(), result)
+}
+
+/// Runs `f` as if this thread had only `bytes` of memory left.
+fn within<R>(bytes: usize, f: impl FnOnce() -> R) -> R {
+    BUDGET.set(Some(bytes.cast_signed()));
+    let result = f();
+    BUDGET.set(None);
+    result
 }
 
 macro_rules! allocate_nothing {
