@@ -43,7 +43,7 @@ pub fn slice_grad<T: Number, S: Shape>(
     out_grad: &impl AsGpuView<Elem = T>,
 ) -> Result<GpuTensor<T, S>, Error> {
     let (op, out_grad) = ("paddle::slice_grad", out_grad.as_view());
-    let slice = params.resolve(op, &shape.extents())?;
+    let slice = params.resolve_gradient(op, &shape.extents(), &out_grad.extents())?;
     let part = Place::whole(op, shape)?.forget().slice(op, &slice)?;
     same_extents(op, &part.layout.extents(), &out_grad.extents())?;
     let mut input = GpuTensor::allocate(op, out_grad.gpu(), shape)?;
