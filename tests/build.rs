@@ -8,6 +8,7 @@ const SNAPSHOT_COMPILER: &str = "rustc 1.95.0 ";
 fn main() {
     generate::einops::write();
     generate::numpy::write();
+    generate::symbols::write();
     generate::twins::write();
 
     let rustc = std::env::var_os("RUSTC").expect("cargo sets RUSTC");

@@ -54,7 +54,7 @@ pub enum Error {
     RankTooHigh { op: &'static str, rank: usize, limit: usize },
     /// The extent must be `expected`, and is `found`.
     ExtentMismatch { op: &'static str, axis: usize, expected: usize, found: usize },
-    /// The extent `from` is neither 1 nor `to`.
+    /// The extent `from` is neither 1 nor `to`, or it is a 1 that a symbol keeps from stretching.
     Broadcast { op: &'static str, axis: usize, from: usize, to: usize },
     /// The `extent` is not a multiple of `divisor`.
     NotDivisible { op: &'static str, axis: usize, extent: usize, divisor: usize },
@@ -130,6 +130,8 @@ impl fmt::Display for Error {
                 write!(f, "{op}: rank {rank} is above the limit of {limit}"),
             Self::ExtentMismatch { op, axis, expected, found } =>
                 write!(f, "{op}: expected extent {expected} on axis {axis}, found {found}"),
+            Self::Broadcast { op, axis, from: 1, to } =>
+                write!(f, "{op}: cannot broadcast extent 1 to extent {to} on axis {axis}: a symbol never stretches, and only a static 1 stretches to a symbol"),
             Self::Broadcast { op, axis, from, to: 1 } if *op != "broadcast" =>
                 write!(f, "{op}: cannot broadcast extent {from} to extent 1 on axis {axis}: the left side does not stretch"),
             Self::Broadcast { op, axis, from, to } =>

@@ -299,7 +299,7 @@ pub fn try_gather<
     let output: DynRank = spliced(op, &shape.extents(), axis..axis + 1, &indices.extents())?;
     same_extents(op, &output.extents(), &gradient.extents())?;
     let mut input = zeros(op, shape)?;
-    scatter(
+    scatter::<_, _, DynRank>(
         op,
         &mut input,
         axis,

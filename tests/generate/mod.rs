@@ -2,6 +2,7 @@
 
 pub mod einops;
 pub mod numpy;
+pub mod symbols;
 pub mod twins;
 
 use serde_json::Value;

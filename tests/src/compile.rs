@@ -115,3 +115,29 @@ pub fn assert_each_line_is_refused(scratch: &Path, name: &str, program: PathBuf)
         );
     }
 }
+
+/// A bug: what is right, what replaces it, and what the compiler must then say.
+pub type Bug = (&'static str, &'static str, &'static str);
+
+/// Asserts that `cargo check` takes `program`, and refuses it with each bug planted in it.
+pub fn assert_each_bug_is_refused(scratch: &Path, name: &str, program: &str, bugs: &[Bug]) {
+    let planted = bugs.iter().map(|(right, wrong, _)| {
+        assert_eq!(program.matches(right).count(), 1, "{right}");
+        program.replace(right, wrong)
+    });
+    // The program as it stands comes last. It is the twin of all the others.
+    let sources = planted.chain([program.to_owned()]);
+    let programs = Vec::from_iter(sources.enumerate().map(|(number, source)| {
+        let path = scratch.join(format!("{name}_{number}.rs"));
+        fs::write(&path, source).expect("the scratch folder can be written");
+        path
+    }));
+    let said = diagnostics(scratch, name, "check", &programs);
+    let first_error = |number| said.iter().find(|d| d.is_error && d.program == number);
+    for (number, (_, wrong, sentence)) in bugs.iter().enumerate() {
+        let error = first_error(number).unwrap_or_else(|| panic!("`{wrong}` compiles"));
+        assert!(error.text.contains(sentence), "{wrong}: {}", error.text);
+        assert!(error.line.is_some(), "{wrong}: {}", error.text);
+    }
+    assert_eq!(first_error(bugs.len()).map(|error| &error.text), None);
+}

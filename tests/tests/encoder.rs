@@ -8,8 +8,8 @@ mod load;
 mod model;
 
 use rankwise::{prelude::*, safetensors::Archive};
-use rankwise_tests::compile::diagnostics;
-use std::{fs, path::Path};
+use rankwise_tests::compile::{Bug, assert_each_bug_is_refused};
+use std::path::Path;
 
 const ENCODER: &str = include_str!("../../book/examples/embed/encoder.rs");
 const MODEL: &str = include_str!("../../book/examples/embed/model.rs");
@@ -28,9 +28,6 @@ fn a_padded_batch_agrees_with_numpy() {
     assert!(difference <= 1e-5, "{difference}");
 }
 
-/// A bug: what is right, what replaces it, and what the compiler must then say.
-type Bug = (&'static str, &'static str, &'static str);
-
 const BUGS: [Bug; 5] = [
     // The batch and the sequence are swapped.
     (
@@ -42,7 +39,7 @@ const BUGS: [Bug; 5] = [
     (
         "&self.weight.transpose()",
         "&self.weight",
-        "the extents `Out` and `In` agree",
+        "a matrix of In columns by one of Out rows",
     ),
     // The wrong weight is used.
     (
@@ -62,31 +59,11 @@ const BUGS: [Bug; 5] = [
 
 #[test]
 fn each_planted_bug_stops_cargo_check() {
-    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let planted = BUGS.map(|(right, wrong, _)| {
-        assert_eq!(ENCODER.matches(right).count(), 1, "{right}");
-        ENCODER.replace(right, wrong)
-    });
-    // The encoder as it stands comes last. It is the twin of all five.
-    let encoders = planted.iter().map(String::as_str).chain([ENCODER]);
-    let programs = Vec::from_iter(encoders.enumerate().map(|(number, encoder)| {
-        let path = scratch.join(format!("planted_{number}.rs"));
-        let program =
-            format!("mod encoder {{ {encoder} }}\nmod model {{ {MODEL} }}\nfn main() {{}}");
-        fs::write(&path, program).unwrap();
-        path
-    }));
-    let said = diagnostics(scratch, "planted", "check", &programs);
-    let errors = |number| {
-        said.iter()
-            .filter(move |d| d.is_error && d.program == number)
-    };
-    for (number, (_, wrong, sentence)) in BUGS.into_iter().enumerate() {
-        let error = errors(number)
-            .next()
-            .unwrap_or_else(|| panic!("`{wrong}` compiles"));
-        assert!(error.text.contains(sentence), "{wrong}: {}", error.text);
-        assert!(error.line.is_some(), "{wrong}: {}", error.text);
-    }
-    assert_eq!(errors(BUGS.len()).map(|error| &error.text).next(), None);
+    let program = format!("mod encoder {{ {ENCODER} }}\nmod model {{ {MODEL} }}\nfn main() {{}}");
+    assert_each_bug_is_refused(
+        Path::new(env!("CARGO_TARGET_TMPDIR")),
+        "encoder",
+        &program,
+        &BUGS,
+    );
 }

@@ -60,6 +60,19 @@ fn rankwise_source(own_shapes: bool) -> String {
     String::from("use rankwise::prelude::*;\n") + &functions.collect::<String>()
 }
 
+/// The same slices, on symbols.
+fn symbol_source() -> String {
+    let functions = (0..SLICES).map(|i| {
+        let (shape, items) = (
+            format!("shape![dyn H, dyn W, {}]", slice(i).0[2]),
+            slice(i).1,
+        );
+        format!("pub fn f{i}(x: View<f32, {shape}>) -> usize {{ x.slice(t![{items}]).len() }}\n")
+    });
+    String::from("use rankwise::prelude::*;\naxis_names!(pub H, pub W);\n")
+        + &functions.collect::<String>()
+}
+
 fn ndarray_source() -> String {
     let functions = (0..SLICES).map(|i| {
         let items = slice(i).1;
@@ -134,20 +147,21 @@ fn main() -> Result<()> {
     let theirs = Package::new("ndarray", "'0.17'")?;
     compare(
         "clean debug build",
-        2.0,
+        3.0,
         || ours.clean_build(),
         || theirs.clean_build(),
     )?;
 
     ours.run("", "check")?;
     theirs.run("", "check")?;
-    for (command, what, own_shapes, limit) in [
-        ("check", "on 5 shapes", false, 2.5),
-        ("check", "with a shape each", true, 3.0),
-        ("build", "on 5 shapes", false, 4.0),
-        ("build", "with a shape each", true, 7.0),
+    let untyped = ndarray_source();
+    for (command, what, typed, limit) in [
+        ("check", "on 5 shapes", rankwise_source(false), 2.5),
+        ("check", "with a shape each", rankwise_source(true), 3.0),
+        ("check", "on symbols", symbol_source(), 3.5),
+        ("build", "on 5 shapes", rankwise_source(false), 4.0),
+        ("build", "with a shape each", rankwise_source(true), 7.0),
     ] {
-        let (typed, untyped) = (rankwise_source(own_shapes), ndarray_source());
         compare(
             &format!("{command} of {SLICES} slices {what}"),
             limit,

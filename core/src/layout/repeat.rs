@@ -28,6 +28,9 @@ impl<S: Shape> StridedLayout<S> {
     #[inline(always)]
     pub fn stretch<O: Shape>(&self, op: &'static str, shape: O) -> Result<StridedLayout<O>, Error> {
         let (source, target) = (self.extents(), shape.borrow_extents());
+        if const { S::KINDS.symbols | O::KINDS.symbols != 0 } {
+            S::KINDS.check_stretch(op, &source, (O::KINDS, &target))?;
+        }
         let mut strides = O::axes(0);
         for (own_axis, &from) in source.iter().enumerate() {
             let Some(axis) = (own_axis + target.len()).checked_sub(source.len()) else {

@@ -24,7 +24,7 @@ impl<S: Shape> StridedLayout<S> {
         slice: &Slice<S, O>,
         part: &mut StridedLayout<O>,
     ) -> Result<isize, Error> {
-        let (source, claim) = (self.shape.borrow_extents(), (O::RANK, O::STATIC));
+        let (source, claim) = (self.shape.borrow_extents(), (O::RANK, O::STATIC, O::KINDS));
         let (source, strides) = ((&*source, &*self.strides), &mut *part.strides);
         // Because the condition is `const`, even a debug build compiles this branch only for
         // `DynRank`.

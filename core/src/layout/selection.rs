@@ -20,7 +20,7 @@ pub fn resolve_slice<In: Shape, Out: Shape>(
     let (rank, _) = takes.apply(
         op,
         (&source, &In::axes(0)),
-        (Out::RANK, Out::STATIC),
+        (Out::RANK, Out::STATIC, Out::KINDS),
         (&mut extents, &mut unused_strides),
     )?;
     let runs = (0..source.len())

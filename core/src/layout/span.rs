@@ -218,6 +218,38 @@ impl Span {
         };
         Ok(Run { start, len, step })
     }
+
+    /// Refuses an axis that is so short that the formula for a symbol, such as `H - 2` for `1:-1`,
+    /// would be negative. A NumPy slice clamps there, and the type of its result would be false.
+    #[inline]
+    pub(crate) fn check_unclamped(
+        self,
+        op: &'static str,
+        axis: usize,
+        extent: usize,
+    ) -> Result<(), Error> {
+        if self.spelling != Spelling::NumPy {
+            return Ok(());
+        }
+        let (first, last) = (from_start(self.start, extent), from_start(self.end, extent));
+        let (low, high) = if self.step > 0 {
+            (first, last)
+        } else {
+            (last + 1, first + 1)
+        };
+        // Only a bound that was left out lies beyond its own end of the axis.
+        let overlap = low.max(0) - high.min(extent as i128);
+        match overlap + 1 - self.step.unsigned_abs() as i128 {
+            ..=0 => Ok(()),
+            missing => Err(Error::TooSmall {
+                op,
+                axis,
+                what: "symbol's extent",
+                value: extent as i128,
+                min: extent.saturating_add(missing as usize),
+            }),
+        }
+    }
 }
 
 /// `..`, or one of Rust's other ranges over any integer type.

@@ -6,7 +6,7 @@
 use super::written::{Written, each_item};
 use super::{Item, Run, Span, advance};
 use crate::Error;
-use crate::shape::{Items, check_static_extents, check_static_rank, resolve_index};
+use crate::shape::{AxisKinds, Items, check_static_extents, check_static_rank, resolve_index};
 
 /// What an item takes of its axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,8 +36,8 @@ struct Outputs {
     new_from_last: u32,
 }
 
-/// What the type of a result says about it: the `RANK` and the `STATIC` of its shape.
-pub type Claim = (Option<usize>, &'static [Option<usize>]);
+/// What the type of a result says about it: the `RANK`, the `STATIC` and the `KINDS` of its shape.
+pub type Claim = (Option<usize>, &'static [Option<usize>], AxisKinds);
 
 impl<R: Items<Item = Take>> Takes<R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -151,6 +151,11 @@ impl<R: Items<Item = Take>> Takes<R> {
                 if stays {
                     // New axes are skipped, and keep an extent of 1.
                     next += (new_axes >> next).trailing_ones() as usize;
+                    if claim.2.is_symbol(next)
+                        && let Some(Take::Span(span)) = self.written.get(axis, source.len())
+                    {
+                        span.check_unclamped(op, axis, source[axis])?;
+                    }
                     extents[next] = run.len;
                     strides[next] = source_strides[axis].wrapping_mul(run.step);
                     next += 1;

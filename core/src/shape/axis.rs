@@ -90,13 +90,16 @@ impl<S: Shape, X: Shape, A: Selector<Kind: Locate<S, Position = P>>, P: Splice<S
     type Spliced = P::Spliced;
 }
 
-/// An [`AxisOf`] whose axis can merge with the next one.
-pub trait MergeAxes<S: Shape>: AxisOf<S> {
+/// An [`AxisOf`] whose axis can merge with the next one. The compiler infers `Product`, which is
+/// the extent of the two together.
+pub trait MergeAxes<S: Shape, Product>: AxisOf<S> {
     /// `S` with one axis for the two.
     type Merged: Shape;
 }
 
-impl<S: Shape, A: Selector<Kind: Locate<S, Position = P>>, P: Merge<S>> MergeAxes<S> for A {
+impl<S: Shape, A: Selector<Kind: Locate<S, Position = P>>, P: Merge<S, Product>, Product>
+    MergeAxes<S, Product> for A
+{
     type Merged = P::Merged;
 }
 

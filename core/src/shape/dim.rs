@@ -1,7 +1,9 @@
 //! The extent of one axis, known to the compiler or not.
 
 use super::check::agree::AgreesWithItself;
+use super::check::family::{Family, Fixed, RunTime};
 use crate::sealed::Sealed;
+use core::any::TypeId;
 use core::fmt::{self, Debug};
 use core::hash::Hash;
 use core::panic::{RefUnwindSafe, UnwindSafe};
@@ -26,7 +28,15 @@ impl<const N: usize> Debug for Const<N> {
     }
 }
 
-/// The extent of an axis: [`Const<N>`] if the compiler knows it, and `usize` if not.
+/// What run-time checks know of a symbol. Two with the same `term` differ by their offsets.
+#[derive(Clone, Copy, Debug)]
+pub struct Symbol {
+    pub term: TypeId,
+    pub offset: i128,
+}
+
+/// The extent of an axis: [`Const<N>`] if the compiler knows it, and `usize` or a
+/// [symbol](crate::symbols) if not. To follow arithmetic on it, use [`Extent`](crate::Extent).
 ///
 /// ```
 /// use rankwise::prelude::*;
@@ -44,6 +54,12 @@ pub trait Dim: Plain + Default + AgreesWithItself + Sealed {
     /// The extent, if the compiler knows it.
     const STATIC: Option<usize>;
 
+    #[doc(hidden)]
+    const SYMBOL: Option<Symbol> = None;
+
+    #[doc(hidden)]
+    type Family: Family;
+
     /// The extent.
     fn get(self) -> usize;
 
@@ -54,6 +70,7 @@ pub trait Dim: Plain + Default + AgreesWithItself + Sealed {
 
 impl Dim for usize {
     const STATIC: Option<usize> = None;
+    type Family = RunTime;
 
     #[inline(always)]
     fn get(self) -> usize {
@@ -69,6 +86,7 @@ impl Dim for usize {
 impl<const N: usize> Sealed for Const<N> {}
 impl<const N: usize> Dim for Const<N> {
     const STATIC: Option<usize> = Some(N);
+    type Family = Fixed;
 
     #[inline(always)]
     fn get(self) -> usize {

@@ -1,7 +1,7 @@
 //! The shape whose rank is known only at run time.
 
 use super::room::DynRoom;
-use super::{List, Plain, Shape};
+use super::{AxisKinds, List, Plain, Shape, Symbol};
 use crate::sealed::Sealed;
 use core::fmt;
 use core::hash::{Hash, Hasher};
@@ -68,6 +68,8 @@ impl Sealed for DynRank {}
 impl Shape for DynRank {
     const RANK: Option<usize> = None;
     const STATIC: &'static [Option<usize>] = &[];
+    const SYMBOLS: &'static [Option<Symbol>] = &[];
+    const KINDS: AxisKinds = AxisKinds::RUN_TIME;
     type Erased = Self;
     type Unnamed = Self;
     type Reversed = Self;

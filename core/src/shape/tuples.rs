@@ -4,7 +4,7 @@ use super::check::agree::{Broadcast, Lists, Stretch};
 use super::check::list::{End, Listed, Slot, ToShape};
 use super::check::verdict::Pass;
 use super::room::ExtentArray;
-use super::{Const, Dim, DynRank, MaybeNamed, Plain, Shape};
+use super::{AxisKinds, Const, Dim, DynRank, MaybeNamed, Plain, Shape, Symbol};
 use crate::sealed::Sealed;
 use core::ops::Deref;
 use generic_array::GenericArray;
@@ -58,6 +58,11 @@ macro_rules! tuple {
         impl<$($dim: MaybeNamed),*> Shape for ($($dim,)*) {
             const RANK: Option<usize> = Some($rank);
             const STATIC: &'static [Option<usize>] = &[$($dim::Dim::STATIC),*];
+            const SYMBOLS: &'static [Option<Symbol>] = &[$($dim::Dim::SYMBOL),*];
+            const KINDS: AxisKinds = AxisKinds {
+                fixed: 0 $(| (matches!($dim::Dim::STATIC, Some(_)) as u8) << $axis)*,
+                symbols: 0 $(| (matches!($dim::Dim::SYMBOL, Some(_)) as u8) << $axis)*,
+            };
             type Erased = ($($dim::With<usize>,)*);
             type Unnamed = ($(each!($dim => usize),)*);
             type Reversed = reversed!([] $($dim)*);

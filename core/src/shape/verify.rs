@@ -1,6 +1,6 @@
 //! The run-time checks of ranks, extents, axes and indices that all operations share.
 
-use super::{DynRank, Shape, unrolled};
+use super::{DynRank, Shape, Symbol, unrolled};
 use crate::Error;
 use core::ops::Range;
 
@@ -67,11 +67,42 @@ pub fn same_extents(op: &'static str, expected: &[usize], found: &[usize]) -> Re
     (0..found.len()).try_for_each(|axis| same_extent(op, axis, expected[axis], found[axis]))
 }
 
-/// Refuses extents that disagree with the rank or the static extents of `S`.
+/// Refuses extents that disagree with the rank, the static extents or the symbols of `S`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn check_extents<S: Shape>(op: &'static str, extents: &[usize]) -> Result<(), Error> {
     check_static_rank(op, S::RANK, extents.len())?;
+    if const { S::KINDS.symbols.count_ones() > 1 } {
+        check_symbols(op, S::SYMBOLS, extents)?;
+    }
     check_static_extents(op, S::STATIC, extents)
+}
+
+/// Refuses extents that would give one symbol two values, as `[3, 4]` does for
+/// `shape![dyn N, dyn N]`. The caller has already checked the rank.
+#[inline]
+fn check_symbols(
+    op: &'static str,
+    symbols: &[Option<Symbol>],
+    extents: &[usize],
+) -> Result<(), Error> {
+    let axes = || (symbols.iter().enumerate()).filter_map(|(axis, &symbol)| Some((axis, symbol?)));
+    for (axis, own) in axes() {
+        let (first, earlier) = axes()
+            .find(|(_, other)| other.term == own.term)
+            .unwrap_or((axis, own));
+        let expected = extents[first] as i128 - earlier.offset + own.offset;
+        let Ok(expected) = usize::try_from(expected) else {
+            return Err(Error::TooSmall {
+                op,
+                axis: first,
+                what: "symbol's extent",
+                value: extents[first] as i128,
+                min: (earlier.offset - own.offset).unsigned_abs() as usize,
+            });
+        };
+        same_extent(op, axis, expected, extents[axis])?;
+    }
+    Ok(())
 }
 
 /// Refuses extents that differ from the static ones in `known`, which is a shape's `STATIC`. The

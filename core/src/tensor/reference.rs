@@ -3,7 +3,7 @@
 use super::raw::Raw;
 use super::{Iter, IterMut, View, ViewMut};
 use crate::error::or_panic;
-use crate::{AxisOf, Error, Extents, PerAxis, Shape};
+use crate::{AxisOf, Dim, Error, Extents, MaybeNamed, PerAxis, Shape};
 use core::marker::PhantomData;
 use core::ops::{Index, IndexMut};
 
@@ -78,6 +78,25 @@ impl<T, S: Shape> TensorRef<T, S> {
     #[track_caller]
     pub fn extent(&self, axis: impl AxisOf<S>) -> usize {
         self.extents()[or_panic(axis.position("extent", self.rank()))]
+    }
+
+    /// The extent of one axis with the type that the shape gives it, to size another tensor.
+    ///
+    /// ```
+    /// use rankwise::prelude::*;
+    ///
+    /// axis_names!(Seq, S);
+    /// let x = Tensor::<f32, shape![Seq: dyn S, 64]>::zeros([5, 64]);
+    /// let mask: Tensor<bool, shape![dyn S, dyn S]> = Tensor::zeros((x.dim(Seq), x.dim(Seq)));
+    /// assert_eq!(mask.extents(), [5, 5]);
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such axis.
+    #[inline]
+    #[track_caller]
+    pub fn dim<A: AxisOf<S>>(&self, axis: A) -> <A::Picked as MaybeNamed>::Dim {
+        Dim::assume(self.extent(axis))
     }
 
     /// The distance in elements between neighbours on each axis. It means nothing for an axis of

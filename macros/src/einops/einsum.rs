@@ -106,7 +106,8 @@ impl Checks<'_> {
     fn operand(&self, number: usize) -> TokenStream {
         let factors = &self.equation.operands[number];
         let rules = Rules::new(&self.private, &self.operands[number]);
-        let [rest, gate, end, axis] = ["__rest", "__gate", "__end", "__next"].map(local);
+        let [rest, gate, end, axis, here] =
+            ["__rest", "__gate", "__end", "__next", "__here"].map(local);
         let steps = factors.iter().enumerate().map(|(at, &factor)| {
             let (known, leave) = (
                 variable(factor),
@@ -120,13 +121,15 @@ impl Checks<'_> {
                 (None, _) => quote!(let #known = #axis;),
                 (Some(earlier), Factor::Axis(position)) => {
                     let subject = format!("axis `{}`", self.equation.axes[position]);
-                    self.meet(&known, &axis, &subject, [&earlier, &place(number)])
+                    let symbols = symbols(&known, &axis, &quote!(#here), rules.span);
+                    let meet = self.meet(&known, &axis, &subject, [&earlier, &place(number)]);
+                    quote!(#symbols #meet)
                 }
                 (Some(earlier), Factor::Ellipsis) => {
-                    self.meet_ellipses(&axis, [&earlier, &place(number)])
+                    self.meet_ellipses(&axis, [&earlier, &place(number)], at, rules.span)
                 }
             };
-            quote!(let (#rest, #axis) = #rest.#take; #value)
+            quote!(let (#here, (#rest, #axis)) = (#rest, #rest.#take); #value)
         });
         let (shape, private, rank) = (
             shape(number),
@@ -204,17 +207,28 @@ impl Checks<'_> {
     }
 
     /// Compares two lists for `...`, last axes first. The macro cannot know how long they are, so it
-    /// writes a step for each axis that they could have.
-    fn meet_ellipses(&self, new: &Ident, places: [&str; 2]) -> TokenStream {
+    /// writes a step for each axis that they could have. `new` has `before` axes in front of it, and
+    /// its operand is at `span`.
+    fn meet_ellipses(
+        &self,
+        new: &Ident,
+        places: [&str; 2],
+        before: usize,
+        span: Span,
+    ) -> TokenStream {
         let (known, einops) = (variable(Factor::Ellipsis), &self.einops);
         let [longer, other] = ["__longer", "__other"].map(local);
         let axes: Vec<_> = (0..MOST_STATIC_AXES)
             .map(|from_last| local(&format!("__dot{from_last}")))
             .collect();
+        let front = (0..before).fold(quote!(()), |list, _| quote!(((), #list)));
+        let here = quote!(#einops::Types::<#front>::NEW.then(#new));
         let steps = axes.iter().zip(1..).map(|(axis, from_last)| {
             let meet = self.meet(axis, &other, &format!("axis -{from_last} of `...`"), places);
+            let symbols = symbols(axis, &other, &here, span);
             quote! {
                 let ((#known, #axis), (#new, #other)) = (#known.last(), #new.last());
+                #symbols
                 #meet
             }
         });
@@ -225,6 +239,14 @@ impl Checks<'_> {
             let #known = #einops::Types::<()>::NEW #(.then(#first_to_last))* .as_long_as(#longer);
         }
     }
+}
+
+/// Compares the symbols of the axes `known` and `new`. The second is at the place `here` of the
+/// operand at `span`, where an error then points.
+fn symbols(known: &Ident, new: &Ident, here: &TokenStream, span: Span) -> TokenStream {
+    let gate = local("__gate");
+    let call = quote_spanned!(span=> .symbols(#here, #gate));
+    quote!(let #gate = #known.meet(#new).dims() #call;)
 }
 
 /// The rule for the rank of the operand with this number.

@@ -10,7 +10,7 @@ pub use computed::ComputedPad;
 pub use modes::Border;
 
 use crate::__private::{
-    or_panic, pad_sides, read_window, reported_as, resolve_pad, stretch, with_room,
+    or_panic, pad_sides, read_window, reported_as, resolve_pad, shape_of, stretch, with_room,
 };
 use crate::{
     AsView, Crop, DynRank, Element, Error, Pad, PadMode, Shape, Shrink, Split, Tensor, TensorRef,
@@ -146,7 +146,10 @@ impl<'a, T: Element, S: Shape> Frame<'a, T, S> {
             widths[axis] = (before, after);
             match border.rule(op, axis, rank)? {
                 AxisMode::Copy(PadMode::Constant(_)) => {}
-                AxisMode::Values(values) => _ = stretch(values, op, padded)?,
+                AxisMode::Values(values, kinds) => {
+                    let padded = stretch(values, op, shape_of::<DynRank>(op, &padded.extents())?)?;
+                    kinds.check_stretch(op, &values.extents(), (S::KINDS, &padded.extents()))?;
+                }
                 _ if extent > 0 && before + after == extent => {
                     return Err(Error::EmptyAxis { op, axis });
                 }
@@ -222,7 +225,7 @@ impl<'a, T: Element, S: Shape> Frame<'a, T, S> {
                         }
                     }
                 }
-                AxisMode::Values(values) => {
+                AxisMode::Values(values, _) => {
                     let values = stretch(values, self.op, whole.shape())?;
                     let [mut front, _, mut back] = self.split(whole.view_mut(), axis);
                     let [first, _, last] = self.split(values, axis);

@@ -2,7 +2,7 @@
 
 use super::computed::{self, ComputedPad};
 use super::fits::{AnyShape, Constants, Fits, Modes};
-use crate::__private::same_rank;
+use crate::__private::{AxisKinds, same_rank};
 use crate::{DynRank, Error, Number, PadMode, Shape, Tensor, TensorRef, View};
 use alloc::vec::Vec;
 
@@ -60,7 +60,7 @@ type Compute<T> =
 )]
 pub enum AxisMode<'a, T> {
     Copy(PadMode<T>),
-    Values(View<'a, T, DynRank>),
+    Values(View<'a, T, DynRank>, AxisKinds),
     /// A mode that computes, with the function that applies it. That function needs `T: Number`,
     /// which is known where the rule is made but not where it is used.
     Compute(ComputedPad<T>, Compute<T>),
@@ -71,7 +71,7 @@ impl<T: Copy> AxisMode<'_, T> {
     pub(super) fn constant(&self) -> Option<T> {
         match self {
             Self::Copy(PadMode::Constant(value)) => Some(*value),
-            Self::Values(values) => values.iter().next().copied(),
+            Self::Values(values, _) => values.iter().next().copied(),
             _ => None,
         }
     }
@@ -97,9 +97,9 @@ macro_rules! border {
 border!([T: Copy] PadMode<T>, AnyShape, |&mode, _, _, _| Ok(AxisMode::Copy(mode)));
 border!([T: Number] ComputedPad<T>, AnyShape, |&mode, _, _, _| Ok(AxisMode::Compute(mode, computed::fill)));
 
-border!([T, C: Shape] Tensor<T, C>, Constants<C>, |values, _, _, _| Ok(AxisMode::Values(values.view().into_dyn())));
-border!([T, C: Shape] View<'_, T, C>, Constants<C>, |values, _, _, _| Ok(AxisMode::Values(values.view().into_dyn())));
-border!([T, C: Shape] TensorRef<T, C>, Constants<C>, |values, _, _, _| Ok(AxisMode::Values(values.view().into_dyn())));
+border!([T, C: Shape] Tensor<T, C>, Constants<C>, |values, _, _, _| Ok(AxisMode::Values(values.view().into_dyn(), C::KINDS)));
+border!([T, C: Shape] View<'_, T, C>, Constants<C>, |values, _, _, _| Ok(AxisMode::Values(values.view().into_dyn(), C::KINDS)));
+border!([T, C: Shape] TensorRef<T, C>, Constants<C>, |values, _, _, _| Ok(AxisMode::Values(values.view().into_dyn(), C::KINDS)));
 
 border!([T, B: Rules<T>] [B], AnyShape, |list, op, axis, rank| {
     same_rank(op, rank, list.len())?;

@@ -2,7 +2,7 @@
 
 use super::tensor::{AsGpuView, GpuTensor, GpuView};
 use crate::__private::{or_panic, shape_of};
-use crate::{AxisOf, ConcatParts, DynRank, Element, Error, Parts, Reshape, Span, View};
+use crate::{AxisOf, ConcatParts, Dim, DynRank, Element, Error, Parts, Reshape, Span, View};
 use alloc::vec::Vec;
 
 /// Like [`concat`](crate::concat()) on the CPU.
@@ -19,10 +19,10 @@ use alloc::vec::Vec;
 /// # Panics
 /// If there are no parts, they are on two devices, there is no such axis, or another extent differs.
 #[track_caller]
-pub fn concat<A, P>(axis: A, parts: P) -> Joined<A, P>
+pub fn concat<A, P, Total: Dim, Sums>(axis: A, parts: P) -> Joined<A, P, Total>
 where
     A: AxisOf<<P::Shapes as Parts>::Shape>,
-    P: GpuParts<Shapes: ConcatParts<A>>,
+    P: GpuParts<Shapes: ConcatParts<A, Total, Sums>>,
 {
     or_panic(try_concat(axis, parts))
 }
@@ -31,10 +31,10 @@ where
 ///
 /// # Errors
 /// If there are no parts, they are on two devices, there is no such axis, or another extent differs.
-pub fn try_concat<A, P>(axis: A, parts: P) -> Result<Joined<A, P>, Error>
+pub fn try_concat<A, P, Total: Dim, Sums>(axis: A, parts: P) -> Result<Joined<A, P, Total>, Error>
 where
     A: AxisOf<<P::Shapes as Parts>::Shape>,
-    P: GpuParts<Shapes: ConcatParts<A>>,
+    P: GpuParts<Shapes: ConcatParts<A, Total, Sums>>,
 {
     let (op, parts) = ("concat", parts.views());
     // The CPU's `concat` checks the extents and adds them up for us. It is given views of `()`, so
@@ -58,11 +58,9 @@ where
 }
 
 /// The result of `concat`, which has the same shape type as on the CPU.
-type Joined<A, P> = GpuTensor<
+type Joined<A, P, Total> = GpuTensor<
     <P as GpuParts>::Elem,
-    <A as AxisOf<<<P as GpuParts>::Shapes as Parts>::Shape>>::Resized<
-        <<P as GpuParts>::Shapes as ConcatParts<A>>::Extent,
-    >,
+    <A as AxisOf<<<P as GpuParts>::Shapes as Parts>::Shape>>::Resized<Total>,
 >;
 
 /// Tensors or views on a GPU to join: a tuple of two to six, an array, or a borrowed slice or `Vec`.

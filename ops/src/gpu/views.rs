@@ -125,7 +125,7 @@ macro_rules! crops_and_reshapes {
         view! {
             $header like "Reshape",
             unless "either axis is missing, or they do not follow on in memory and so would need a copy"
-            fn merge_axes / try_merge_axes [A: MergeAxes<S>] (first: A) -> A::Merged
+            fn merge_axes / try_merge_axes [A: MergeAxes<S, Product, Merged = O>, Product, O: Shape] (first: A) -> O
             { |place| place.part(|layout| layout.merge_axes(first)) }
         }
         view! {

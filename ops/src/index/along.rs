@@ -6,8 +6,8 @@ use crate::__private::{
 };
 use crate::rows::Rows;
 use crate::{
-    AxisOf, BroadcastsTo, DynRank, Element, Error, Integer, MaybeNamed, Shape, Split, Tensor,
-    TensorRef, View,
+    AxisOf, BroadcastsTo, Element, Error, Integer, MaybeNamed, Shape, Split, Tensor, TensorRef,
+    View,
 };
 
 /// An [`AxisOf`] along which indices of the shape `X` may pick from a tensor of the shape `S`.
@@ -29,14 +29,14 @@ where
 pub fn gather_along<T: Element, I: Integer, S: Shape, O: Shape>(
     source: &TensorRef<T, S>,
     axis: impl AxisOf<S>,
-    indices: View<I, DynRank>,
+    indices: View<I, impl Shape>,
 ) -> Result<Tensor<T, O>, Error> {
     let op = "gather_along";
     same_rank(op, source.rank(), indices.rank())?;
     let rows = Rows::new(op, source, axis)?;
     let (axis, mut extents) = (rows.axis(), source.extents().to_vec());
     extents[axis] = indices.extents()[axis];
-    let stretched = stretch(indices, op, shape_of::<DynRank>(op, &extents)?)?;
+    let stretched = stretch(indices, op, shape_of::<O>(op, &extents)?)?.into_dyn();
     check_bytes(op, &extents, size_of::<T>())?;
     // This checks every index, so the loop below cannot fail halfway.
     let _ = positions(op, axis, indices, rows.width())?;

@@ -253,7 +253,7 @@ impl<T: Element, S: Shape> Gather<T, S> for TensorRef<T, S> {
         axis: A,
         indices: &TensorRef<impl Integer, X>,
     ) -> Result<Tensor<T, A::Gathered>, Error> {
-        gather_along(self, axis, indices.view().into_dyn())
+        gather_along(self, axis, indices.view())
     }
 
     fn nonzero(&self) -> Tensor<usize, (usize, S::Rank)>

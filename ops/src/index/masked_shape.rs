@@ -1,7 +1,7 @@
 //! The shape that a mask selects, as a type.
 
 use crate::__private::{
-    Agrees, Drain, End, Exact, Gate, Holds, Listed, Pass, Slot, ToShape, Value,
+    Agrees, Drain, End, Exact, Gate, Holds, Listed, Matches, Pass, Report, Slot, ToShape, Value,
 };
 use crate::{DynRank, MaybeNamed, Shape};
 
@@ -55,10 +55,11 @@ where
     type Verdict = List::Verdict;
 }
 
-impl<const AXIS: usize, A: MaybeNamed, Rest, B: MaybeNamed, Tail, Checked>
+impl<const AXIS: usize, A: MaybeNamed, Rest, B: MaybeNamed, Tail, Own, Checked>
     Cover<Slot<AXIS, B, Tail>> for Slot<AXIS, A, Rest>
 where
-    A::Dim: Agrees<B::Dim, Exact, Open: Gate<Rest, Then = Checked>>,
+    A::Dim: Matches<B::Dim, Verdict: Report<Exact, Self, Open: Gate<A::Dim, Then = Own>>>,
+    Own: Agrees<B::Dim, Exact, Open: Gate<Rest, Then = Checked>>,
     Checked: Cover<Tail>,
 {
     type Verdict = Checked::Verdict;

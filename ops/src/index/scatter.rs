@@ -5,8 +5,8 @@ use super::positions::positions;
 use super::{MaskedBy, Sealed};
 use crate::__private::{or_panic, spliced, stretch, update_as, update_at};
 use crate::{
-    AxisOf, BroadcastsTo, DynRank, Element, Error, Integer, Number, Operand, Shape, SpliceAxis,
-    TensorRef, View, zip,
+    AxisOf, BroadcastsTo, Element, Error, Integer, Number, Operand, Shape, SpliceAxis, TensorRef,
+    View, zip,
 };
 
 /// Writing by a tensor of indices or by a mask. In each method, `values` is a scalar or a tensor,
@@ -146,12 +146,12 @@ impl<T: Element, S: Shape> Scatter<T, S> for TensorRef<T, S> {
         indices: &TensorRef<impl Integer, X>,
         values: V,
     ) -> Result<(), Error> {
-        scatter(
+        scatter::<_, _, A::Spliced>(
             "scatter",
             self,
             axis,
             indices,
-            values.operand().into_dyn(),
+            values.operand(),
             |old, new| *old = new,
         )
     }
@@ -169,12 +169,12 @@ impl<T: Element, S: Shape> Scatter<T, S> for TensorRef<T, S> {
     where
         T: Number,
     {
-        scatter(
+        scatter::<_, _, A::Spliced>(
             "scatter_add",
             self,
             axis,
             indices,
-            values.operand().into_dyn(),
+            values.operand(),
             T::add_assign,
         )
     }
@@ -190,15 +190,19 @@ impl<T: Element, S: Shape> Scatter<T, S> for TensorRef<T, S> {
     {
         let op = "assign_where";
         let mask = Mask::new(op, mask.view().into_dyn(), &self.extents(), 0)?;
+        let selected = mask.selected::<S::Selected>(op, &self.extents())?;
+        let stretched = stretch(values.operand(), op, selected)?.into_dyn();
         let values = values.operand().into_dyn();
-        let stretched = stretch(values, op, mask.selected::<DynRank>(op, &self.extents())?)?;
         // If the values have no axis for the selected positions, each position gets the same ones.
         // A single pass over the whole tensor then does the work, and that pass vectorizes.
         if values.rank() < stretched.rank() {
             let inputs = (mask.padded_to(self.rank()), values);
-            return update_as(zip(inputs), op, self, |old, (keep, new)| {
-                *old = if keep { new } else { *old }
-            });
+            return update_as(
+                zip(inputs),
+                op,
+                &mut self.view_mut().erase(),
+                |old, (keep, new)| *old = if keep { new } else { *old },
+            );
         }
         update_at(
             self,
@@ -213,20 +217,17 @@ impl<T: Element, S: Shape> Scatter<T, S> for TensorRef<T, S> {
 
 /// Calls `f` with each element that `gather` would read for these indices, and with the matching
 /// one of `values`.
-pub fn scatter<T: Element, S: Shape>(
+pub fn scatter<T: Element, S: Shape, Picked: Shape>(
     op: &'static str,
     target: &mut TensorRef<T, S>,
     axis: impl AxisOf<S>,
     indices: &TensorRef<impl Integer, impl Shape>,
-    values: View<T, DynRank>,
+    values: View<T, impl Shape>,
     f: impl Fn(&mut T, T),
 ) -> Result<(), Error> {
     let (axis, extents) = (axis.position(op, target.rank())?, target.extents());
-    let values = stretch(
-        values,
-        op,
-        spliced::<DynRank>(op, &extents, axis..axis + 1, &indices.extents())?,
-    )?;
+    let picked = spliced::<Picked>(op, &extents, axis..axis + 1, &indices.extents())?;
+    let values = stretch(values, op, picked)?.into_dyn();
     update_at(
         target,
         op,

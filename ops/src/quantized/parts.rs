@@ -147,15 +147,24 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
     }
 }
 
+/// Stretches a table to `shape`. Its axes of 1 stretch to symbols too, since a table is not the user's.
+fn spread<'a, U, S: Shape>(
+    table: View<'a, U, DynRank>,
+    op: &'static str,
+    shape: S,
+) -> Result<View<'a, U, S>, Error> {
+    stretch(table, op, S::Erased::assume(&shape.extents(), shape.rank()))?.try_into_shape()
+}
+
 impl<S: Shape, O: Shape> Move for (S, Slice<S, O>) {
     fn apply<U: Element>(&self, table: View<U, DynRank>) -> Result<Tensor<U, DynRank>, Error> {
-        compact(stretch(table, "slice", self.0)?.try_slice(self.1)?)
+        compact(spread(table, "slice", self.0)?.try_slice(self.1)?)
     }
 }
 
 impl<S: Shape, O: Shape> Move for (S, Permutation<S, O>) {
     fn apply<U: Element>(&self, table: View<U, DynRank>) -> Result<Tensor<U, DynRank>, Error> {
-        compact(stretch(table, "permute", self.0)?.try_permute(self.1)?)
+        compact(spread(table, "permute", self.0)?.try_permute(self.1)?)
     }
 }
 

@@ -151,10 +151,11 @@ impl<T: QuantizedElement> Quantization<T> {
         let (op, real) = ("quantize", real.operand());
         let channels = self.channels(op, &real.extents())?;
         let values = map_as(
-            zip((real, channels.scales(), channels.zero_points())),
+            zip((real.erase(), channels.scales(), channels.zero_points())),
             op,
             |(real, scale, zero_point)| zero_point.moved_by(rounding.round(real / scale)),
-        )?;
+        )?
+        .try_into_shape()?;
         Ok(Quantized { values, channels })
     }
 

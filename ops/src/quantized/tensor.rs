@@ -135,7 +135,7 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
                 scales,
                 zero_points,
                 ..
-            } => map_as(zip((values, scales, zero_points)), op, real),
+            } => map_as(zip((values.erase(), scales, zero_points)), op, real)?.try_into_shape(),
         }
     }
 
@@ -197,7 +197,7 @@ impl<T: QuantizedElement, S: Shape, V: AsView<Elem = T, Shape = S>> Quantized<V>
                 scales,
                 zero_points,
                 ..
-            } => zip((values, scales, zero_points)).try_map_into(&mut target, real),
+            } => zip((values.erase(), scales, zero_points)).try_map_into(&mut target.erase(), real),
         }
     }
 }

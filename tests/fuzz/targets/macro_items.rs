@@ -9,6 +9,8 @@
 mod axes;
 #[path = "../../../macros/src/chain.rs"]
 mod chain;
+#[path = "../../../macros/src/formula.rs"]
+mod formula;
 #[path = "../../../macros/src/number.rs"]
 mod number;
 #[path = "../../../macros/src/pad.rs"]

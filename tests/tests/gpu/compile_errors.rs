@@ -21,6 +21,7 @@ const MISTAKES: &[&str] = &[
     "x.to_tensor().assign(&x.slice(t![1..]))",
     "x.to_tensor().assign(&x.transpose())",
     "concat(Axis::<0>, (&x, x.slice(t![.., 1..])))",
+    "let y = x.into_shape::<shape![dyn Depth, _]>(); y.to_tensor().assign(&y.slice(t![1:]))",
 ];
 
 /// The newest build of rankwise with the feature `gpu`, in the folder of this test. Going through

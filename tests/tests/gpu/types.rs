@@ -43,6 +43,29 @@ fn a_patch_of_a_frame() -> Result<(), GpuError> {
 }
 
 #[test]
+fn symbols_are_followed_and_keep_their_rules() {
+    agree! { noise::<u16, shape![dyn Row, dyn Column]>([4, 6]), |x|
+        x.slice(t![1:-1, ::-2]);
+        x.trim(pad![1, (0, 2)]).pad(pad![2, 0], PadMode::Edge);
+        x.merge_axes(Axis::<0>);
+    }
+
+    fn doubled<N: Extent>(
+        x: GpuView<u16, shape![type N]>,
+    ) -> GpuTensor<u16, shape![type N + (N - 1)]> {
+        gpu::concat(Axis::<0>, (x, x.slice(t![1:])))
+    }
+    let line = |extent| {
+        gpu()
+            .upload(&noise::<u16, shape![dyn Row]>([extent]))
+            .unwrap()
+    };
+    assert_eq!(doubled(line(5).view()).extents(), [9]);
+    assert!(line(1).try_slice(t![1:-1]).is_err());
+    assert!(line(5).try_assign(&line(1)).is_err());
+}
+
+#[test]
 fn views_and_copies_of_a_static_shape() {
     agree! { noise::<u16, _>(shape![4, 6]), |x|
         x.slice(t![1..-1, ::-2]);

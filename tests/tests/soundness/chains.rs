@@ -4,6 +4,7 @@
 
 use crate::dice::Dice;
 use crate::model::Model;
+use crate::model::any_mode;
 use proptest::prelude::*;
 use rankwise::prelude::*;
 use rankwise::{Error, Item, Permutation, Span};
@@ -216,7 +217,7 @@ fn copy<const N: usize, S: Shape<Erased = S>>(
                 }
             };
             let (widths, mode): (Vec<_>, _) =
-                ((0..rank).map(&mut width).collect(), dice.mode(value));
+                ((0..rank).map(&mut width).collect(), any_mode(dice, value));
             let padded = view.try_pad_with(|axis, _| widths[axis], mode);
             let Some(model) = model.pad(&widths, mode) else {
                 assert!(matches!(padded, Err(Error::EmptyAxis { .. })));

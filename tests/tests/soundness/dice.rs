@@ -1,7 +1,5 @@
 //! Random choices from one seed, so that a failing chain is reported as a single number.
 
-use rankwise::PadMode;
-
 /// Steele, Lea and Flood's SplitMix64.
 pub struct Dice(pub u64);
 
@@ -38,16 +36,6 @@ impl Dice {
 
     pub fn step(&mut self) -> isize {
         self.pick(&[1, 1, 1, 1, 1, -1, -1, 2, -2, 3, -3, 4])
-    }
-
-    pub fn mode<T: Copy>(&mut self, value: T) -> PadMode<T> {
-        self.pick(&[
-            PadMode::Constant(value),
-            PadMode::Edge,
-            PadMode::Reflect,
-            PadMode::Symmetric,
-            PadMode::Wrap,
-        ])
     }
 
     /// Up to ten extents whose product is at most `most`: often short, and otherwise beside a

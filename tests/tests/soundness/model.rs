@@ -1,5 +1,6 @@
 //! A tensor as a plain list, where each operation says which old index each new index reads.
 
+use crate::dice::Dice;
 use rankwise::PadMode;
 
 #[derive(Clone, Debug)]
@@ -123,4 +124,15 @@ fn source<T>(mut position: isize, extent: isize, mode: PadMode<T>) -> Option<usi
         };
     }
     Some(position.unsigned_abs())
+}
+
+/// One of the modes, at random.
+pub fn any_mode<T: Copy>(dice: &mut Dice, value: T) -> PadMode<T> {
+    dice.pick(&[
+        PadMode::Constant(value),
+        PadMode::Edge,
+        PadMode::Reflect,
+        PadMode::Symmetric,
+        PadMode::Wrap,
+    ])
 }

@@ -1,6 +1,7 @@
 //! Threads give one thread's results, and no kernel touches what another thread owns.
 
 use crate::dice::Dice;
+use crate::model::any_mode;
 use proptest::prelude::*;
 use rankwise::Permutation;
 use rankwise::prelude::*;
@@ -24,7 +25,7 @@ proptest! {
         let dice = &mut Dice(seed);
         let x = counting::<Rank<3>>(dice.pick(&[[1, 3, 40_001], [2, 257, 259], [131, 33, 31]]));
         let view = x.slice(t![::dice.pick(&[1, -1]), .., ::dice.pick(&[1, -1])]).permute(Permutation::new(&dice.shuffled(3)));
-        let (widths, mode) = (pad![(dice.below(2), 0), (0, dice.below(2)), (dice.below(2), 1)], dice.mode(-1));
+        let (widths, mode) = (pad![(dice.below(2), 0), (0, dice.below(2)), (dice.below(2), 1)], any_mode(dice, -1));
         pool(1 + dice.below(5)).install(|| on_each_path(|| {
             assert!(view.par().to_tensor() == view);
             let padded = view.pad(widths, mode);

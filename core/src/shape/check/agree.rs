@@ -1,7 +1,11 @@
 //! Whether two shapes are equal, or one broadcasts to the other, as far as the compiler can tell.
 
-use super::together::{Meets, MeetsConst};
+use super::matches::Matches;
+use super::meets::{Meets, MeetsConst};
+pub use super::sentence::{Exact, Inner, Stretch};
+use super::spelling::Report;
 use super::verdict::Gate;
+use crate::shape::symbols::{Minus, Plus, Sym};
 use crate::shape::{Const, DynRank, MaybeNamed, Shape};
 use core::marker::PhantomData;
 
@@ -41,13 +45,6 @@ impl<S: Shape, O: Shape> SameShape<O> for S where
 pub trait SameRank<Other> {}
 impl<S: Shape<Rank: RankAgrees<O::Rank>>, O: Shape> SameRank<O> for S {}
 
-/// Extents agree if they are equal or the other is 1.
-pub struct Stretch;
-/// Extents agree if they are equal.
-pub struct Exact;
-/// The inner extents of a matrix product agree if they are equal.
-pub struct Inner;
-
 /// A pair of backward lists, the second of which agrees with the first.
 #[diagnostic::on_unimplemented(
     message = "a shape here is generic: add the bound `Left: Broadcast<Right>` or `Left: SameShape<Right>`, or call `into_dyn()` on it",
@@ -60,9 +57,11 @@ impl<Mode, Own> Lists<Mode> for (Own, ()) {}
 impl<Mode, Own> Lists<Mode> for (Own, DynRank) {}
 #[diagnostic::do_not_recommend]
 impl<Mode, B, Tail> Lists<Mode> for (DynRank, (B, Tail)) {}
-impl<Mode, A: MaybeNamed, Rest, B: MaybeNamed, Tail, Own> Lists<Mode> for ((A, Rest), (B, Tail))
+impl<Mode, A: MaybeNamed, Rest, B: MaybeNamed, Tail, Named, Own> Lists<Mode>
+    for ((A, Rest), (B, Tail))
 where
-    A::Label: NameAgrees<B::Label, Open: Gate<A::Dim, Then = Own>>,
+    A::Label: NameAgrees<B::Label, Open: Gate<A::Dim, Then = Named>>,
+    Named: Matches<B::Dim, Verdict: Report<Mode, Rest, Open: Gate<A::Dim, Then = Own>>>,
     Own: Agrees<B::Dim, Mode, Open: Gate<(Rest, Tail), Then: Lists<Mode>>>,
 {
 }
@@ -124,6 +123,30 @@ where
     type Open = <() as EqualInnerExtents<N, M>>::Open;
 }
 
+// `Matches` has compared two symbols already. A symbol and a constant are compared at run time.
+macro_rules! symbols {
+    ($([$($generics:tt)*] $symbol:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*, Other, Mode> Agrees<Other, Mode> for $symbol {
+            type Open = ();
+        }
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*, Mode, const N: usize> Agrees<$symbol, Mode> for Const<N> {
+            type Open = ();
+        }
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*, Other> RankAgrees<Other> for $symbol {
+            type Open = ();
+        }
+        impl<$($generics)*> AgreesWithItself for $symbol {}
+    )*};
+}
+symbols! {
+    [E] Sym<E>;
+    [E, const K: usize] Plus<E, K>;
+    [E, const K: usize] Minus<E, K>;
+}
+
 /// The rank `Other` agrees with this one. A rank is a `Const`, or `usize` for a `DynRank`.
 #[diagnostic::on_unimplemented(
     message = "a shape here is generic: add the bound `Left: SameShape<Right>` or `Left: SameRank<Right>`, or call `into_dyn()` on it",
@@ -155,6 +178,9 @@ impl<A: MaybeNamed> UnitAxis for A where Const<1>: Agrees<A::Dim, Exact> {}
 /// What generic code may assume of any dim.
 pub trait AgreesWithItself:
     Sized
+    + Matches<Self, Verdict = ()>
+    + Matches<usize, Verdict = ()>
+    + Matches<Const<1>, Verdict = ()>
     + Agrees<Self, Stretch, Open = ()>
     + Agrees<Self, Exact, Open = ()>
     + Agrees<Self, Inner, Open = ()>

@@ -4,7 +4,8 @@
 //! A position is a `Const`, or `usize` if it is known only at run time.
 
 use super::agree::Label;
-use super::extent::Times;
+use super::combine::Combine;
+use super::counts::Multiply;
 use super::find::{NamedOnce, Search};
 use super::list::{Append, Join, Listed};
 use super::verdict::{Holds, Value};
@@ -239,20 +240,20 @@ where
     type Windowed = <Self::Resized<usize> as Append<(D,)>>::Output;
 }
 
-/// A position whose axis can merge with the next.
-pub trait Merge<S>: At<S> {
+/// A position whose axis can merge with the next. `Product` is their extent.
+pub trait Merge<S, Product>: At<S> {
     /// The result.
     type Merged: Shape;
 }
-impl<S: Shape> Merge<S> for usize {
+impl<S: Shape> Merge<S, usize> for usize {
     type Merged = S::Smaller;
 }
-impl<S, const P: usize> Merge<S> for Const<P>
+impl<S, Product, const P: usize> Merge<S, Product> for Const<P>
 where
     Self: At<S>,
-    Self::After: MergeInto<Self::Before, Self::Picked>,
+    Self::After: MergeInto<Self::Before, Self::Picked, Product>,
 {
-    type Merged = <Self::After as MergeInto<Self::Before, Self::Picked>>::Merged;
+    type Merged = <Self::After as MergeInto<Self::Before, Self::Picked, Product>>::Merged;
 }
 
 /// Implemented for the tuple of the axes after `Picked`, if it is not empty. It merges the first of
@@ -261,7 +262,7 @@ where
     message = "this is the last axis, so there is no next one to merge it with",
     label = "pick the first of the two axes"
 )]
-pub trait MergeInto<Before, Picked> {
+pub trait MergeInto<Before, Picked, Product> {
     /// `Before`, the product, and the other axes.
     type Merged: Shape;
 }
@@ -270,9 +271,9 @@ macro_rules! merges {
     () => {};
     ($next:ident $($after:ident)*) => {
         impl<Before, Picked: MaybeNamed, Product, $next: MaybeNamed, $($after),*>
-            MergeInto<Before, Picked> for ($next, $($after,)*)
+            MergeInto<Before, Picked, Product> for ($next, $($after,)*)
         where
-            Picked::Dim: Times<$next::Dim, Dim = Product>,
+            Picked::Dim: Combine<Multiply, $next::Dim, Product>,
             Before: Append<(Product, $($after,)*)>,
         {
             type Merged = Before::Output;

@@ -2,6 +2,8 @@
 
 use super::agree::{Agrees, Inner, Lists, NameAgrees, Stretch};
 use super::list::ToShape;
+use super::matches::Matches;
+use super::spelling::Report;
 use super::verdict::{Gate, Holds};
 use crate::shape::{Const, DynRank, MaybeNamed, Shape};
 
@@ -99,9 +101,10 @@ pub trait Contracts<Rows> {
     /// A `Gate`.
     type Open;
 }
-impl<K: MaybeNamed, Rows: MaybeNamed, Own: Agrees<Rows::Dim, Inner>> Contracts<Rows> for K
+impl<K: MaybeNamed, Rows: MaybeNamed, Named, Own: Agrees<Rows::Dim, Inner>> Contracts<Rows> for K
 where
-    K::Label: NameAgrees<Rows::Label, Open: Gate<K::Dim, Then = Own>>,
+    K::Label: NameAgrees<Rows::Label, Open: Gate<K::Dim, Then = Named>>,
+    Named: Matches<Rows::Dim, Verdict: Report<Inner, (), Open: Gate<K::Dim, Then = Own>>>,
 {
     type Open = Own::Open;
 }

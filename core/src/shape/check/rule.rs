@@ -20,18 +20,23 @@ pub trait Class {
     /// The effect of the tree `InTable` if the extent is in the table, and that of the tree
     /// `Otherwise` if not.
     type Walk<InTable: Tree, Otherwise: Tree>;
+    /// The effect `Formula` if the compiler follows the extent, and `usize` if not.
+    type Follow<Formula>;
 }
 
 /// An extent in the table, as the typenum number `U`.
 pub struct InTable<U>(PhantomData<U>);
 impl<U: Nat> Class for InTable<U> {
     type Walk<InTable: Tree, Otherwise: Tree> = InTable::Effect<U>;
+    type Follow<Formula> = usize;
 }
 
-/// An extent that is checked at run time: `usize`, generic, or past the table.
+/// An extent that the compiler does not follow: `usize`, a generic `Dim` or constant, or a constant
+/// past the table.
 pub struct Unknown;
 impl Class for Unknown {
     type Walk<InTable: Tree, Otherwise: Tree> = Otherwise::Effect<UTerm>;
+    type Follow<Formula> = usize;
 }
 
 /// An extent whose [`Class`] the compiler can tell here: `usize`, or a constant in the table. A

@@ -2,14 +2,18 @@
 
 use super::agree::{Label, NameAgrees, Unlabelled};
 use super::list::ToShape;
+use super::matches::Matches;
+use super::meets::Meets;
+use super::sentence::Stretch;
+use super::spelling::Report;
 use super::verdict::{Gate, Holds};
-use crate::shape::{Const, Dim, DynRank, MaybeNamed, Named, Shape};
+use crate::shape::{Dim, DynRank, MaybeNamed, Named, Shape};
 
 /// This shape and `Other` may broadcast to a common shape, by NumPy's rule. The compiler infers
 /// `Dims`, which lists the extents of that shape.
 pub trait BroadcastsWith<Other, Dims>: Shape {
     /// The common shape. An axis has the name that either side gives it. Its extent is static if it
-    /// is static on each side that has the axis.
+    /// is static on each side that has the axis, and a symbol if the other side has that or a constant.
     type Output: Shape;
 }
 impl<S: Shape, Other: Shape, Dims, Lists, Output: Shape> BroadcastsWith<Other, Dims> for S
@@ -68,7 +72,8 @@ impl<A, Rest> Together<()> for ((A, Rest), ()) {
 impl<A: MaybeNamed, Rest, B: MaybeNamed, Tail, D: Dim, Dims> Together<(D, Dims)>
     for ((A, Rest), (B, Tail))
 where
-    A::Dim: Meets<B::Dim, D>,
+    A::Dim:
+        Matches<B::Dim, Verdict: Report<Stretch, Rest, Open: Gate<A::Dim, Then: Meets<B::Dim, D>>>>,
     A::Label: NameAgrees<B::Label> + Naming,
     B::Label: Naming,
     (Rest, Tail): Together<Dims>,
@@ -90,43 +95,3 @@ impl Naming for Unlabelled {
 impl<N> Naming for Label<N> {
     type Or<Otherwise, D> = Named<N, D>;
 }
-
-/// This extent and `Other` broadcast to `Common`.
-#[diagnostic::on_unimplemented(
-    message = "the compiler cannot tell that the extents `{Self}` and `{Other}` broadcast together",
-    label = "these extents may differ",
-    note = "give both the same type, or make one of them `_` with `into_shape()`"
-)]
-pub trait Meets<Other, Common> {}
-#[diagnostic::do_not_recommend]
-impl<Other> Meets<Other, usize> for usize {}
-impl<Other: MeetsConst<M, Common>, Common, const M: usize> Meets<Other, Common> for Const<M> {}
-
-/// `Meets` with the sides swapped, so that a generic extent on the right can answer.
-#[diagnostic::on_unimplemented(
-    message = "the compiler cannot tell that the extents {M} and `{Self}` broadcast together",
-    label = "these extents may differ",
-    note = "give both the same type, or make one of them `_` with `into_shape()`"
-)]
-pub trait MeetsConst<const M: usize, Common> {}
-#[diagnostic::do_not_recommend]
-impl<const M: usize> MeetsConst<M, usize> for usize {}
-impl<const M: usize, const N: usize, const O: usize> MeetsConst<M, Const<O>> for Const<N> where
-    dyn Extents<M, N>: CommonExtent<M, N, O>
-{
-}
-
-/// The three ways in which two extents broadcast. As separate impls they would overlap, but as
-/// supertraits of a trait object they may.
-pub trait Extents<const M: usize, const N: usize>:
-    CommonExtent<1, N, N> + CommonExtent<M, 1, M> + CommonExtent<M, M, M>
-{
-}
-
-/// The extents `M` and `N` broadcast to `O`.
-#[diagnostic::on_unimplemented(
-    message = "cannot broadcast extent {M} and extent {N} together",
-    label = "the shapes do not match",
-    note = "last axes line up, and only a 1 stretches"
-)]
-pub trait CommonExtent<const M: usize, const N: usize, const O: usize> {}

@@ -47,6 +47,16 @@ impl<T> Gate<T> for () {
 /// `T`, once `Open` has resolved.
 pub type Then<Open, T> = <Open as Gate<T>>::Then;
 
+/// Makes a later bound wait until `Self` is known, and silences it if `Self` is the type of an earlier
+/// error.
+pub trait Ready<T> {
+    /// `T`.
+    type Then;
+}
+impl<Any, T> Ready<T> for Any {
+    type Then = T;
+}
+
 /// The verdict on a mistake of some `Kind` on `AXIS`, whose extent is `N`. Mistakes in the rank
 /// carry a count and the rank there.
 pub struct Mistake<Kind, const AXIS: usize, const N: usize>(PhantomData<Kind>);

@@ -122,7 +122,7 @@ impl<T: Number, S: Shape> TensorRef<T, S> {
         right: &TensorRef<T, impl Shape>,
     ) -> Result<Tensor<T, O>, Error> {
         let op = "matmul";
-        let shape = shape_of(op, &product_extents(op, &self.extents(), &right.extents())?)?;
+        let shape = shape_of(op, &product_extents(op, self.shape(), right.shape())?)?;
         // SAFETY: the extents are checked, and the new elements are nobody else's and all written.
         unsafe {
             Tensor::build(op, shape, |new| {
@@ -139,7 +139,7 @@ impl<T: Number, S: Shape> TensorRef<T, S> {
         right: &TensorRef<T, impl Shape>,
     ) -> Result<(), Error> {
         let op = "matmul_into";
-        let extents = product_extents(op, &self.extents(), &right.extents())?;
+        let extents = product_extents(op, self.shape(), right.shape())?;
         same_extents(op, &extents, &target.extents())?;
         // SAFETY: the extents are checked, and the borrows uphold the invariant for all three.
         unsafe { run(kernel, &target.raw, &self.raw, &right.raw) };
@@ -168,7 +168,7 @@ pub fn matmul_in_order<T: Number>(
     places: &[usize],
     threads: bool,
 ) -> Result<Tensor<T, DynRank>, Error> {
-    let product = product_extents(op, &left.extents(), &right.extents())?;
+    let product = product_extents(op, left.shape(), right.shape())?;
     let mut extents = product;
     for (&place, &extent) in places.iter().zip(&*product) {
         extents[place] = extent;
@@ -206,7 +206,20 @@ pub(in crate::tensor) fn or_panic_with_shapes<T, V>(
     }
 }
 
-fn product_extents(
+fn product_extents<L: Shape, R: Shape>(
+    op: &'static str,
+    left: L,
+    right: R,
+) -> Result<List<usize>, Error> {
+    let (left, right) = (left.extents(), right.extents());
+    let extents = checked_extents(op, &left, &right)?;
+    let [left, right] = [&*left, &*right].map(|side| &side[..side.len().saturating_sub(2)]);
+    R::KINDS.check_stretch(op, right, (L::KINDS, left))?;
+    Ok(extents)
+}
+
+/// The part of [`product_extents`] that is the same for all shape types.
+fn checked_extents(
     op: &'static str,
     left: &[usize],
     right: &[usize],

@@ -202,7 +202,10 @@ pub trait Reshape: Viewable {
     #[doc(alias = "flatten")]
     #[inline]
     #[track_caller]
-    fn merge_axes<A: MergeAxes<Self::Shape>>(self, first: A) -> Self::View<A::Merged> {
+    fn merge_axes<A: MergeAxes<Self::Shape, Product, Merged = O>, Product, O: Shape>(
+        self,
+        first: A,
+    ) -> Self::View<O> {
         or_panic(self.try_merge_axes(first))
     }
 
@@ -211,10 +214,10 @@ pub trait Reshape: Viewable {
     /// # Errors
     /// If either axis is missing, or they do not follow on in memory and so would need a copy.
     #[inline]
-    fn try_merge_axes<A: MergeAxes<Self::Shape>>(
+    fn try_merge_axes<A: MergeAxes<Self::Shape, Product, Merged = O>, Product, O: Shape>(
         self,
         first: A,
-    ) -> Result<Self::View<A::Merged>, Error> {
+    ) -> Result<Self::View<O>, Error> {
         part(self, |layout| layout.merge_axes(first))
     }
 

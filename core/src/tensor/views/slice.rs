@@ -17,7 +17,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     ///
     /// # Panics
     /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
-    /// items than axes, or the result would have more than 16 axes.
+    /// items than axes, the result would have more than 16 axes, or a symbol would become negative.
     #[doc(alias("__getitem__", "index_axis", "row", "column"))]
     #[inline(always)]
     #[track_caller]
@@ -31,7 +31,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     ///
     /// # Errors
     /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
-    /// items than axes, or the result would have more than 16 axes.
+    /// items than axes, the result would have more than 16 axes, or a symbol would become negative.
     #[inline(always)]
     pub fn try_slice<O: Shape>(&self, slice: Slice<S, O>) -> Result<View<'_, T, O>, Error> {
         sliced(self, "slice", &slice)
@@ -49,7 +49,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     ///
     /// # Panics
     /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
-    /// items than axes, or the result would have more than 16 axes.
+    /// items than axes, the result would have more than 16 axes, or a symbol would become negative.
     #[doc(alias("__setitem__", "index_axis_mut", "row_mut", "column_mut"))]
     #[inline(always)]
     #[track_caller]
@@ -63,7 +63,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     ///
     /// # Errors
     /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
-    /// items than axes, or the result would have more than 16 axes.
+    /// items than axes, the result would have more than 16 axes, or a symbol would become negative.
     #[inline(always)]
     pub fn try_slice_mut<O: Shape>(
         &mut self,
@@ -80,7 +80,7 @@ impl<'a, T, S: Shape> View<'a, T, S> {
     ///
     /// # Panics
     /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
-    /// items than axes, or the result would have more than 16 axes.
+    /// items than axes, the result would have more than 16 axes, or a symbol would become negative.
     #[inline(always)]
     #[track_caller]
     pub fn slice<O: Shape>(&self, slice: Slice<S, O>) -> View<'a, T, O> {
@@ -93,7 +93,7 @@ impl<'a, T, S: Shape> View<'a, T, S> {
     ///
     /// # Errors
     /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
-    /// items than axes, or the result would have more than 16 axes.
+    /// items than axes, the result would have more than 16 axes, or a symbol would become negative.
     #[inline(always)]
     pub fn try_slice<O: Shape>(&self, slice: Slice<S, O>) -> Result<View<'a, T, O>, Error> {
         sliced(*self, "slice", &slice)
@@ -116,7 +116,7 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
     ///
     /// # Panics
     /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
-    /// items than axes, or the result would have more than 16 axes.
+    /// items than axes, the result would have more than 16 axes, or a symbol would become negative.
     #[doc(alias = "slice_move")]
     #[inline(always)]
     #[track_caller]
@@ -129,7 +129,7 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
     ///
     /// # Errors
     /// If an index, a Rust range or a window does not fit its axis, a step is 0, there are more
-    /// items than axes, or the result would have more than 16 axes.
+    /// items than axes, the result would have more than 16 axes, or a symbol would become negative.
     #[inline(always)]
     pub fn try_into_slice_mut<O: Shape>(
         self,

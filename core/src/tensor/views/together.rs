@@ -45,7 +45,13 @@ pub fn try_broadcast_together<A: Viewable, B: Viewable, Dims, Common: Shape>(
 where
     A::Shape: BroadcastsWith<B::Shape, Dims, Output = Common>,
 {
-    let shape = common_shape(&a.raw().layout.extents(), &b.raw().layout.extents())?;
+    let shape = {
+        let (left, right) = (a.raw().layout.extents(), b.raw().layout.extents());
+        // The common shape has `_` where a symbol meets `_`, so each side is held against the other.
+        A::Shape::KINDS.check_stretch(OP, &left, (B::Shape::KINDS, &right))?;
+        B::Shape::KINDS.check_stretch(OP, &right, (A::Shape::KINDS, &left))?;
+        common_shape(&left, &right)?
+    };
     Ok((stretched(a, shape)?, stretched(b, shape)?))
 }
 

@@ -1,0 +1,7 @@
+use rankwise::prelude::*;
+
+fn slope<N: Extent>(u: View<f32, shape![type N]>) -> Tensor<f32, shape![type N - 2]> {
+    u.slice(t![2:]) - u.slice(t![:-1])
+}
+
+fn main() {}

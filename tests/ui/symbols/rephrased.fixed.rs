@@ -1,0 +1,10 @@
+use rankwise::prelude::*;
+
+axis_names!(H);
+
+fn main() {
+    let u = Tensor1::<f32>::zeros([9]).into_shape::<shape![dyn H]>();
+    let quarter = u.slice(t![::2]).slice(t![::2]);
+    let sum = u.slice(t![::4]) + quarter.rebind::<usize, _>(Axis::<0>);
+    assert_eq!(sum.len(), 3);
+}

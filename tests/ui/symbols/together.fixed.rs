@@ -1,0 +1,9 @@
+use rankwise::prelude::*;
+
+axis_names!(H);
+
+fn main() {
+    let u = Tensor1::<f32>::zeros([9]).into_shape::<shape![dyn H]>();
+    let (a, b) = broadcast_together(u.slice(t![1:]), u.slice(t![:-1]));
+    assert_eq!(a, b);
+}

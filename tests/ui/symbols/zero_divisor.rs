@@ -1,0 +1,7 @@
+use rankwise::prelude::*;
+
+axis_names!(H);
+
+type Part = shape![dyn H / 0];
+
+fn main() {}

@@ -1,0 +1,8 @@
+use rankwise::prelude::*;
+
+axis_names!(H);
+
+fn main() {
+    let u = Tensor1::<f32>::zeros([9]).into_shape::<shape![dyn H]>();
+    let sum = zip((u.slice(t![2:]), u.slice(t![1:-1]), u.slice(t![:-1]))).map(|(a, b, c)| a + b + c);
+}
