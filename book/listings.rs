@@ -76,6 +76,10 @@ mod shapes {}
 #[doc = include_str!("src/slicing.md")]
 mod slicing {}
 
+#[cfg(doctest)]
+#[doc = include_str!("src/symbols.md")]
+mod symbols {}
+
 #[cfg(all(doctest, feature = "zarr"))]
 #[doc = include_str!("src/zarr.md")]
 mod zarr {}

@@ -3,7 +3,7 @@
 //! A case is `ui/<subject>/<case>.rs`, beside its snapshot `<case>.stderr` and its twin
 //! `<case>.fixed.rs`. To write the snapshots again, set `TRYBUILD=overwrite`.
 
-use rankwise_tests::compile::diagnostics;
+use rankwise_tests::compile::{Bug, assert_each_bug_is_refused, diagnostics};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -120,6 +120,45 @@ fn static_element_counts_that_differ_do_not_build() {
         // The error is in the library, and a note after it shows the user's call.
         assert!(own().any(|said| said.line == Some(5)), "{}", case.display());
     }
+}
+
+#[test]
+fn each_off_by_one_in_the_cavity_stops_cargo_check() {
+    const BUGS: [Bug; 5] = [
+        (
+            "f.slice(t![1:-1, :-2])",
+            "f.slice(t![1:-1, :-1])",
+            "axis 1 has the extent W - 2 on the left and W - 1 on the right",
+        ),
+        (
+            "f.slice(t![2.., 1..-1])",
+            "f.slice(t![1.., 1..-1])",
+            "axis 0 has the extent H - 2 on the left and H - 1 on the right",
+        ),
+        (
+            "t![1:-1, 1:-1]) += du",
+            "t![1:, 1:-1]) += du",
+            "axis 0 has the extent H - 1 on the left and H - 2 on the right",
+        ),
+        (
+            "trim(pad![1, 1]).assign",
+            "trim(pad![1, (1, 0)]).assign",
+            "axis 1 has the extent W - 1 on the left and W - 2 on the right",
+        ),
+        (
+            "4.0 * f.slice(t![1:-1, 1:-1])",
+            "4.0 * f.slice(t![1:-2, 1:-1])",
+            "axis 0 has the extent H - 2 on the left and H - 3 on the right",
+        ),
+    ];
+    let flow = include_str!("../../book/examples/cavity/flow.rs");
+    let program = format!("{flow}\nfn main() {{}}");
+    assert_each_bug_is_refused(
+        Path::new(env!("CARGO_TARGET_TMPDIR")),
+        "cavity",
+        &program,
+        &BUGS,
+    );
 }
 
 /// The guide shows this as a model.

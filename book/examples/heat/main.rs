@@ -7,10 +7,15 @@ use image::RgbImage;
 use rankwise::prelude::*;
 
 // ANCHOR: recipe
-type Plate = Tensor<f32, shape![512, 512]>;
-type Halo = Tensor<f32, shape![514, 514]>;
+type Plate<H, W> = Tensor<f32, shape![type H, type W]>;
+type Halo<H, W> = Tensor<f32, shape![type H + 2, type W + 2]>;
 
-fn step(plate: &mut Plate, halo: &mut Halo) {
+fn halo_for<H: Extent, W: Extent>(plate: &Plate<H, W>) -> Halo<H, W> {
+    let (height, width) = plate.shape();
+    Tensor::zeros((height.plus(Const::<2>), width.plus(Const::<2>)))
+}
+
+fn step<H: Extent, W: Extent>(plate: &mut Plate<H, W>, halo: &mut Halo<H, W>) {
     plate.pad_into(halo, pad![1, 1], PadMode::Wrap);
     let (up, down) = (halo.slice(t![..-2, 1..-1]), halo.slice(t![2.., 1..-1]));
     let (left, right) = (halo.slice(t![1..-1, ..-2]), halo.slice(t![1..-1, 2..]));
@@ -21,7 +26,8 @@ fn step(plate: &mut Plate, halo: &mut Halo) {
 // ANCHOR_END: recipe
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (mut plate, mut halo) = (Plate::default(), Halo::default());
+    let mut plate = Tensor::zeros(shape![512, 512]);
+    let mut halo = halo_for(&plate);
     plate.slice_mut(t![..96, ..96]).fill(1.0);
     plate.slice_mut(t![280..320, 160..480]).fill(1.0);
     for steps in [1000, 2000, 3000] {
