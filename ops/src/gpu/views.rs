@@ -79,7 +79,7 @@ macro_rules! crops_and_reshapes {
         }
         view! {
             $header like "Split", unless "there is no such axis, or the span does not fit it"
-            fn slice_axis / try_slice_axis [] (axis: impl AxisOf<S>, span: impl Into<Span>) -> S::Erased
+            fn slice_axis / try_slice_axis [A: AxisOf<S>] (axis: A, span: impl Into<Span>) -> A::Resized<usize>
             { |place| place.part(|layout| {
                 let op = "slice_axis";
                 layout.narrow_axis(op, axis.position(op, layout.rank())?, span.into())

@@ -27,7 +27,7 @@ fn names_survive_slicing_cropping_and_padding() {
         80
     );
     assert_eq!(
-        typed::<shape![Batch: _, Seq: _, _]>(x.slice_axis(Seq, 2..)).len(),
+        typed::<shape![Batch: _, Seq: _, 4]>(x.slice_axis(Seq, 2..)).len(),
         8
     );
     assert_eq!(

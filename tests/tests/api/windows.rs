@@ -43,10 +43,10 @@ fn a_window_that_does_not_fit_names_its_axis() {
 fn a_slice_along_one_axis_keeps_the_others() {
     let x = counting::<shape![Row: 4, 2]>([4, 2]);
     assert_eq!(
-        typed::<shape![Row: _, 2]>(x.slice_along(Row, 1..3)),
+        typed::<shape![Row: _, 2]>(x.slice_axis(Row, 1..3)),
         [2, 3, 4, 5]
     );
-    assert!(x.try_slice_along(Row, 1..5).is_err());
+    assert!(x.try_slice_axis(Row, 1..5).is_err());
 }
 
 #[test]

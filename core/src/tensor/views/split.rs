@@ -21,18 +21,23 @@ pub trait Split: Viewable {
     /// ```
     /// use rankwise::prelude::*;
     ///
+    /// axis_names!(Seq);
+    /// let positions = Tensor::<f32, shape![Seq: 512, 384]>::zeros([512, 384]);
+    /// let used: View<f32, shape![Seq: _, 384]> = positions.slice_axis(Seq, ..16);
+    /// assert_eq!(used.extents(), [16, 384]);
     /// assert_eq!(Tensor::from([[1, 2, 3], [4, 5, 6]]).slice_axis(1, -2..).to_vec(), [2, 3, 5, 6]);
     /// ```
     ///
     /// # Panics
     /// If there is no such axis, or the range does not fit it.
+    #[doc(alias = "narrow")]
     #[inline]
     #[track_caller]
-    fn slice_axis(
+    fn slice_axis<A: AxisOf<Self::Shape>>(
         self,
-        axis: impl AxisOf<Self::Shape>,
+        axis: A,
         span: impl Into<Span>,
-    ) -> Self::View<ErasedShape<Self>> {
+    ) -> Self::View<A::Resized<usize>> {
         or_panic(self.try_slice_axis(axis, span))
     }
 
@@ -41,52 +46,12 @@ pub trait Split: Viewable {
     /// # Errors
     /// If there is no such axis, or the range does not fit it.
     #[inline]
-    fn try_slice_axis(
-        self,
-        axis: impl AxisOf<Self::Shape>,
-        span: impl Into<Span>,
-    ) -> Result<Self::View<ErasedShape<Self>>, Error> {
-        let op = "slice_axis";
-        part(self, |layout| {
-            layout.narrow_axis(op, axis.position(op, layout.rank())?, span.into())
-        })
-    }
-
-    /// Like [`slice_axis`](Self::slice_axis), but the other axes keep their static extents.
-    ///
-    /// ```
-    /// use rankwise::prelude::*;
-    ///
-    /// axis_names!(Seq);
-    /// let positions = Tensor::<f32, shape![Seq: 512, 384]>::zeros([512, 384]);
-    /// let used: View<f32, shape![Seq: _, 384]> = positions.slice_along(Seq, ..16);
-    /// assert_eq!(used.extents(), [16, 384]);
-    /// ```
-    ///
-    /// # Panics
-    /// If there is no such axis, or the range does not fit it.
-    #[doc(alias = "narrow")]
-    #[inline]
-    #[track_caller]
-    fn slice_along<A: AxisOf<Self::Shape>>(
-        self,
-        axis: A,
-        span: impl Into<Span>,
-    ) -> Self::View<A::Resized<usize>> {
-        or_panic(self.try_slice_along(axis, span))
-    }
-
-    /// Like [`slice_along`](Self::slice_along), but returns an error instead of panicking.
-    ///
-    /// # Errors
-    /// If there is no such axis, or the range does not fit it.
-    #[inline]
-    fn try_slice_along<A: AxisOf<Self::Shape>>(
+    fn try_slice_axis<A: AxisOf<Self::Shape>>(
         self,
         axis: A,
         span: impl Into<Span>,
     ) -> Result<Self::View<A::Resized<usize>>, Error> {
-        let op = "slice_along";
+        let op = "slice_axis";
         part(self, |layout| {
             layout.narrow_axis(op, axis.position(op, layout.rank())?, span.into())
         })
