@@ -57,7 +57,7 @@ fn run(arguments: &Arguments) -> Outcome {
 fn filter<T: AnyElement>(arguments: &Arguments) -> Outcome {
     let input = Volume::<T>::open(&arguments.input)?;
     let mut output = open_output(arguments, &input)?;
-    // A tile is made of whole files of the output, so no two parts ever write to the same one.
+    // A tile is made of whole files of the output, so no part has to wait for another.
     let file = output.shards().unwrap_or(output.chunks());
     let tiles = Tiles::new(&output.extents(), file, arguments.part);
     let radius = usize::from(arguments.radius);

@@ -32,8 +32,8 @@ pub enum ErrorKind {
     Io(io::ErrorKind),
     /// The file is damaged, truncated or of another format.
     Malformed,
-    /// The file is valid, but the format or rankwise lacks what it would take, such as the element
-    /// type.
+    /// The file uses something that rankwise cannot read, or the format cannot hold the tensor's
+    /// element type.
     Unsupported,
     /// The tensor has another element type or shape than was asked for.
     Mismatch,

@@ -26,8 +26,8 @@ mod savable;
 #[cfg(feature = "std")]
 mod save;
 mod stored;
-#[cfg(feature = "std")]
-mod temporary;
+#[cfg(all(feature = "std", any(unix, windows, target_os = "wasi")))]
+pub(crate) mod temporary;
 #[cfg(all(feature = "std", unix))]
 mod unix;
 

@@ -1,9 +1,9 @@
-//! The parts of saving that only Unix has: owners, groups, and paths that name open descriptors.
+//! The parts of saving that only Unix has: mounted files, and paths that name open descriptors.
 
-use std::fs::{self, File, Metadata, Permissions};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::os::fd::AsFd;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 /// The stream that `path` names, if it is an entry of a folder of open descriptors such as
@@ -32,17 +32,8 @@ fn duplicate(mut stream: impl Write + AsFd) -> io::Result<File> {
     Ok(stream.as_fd().try_clone_to_owned()?.into())
 }
 
-/// Gives the `new` file the owner, the group and the mode of the `old` one, as far as this process
-/// is allowed to.
-pub(super) fn copy_access(old: &Metadata, new: &File) -> io::Result<()> {
-    // Only root may give a file away, but any member of a group may choose that group.
-    let _ = fchown(new, Some(old.uid()), Some(old.gid()))
-        .or_else(|_| fchown(new, None, Some(old.gid())));
-    let mut mode = old.mode();
-    if new.metadata()?.gid() != old.gid() {
-        // The new file belongs to another group, which must not inherit the old group's
-        // permissions. It gets the same permissions as all other users.
-        mode = mode & !0o070 | (mode & 0o007) << 3;
-    }
-    new.set_permissions(Permissions::from_mode(mode))
+/// Whether the file `old` has been mounted into `folder` from another file system.
+pub(super) fn is_mounted(old: &File, folder: &Path) -> bool {
+    let device = |metadata: io::Result<Metadata>| Some(metadata.ok()?.dev());
+    (device(old.metadata()).zip(device(folder.metadata()))).is_some_and(|(own, other)| own != other)
 }

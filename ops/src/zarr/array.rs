@@ -1,9 +1,11 @@
 //! The typed handle to an array.
 
-use super::error::too_large;
+use super::document::DOCUMENT;
+use super::error::{Error, ErrorKind, too_large};
+use super::format::Format;
+use super::location::Location;
 use super::memory::allocate;
-use super::metadata::{DOCUMENT, Untyped, find_document};
-use super::{Error, ErrorKind, Format, Location};
+use super::metadata::Untyped;
 use crate::__private::{resolve_size, resolve_slice, same_extents, same_rank, shape_of, stretch};
 use crate::{
     AnyElement, BroadcastsTo, ElementType, Extents, GrowOrShrink, IntoExtents, PadMode, PerAxis,
@@ -28,7 +30,7 @@ pub struct Array<T, S: Shape> {
 /// # Errors
 /// If the store fails, it holds no array there, or rankwise lacks the element type or a codec.
 pub fn element_type(location: impl Into<Location>) -> Result<ElementType, Error> {
-    (location.into()).with_store(|store| Ok(Untyped::open(store)?.element))
+    (location.into()).with_store(|name, store| Ok(Untyped::open(name, store)?.element))
 }
 
 impl<T: AnyElement, S: Shape> Array<T, S> {
@@ -38,28 +40,25 @@ impl<T: AnyElement, S: Shape> Array<T, S> {
     /// If the store fails, it holds no array there, the element type or the shape differs, or
     /// rankwise lacks one of the array's codecs.
     pub fn open(location: impl Into<Location>) -> Result<Self, Error> {
-        (location.into()).with_store(|store| Self::new(Untyped::open(store)?))
+        (location.into()).with_store(|name, store| Self::new(Untyped::open(name, store)?))
     }
 
     /// Makes an array of Zarr's version 3, whose elements all have the fill value. It writes only the
     /// metadata.
     ///
     /// # Errors
-    /// If the extents disagree with `S`, a chunk is empty or does not divide a shard, the level of
-    /// compression is out of range, the store fails, or it already holds an array or a group there.
+    /// If the extents disagree with `S`, a chunk is empty or does not divide a shard, a shard has
+    /// too many chunks, the level of compression is out of range, the store fails, or it already holds
+    /// an array, a group or chunks there. Of several programs that make one array at once, one succeeds.
     pub fn create(
         location: impl Into<Location>,
         extents: impl IntoExtents<S>,
         format: Format<T, S>,
     ) -> Result<Self, Error> {
-        location.into().with_store(|store| {
+        location.into().with_store(|name, store| {
             let document = format.document(&extents.into_shape("create")?.extents())?;
-            let array = Self::new(Untyped::new(store, DOCUMENT, &document)?)?;
-            let store = &array.untyped.store;
-            if find_document(store)?.is_some() {
-                return Err(ErrorKind::AlreadyExists.because("an array or a group is already here"));
-            }
-            store.put(DOCUMENT, Some(document.into()))?;
+            let array = Self::new(Untyped::new(name, store, DOCUMENT, &document)?)?;
+            array.untyped.create(document.into())?;
             Ok(array)
         })
     }
@@ -94,7 +93,7 @@ impl<T: AnyElement, S: Shape> Array<T, S> {
         self.shape.extents()
     }
 
-    /// The extents of a chunk, which is the least that is decoded at once.
+    /// The extents of a chunk, which is the unit of compression.
     pub fn chunks(&self) -> &[usize] {
         &self.untyped.codec.extents
     }
@@ -161,14 +160,15 @@ impl<T: AnyElement, S: Shape> Array<T, S> {
     /// Overwrites the elements that a [`t!`](crate::t) selects with those of `source`, which is
     /// broadcast to them.
     ///
-    /// Each chunk, or each shard if there are any, is replaced whole. So two writers must not work on
-    /// the same one at once, or the elements of one writer may be lost.
+    /// Each chunk, or each shard if there are any, changes in one step. Other writers may work on
+    /// other elements of it at the same time.
     ///
     /// # Errors
     /// Before anything is written, if a step is 0, an index or a Rust range is outside its axis,
-    /// `source` does not broadcast, or the store can only be read. After that, if the store fails or
-    /// a chunk or a shard that is written in part is damaged. Then some chunks may be new, and the
-    /// rest are old.
+    /// `source` does not broadcast, the store can only be read, or the array is gone. After that, if
+    /// the store fails, a file is read-only, or a chunk or a shard that is written in part is damaged
+    /// or lies in a store that has neither locks nor conditional writes. Then some chunks may be new,
+    /// and the rest are old.
     pub fn write<O: Shape, F: Shape + BroadcastsTo<O>>(
         &mut self,
         slice: Slice<S, O>,
@@ -189,7 +189,7 @@ fn spelled(dims: &[Option<usize>]) -> String {
 impl<T: AnyElement, S: Shape> fmt::Debug for Array<T, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Array")
-            .field("store", &self.untyped.store.name)
+            .field("store", &self.untyped.name)
             .field("element_type", &T::TYPE)
             .field("extents", &self.extents())
             .field("chunks", &self.chunks())

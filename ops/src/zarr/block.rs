@@ -5,7 +5,7 @@ use crate::{DynRank, Error, View, ViewMut};
 use alloc::{vec, vec::Vec};
 use zarrs::array::ArraySubset;
 
-/// A chunk, a part of one, or several chunks of one shard.
+/// A chunk, a part of one, or a shard.
 pub(super) struct Block<'a> {
     /// The positions on each axis of the array, with a step of 1.
     pub(super) runs: Vec<Positions>,
@@ -33,14 +33,13 @@ impl<'a> Block<'a> {
         self.runs.iter().map(|run| run.len).product()
     }
 
-    /// Whether `runs` select all that an array of `extents` has in this block.
+    /// Whether `runs` select every element of this block that lies within an array of `extents`.
     pub(super) fn is_covered_by(&self, runs: &[Positions], extents: &[usize]) -> bool {
         (self.runs.iter().zip(runs).zip(extents))
             .all(|((own, run), extent)| run.len == own.len.min(extent - own.start))
     }
 
-    /// The block as zarrs names a part of the chunk or the shard that holds it, whose extents are
-    /// `cell`.
+    /// The block's position within the chunk that holds it, whose extents are `cell`.
     pub(super) fn within(&self, cell: &[usize]) -> ArraySubset {
         let range = |&axis: &usize| {
             let start = (self.runs[axis].start % cell[axis]) as u64;

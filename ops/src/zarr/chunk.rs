@@ -1,19 +1,48 @@
 //! Turns the bytes of one chunk into elements and back, with the codecs of zarrs.
 
-use super::Error;
 use super::block::Block;
-use super::error::{io, malformed, too_large, unsupported};
-use super::excerpt::Seekable;
+use super::error::{Error, io, malformed, too_large, unsupported};
 use crate::__private::{Positions, check_bytes};
 use crate::{AnyElement, ElementType};
 use alloc::{borrow::Cow, sync::Arc, vec::Vec};
 use core::num::NonZeroU64;
-use zarrs::array::codec::{TransposeCodec, TransposeCodecConfiguration, ZstdCodec};
+use zarrs::array::codec::{
+    BloscCodec, BytesCodec, TransposeCodec, TransposeCodecConfiguration, ZstdCodec,
+};
 use zarrs::array::{
     ArrayToBytesCodecTraits, CodecChain, CodecError, CodecMetadataOptions, CodecOptions, DataType,
     FillValue,
 };
 use zarrs::metadata::ConfigurationSerialize;
+
+/// The encodings of which zarrs can decode a part. None has a checksum, because a checksum can only
+/// be checked against a whole chunk.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Seekable {
+    Uncompressed,
+    Blosc,
+}
+
+impl Seekable {
+    fn of(codecs: &CodecChain) -> Option<Self> {
+        let holds_elements = codecs.array_to_array_codecs().is_empty()
+            && codecs.array_to_bytes_codec().as_any().is::<BytesCodec>();
+        match codecs.bytes_to_bytes_codecs() {
+            [] if holds_elements => Some(Self::Uncompressed),
+            [codec] if holds_elements && codec.as_any().is::<BloscCodec>() => Some(Self::Blosc),
+            _ => None,
+        }
+    }
+
+    /// The cost of reading one more stretch of a chunk, as a number of bytes that take as long. Each
+    /// stretch needs a system call, or the decoding of one of Blosc's own blocks.
+    pub(super) fn stretch_cost(self) -> usize {
+        match self {
+            Self::Uncompressed => 4 << 10,
+            Self::Blosc => 256 << 10,
+        }
+    }
+}
 
 /// How each chunk of an array is stored.
 pub(super) struct ChunkCodec {
@@ -26,7 +55,7 @@ pub(super) struct ChunkCodec {
     pub(super) data_type: DataType,
     pub(super) fill_value: FillValue,
     pub(super) seekable: Option<Seekable>,
-    /// If the last codec is zstd, the most bytes that it can rightly give.
+    /// If the last codec is zstd, the most bytes that a valid chunk decompresses to.
     zstd_limit: Option<u64>,
 }
 
@@ -89,16 +118,13 @@ impl ChunkCodec {
             .map_err(codec_error)
     }
 
-    /// The bytes to store for these of a chunk's elements, or `None` if all are the fill value.
-    pub(super) fn encode(&self, bytes: &[u8]) -> Result<Option<Vec<u8>>, Error> {
-        if self.fill_value.equals_all(bytes) {
-            return Ok(None);
-        }
+    /// Encodes the bytes of a chunk's elements for the store.
+    pub(super) fn encode(&self, bytes: &[u8]) -> Result<Vec<u8>, Error> {
         let (shape, data_type, fill_value) =
             (&self.stored_shape, &self.data_type, &self.fill_value);
         let encoded =
             (self.codecs).encode(bytes.into(), shape, data_type, fill_value, &one_thread());
-        Ok(Some(encoded.map_err(unsupported)?.into_owned()))
+        Ok(encoded.map_err(unsupported)?.into_owned())
     }
 }
 
@@ -110,7 +136,7 @@ pub(super) fn codec_error(error: CodecError) -> Error {
     }
 }
 
-/// The threads are already spread over the chunks.
+/// Options that keep a codec on one thread, because the other threads have chunks of their own.
 pub(super) fn one_thread() -> CodecOptions {
     CodecOptions::default().with_concurrent_target(1)
 }

@@ -13,7 +13,7 @@ pub enum Error {
     /// The store has failed, or does not hold what it should.
     #[non_exhaustive]
     Store {
-        /// The path or the address of the array.
+        /// The path or the address of the array, without any password or query.
         store: String,
         /// The key of the chunk or the shard, such as `c/0/3`, if the error concerns one.
         chunk: Option<String>,
@@ -32,20 +32,20 @@ pub enum ErrorKind {
     Io,
     /// There is neither an array nor a group.
     NotFound,
-    /// There is already an array or a group.
+    /// There is already an array, a group, or the chunks of an array that has lost its metadata.
     AlreadyExists,
     /// There is a group, or an array of another element type or shape than was asked for.
     Mismatch,
     /// A chunk, a shard or the metadata is damaged or truncated.
     Malformed,
-    /// The array or its store lacks what it would take, such as a known codec or a way to write.
+    /// The array uses an unknown codec, or its store cannot be written to, or not safely.
     Unsupported,
-    /// A chunk, a shard or an extent is too large for this machine.
+    /// A chunk, a shard or an extent is too large for this machine, or a shard has too many chunks.
     TooLarge,
 }
 
 impl ErrorKind {
-    /// An error of this kind, which [`Error::in_store`] has yet to give its place.
+    /// An error of this kind. [`Error::in_store`] adds the store and the chunk later.
     pub(super) fn because(self, cause: impl fmt::Display) -> Error {
         Error::Store {
             store: String::new(),

@@ -1,43 +1,13 @@
 //! Decodes only a part of a chunk, where its codecs allow that and it saves time.
 
-use super::Error;
 use super::block::Block;
-use super::chunk::{ChunkCodec, codec_error, one_thread};
+use super::chunk::{ChunkCodec, Seekable, codec_error, one_thread};
+use super::error::Error;
 use super::file::File;
 use crate::__private::Positions;
 use alloc::{sync::Arc, vec::Vec};
 use zarrs::array::codec::bytes_to_bytes::blosc::{blosc_typesize, blosc_validate};
-use zarrs::array::codec::{BloscCodec, BytesCodec};
-use zarrs::array::{BytesPartialDecoderTraits, BytesRepresentation, CodecChain};
-
-/// A way to store chunks from which zarrs can take a part. A checksum rules that out, because only
-/// all of a chunk can be checked against it.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Seekable {
-    Uncompressed,
-    Blosc,
-}
-
-impl Seekable {
-    pub(super) fn of(codecs: &CodecChain) -> Option<Self> {
-        let holds_elements = codecs.array_to_array_codecs().is_empty()
-            && codecs.array_to_bytes_codec().as_any().is::<BytesCodec>();
-        match codecs.bytes_to_bytes_codecs() {
-            [] if holds_elements => Some(Self::Uncompressed),
-            [codec] if holds_elements && codec.as_any().is::<BloscCodec>() => Some(Self::Blosc),
-            _ => None,
-        }
-    }
-
-    /// One more stretch of a chunk takes about as long as this many more bytes. It costs a system
-    /// call, or the decoding of one of Blosc's own blocks.
-    fn stretch_cost(self) -> usize {
-        match self {
-            Self::Uncompressed => 4 << 10,
-            Self::Blosc => 256 << 10,
-        }
-    }
-}
+use zarrs::array::{BytesPartialDecoderTraits, BytesRepresentation};
 
 impl ChunkCodec {
     /// The part of a chunk to decode for `runs`, or `None` if that should be all of it.
@@ -57,8 +27,8 @@ impl ChunkCodec {
         (cost < self.byte_len() / 4 * 3).then_some(block)
     }
 
-    /// The bytes of the elements of `excerpt`. It is `None` if `chunk` does not look as it should,
-    /// which zarrs checks only when it decodes all of it.
+    /// The bytes of the elements of `excerpt`. It is `None` if the chunk's size or header is
+    /// unexpected. The caller then decodes the whole chunk, because only then does zarrs check it.
     pub(super) fn decode_excerpt(
         &self,
         chunk: &File,

@@ -1,50 +1,57 @@
 //! The stored bytes of a chunk or a shard that is known to exist.
 
-use super::Error;
-use super::error::io;
-use alloc::{borrow::Cow, boxed::Box, format, sync::Arc, vec, vec::Vec};
+use super::error::{Error, io};
+use alloc::{borrow::Cow, sync::Arc, vec, vec::Vec};
 use core::ops::Range;
-use std::sync::OnceLock;
 use zarrs::array::{BytesPartialDecoderTraits, CodecError, CodecOptions};
 use zarrs::storage::byte_range::{ByteRange, ByteRangeIterator};
-use zarrs::storage::{Bytes, ReadableStorage, StorageError, StoreKey};
+use zarrs::storage::{Bytes, StorageError};
 
-/// A file of a store, or a stretch of one. If it vanishes while it is read, that is an error, where
-/// zarrs's own handle would give the fill value.
+/// One version of a file in a store, whose parts are fetched when they are read.
+pub(super) trait Version: Send + Sync {
+    /// The bytes of each of `ranges`. It fails if the store no longer has this version.
+    fn read(&self, ranges: &[Range<u64>]) -> Result<Vec<Bytes>, StorageError>;
+
+    /// Whether a read has failed because a writer replaced or removed the file.
+    fn is_outdated(&self) -> bool;
+}
+
+/// The cause that an outdated [`Version`] gives. Readers try again, so users do not see it.
+pub(super) const OUTDATED: &str = "it changed while it was being read";
+
+/// One version of a file, or a stretch of it.
 #[derive(Clone)]
 pub(super) struct File {
-    source: Arc<Source>,
+    source: Source,
     range: Range<u64>,
 }
 
+#[derive(Clone)]
 enum Source {
     Fetched(Bytes),
-    Stored {
-        store: ReadableStorage,
-        key: StoreKey,
-        /// All of the file, if the store has turned out to serve nothing less.
-        whole: OnceLock<Bytes>,
-    },
+    Stored(Arc<dyn Version>),
 }
 
 impl From<Bytes> for File {
     fn from(bytes: Bytes) -> Self {
         let range = 0..bytes.len() as u64;
-        let source = Arc::new(Source::Fetched(bytes));
+        let source = Source::Fetched(bytes);
         Self { source, range }
     }
 }
 
 impl File {
-    /// A file of `size` bytes, whose parts are fetched when they are read.
-    pub(super) fn new(store: ReadableStorage, key: StoreKey, size: u64) -> Self {
-        let (whole, range) = (OnceLock::new(), 0..size);
-        let source = Arc::new(Source::Stored { store, key, whole });
+    pub(super) fn new(version: impl Version + 'static, size: u64) -> Self {
+        let (source, range) = (Source::Stored(Arc::new(version)), 0..size);
         Self { source, range }
     }
 
     pub(super) fn size(&self) -> u64 {
         self.range.end - self.range.start
+    }
+
+    pub(super) fn is_outdated(&self) -> bool {
+        matches!(&self.source, Source::Stored(version) if version.is_outdated())
     }
 
     /// The bytes `range`, which lie within the file's size.
@@ -62,39 +69,21 @@ impl File {
 }
 
 impl Source {
-    /// The bytes of each of `ranges`.
     fn read(&self, ranges: &[Range<u64>]) -> Result<Vec<Bytes>, StorageError> {
-        let (store, key, whole) = match self {
-            Self::Fetched(bytes) => return cut(bytes, ranges),
-            Self::Stored { store, key, whole } => (store, key, whole),
-        };
-        if let Some(bytes) = whole.get() {
-            return cut(bytes, ranges);
-        }
-        match store.get_partial_many(key, Box::new(ranges.iter().cloned().map(ByteRange::new))) {
-            Ok(parts) => parts.ok_or(VANISHED)?.collect(),
-            // Simple web servers, such as Python's, can only send all of a file. zarrs passes on
-            // nothing but the text of that error.
-            Err(StorageError::Other(text)) if text.contains("Range request not supported") => {
-                let bytes = store.get(key)?.ok_or(VANISHED)?;
-                cut(whole.get_or_init(|| bytes), ranges)
+        let parts = match self {
+            Self::Stored(version) => version.read(ranges)?,
+            Self::Fetched(bytes) => {
+                let clamp = |position: u64| position.min(bytes.len() as u64) as usize;
+                let cut = |range: &Range<u64>| bytes.slice(clamp(range.start)..clamp(range.end));
+                ranges.iter().map(cut).collect()
             }
-            Err(error) => Err(error),
+        };
+        let lens = ranges.iter().map(|range| range.end - range.start);
+        if !lens.eq(parts.iter().map(|part| part.len() as u64)) {
+            return Err("the store sent a part of the wrong length".into());
         }
+        Ok(parts)
     }
-}
-
-const VANISHED: &str = "it was removed while it was being read";
-
-fn cut(bytes: &Bytes, ranges: &[Range<u64>]) -> Result<Vec<Bytes>, StorageError> {
-    let len = bytes.len();
-    let cut_one = |&Range { start, end }: &Range<u64>| {
-        if end > len as u64 {
-            return Err(format!("the store sent {len} bytes, where {end} were needed").into());
-        }
-        Ok(bytes.slice(start as usize..end as usize))
-    };
-    ranges.iter().map(cut_one).collect()
 }
 
 /// This is how the codecs of zarrs ask for the bytes that they need.
@@ -107,7 +96,7 @@ impl BytesPartialDecoderTraits for File {
         let (first, size) = (self.range.start, self.size());
         let in_source = |range: ByteRange| first + range.start(size)..first + range.end(size);
         let ranges = Vec::from_iter(ranges.map(in_source));
-        if let Source::Fetched(bytes) = &*self.source
+        if let Source::Fetched(bytes) = &self.source
             && ranges.len() == 1
             && ranges[0] == (0..bytes.len() as u64)
         {

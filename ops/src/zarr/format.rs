@@ -1,7 +1,6 @@
 //! The choices for a new array, and the metadata that records them.
 
-use super::Error;
-use super::error::unsupported;
+use super::error::{Error, unsupported};
 use super::metadata::TYPE_NAMES;
 use crate::__private::same_rank;
 use crate::{AnyElement, PerAxis, Shape};
@@ -66,7 +65,8 @@ impl<T: AnyElement, S: Shape> Format<T, S> {
         }
     }
 
-    /// Gathers the chunks into files of these extents, which must be multiples of the chunks'.
+    /// Gathers the chunks into files of these extents, which must be multiples of the chunks'. A
+    /// shard holds at most 2²⁴ chunks.
     pub fn shards(self, shards: impl PerAxis<S>) -> Self {
         let shards = Some(shards.values().into());
         Self { shards, ..self }

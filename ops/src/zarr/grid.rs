@@ -1,6 +1,6 @@
 //! Cuts a selection along the borders of chunks or shards, which are the *cells* of a grid.
 
-use super::Error;
+use super::error::Error;
 use crate::__private::Positions;
 use crate::{DynRank, Reshape, Split, Viewable};
 use alloc::vec::Vec;
@@ -47,7 +47,26 @@ impl<V: DynView> Piece<V> {
         self.divide(cell, visit, &AtomicBool::new(false))
     }
 
-    /// Halving needs no list of the cells, and never meets one that a step passes over.
+    /// The piece's part in each cell of the extents `cell`, as a list.
+    pub(super) fn into_cells(self, cell: &[usize]) -> Vec<Self> {
+        let (mut parts, mut pending) = (Vec::new(), Vec::from([self]));
+        while let Some(piece) = pending.pop() {
+            match piece.middle_cut(cell) {
+                Some((axis, len)) => pending.extend(<[Self; 2]>::from(piece.split(axis, len))),
+                None => parts.push(piece),
+            }
+        }
+        parts
+    }
+
+    /// An axis on which the piece crosses a border, and how many positions lie before that border.
+    fn middle_cut(&self, cell: &[usize]) -> Option<(usize, usize)> {
+        let mut axes = self.runs.iter().zip(cell).enumerate();
+        axes.find_map(|(axis, (run, &cell))| Some((axis, middle_border(run, cell)?)))
+    }
+
+    /// Halves the piece until each part lies in one cell. That needs no list of the cells, and skips
+    /// those that a step passes over.
     fn divide(
         self,
         cell: &[usize],
@@ -57,9 +76,7 @@ impl<V: DynView> Piece<V> {
         if has_failed.load(Relaxed) {
             return Ok(());
         }
-        let mut axes = self.runs.iter().zip(cell).enumerate();
-        let cut = axes.find_map(|(axis, (run, &cell))| Some((axis, middle_border(run, cell)?)));
-        let Some((axis, len)) = cut else {
+        let Some((axis, len)) = self.middle_cut(cell) else {
             return visit(self).inspect_err(|_| has_failed.store(true, Relaxed));
         };
         let (front, back) = self.split(axis, len);
@@ -79,6 +96,17 @@ impl<V: DynView> Piece<V> {
         let (front_view, back_view) = self.view.split_at(axis, len);
         let piece = |runs, view| Self { runs, view };
         (piece(front, front_view), piece(back, back_view))
+    }
+
+    /// Whether the piece has an element in every cell of a box of the extents `outer`, where that
+    /// box lies within an array of `extents`. The piece must lie in one such box.
+    pub(super) fn touches_all(&self, cell: &[usize], outer: &[usize], extents: &[usize]) -> bool {
+        self.runs.iter().enumerate().all(|(axis, run)| {
+            let (cell, outer) = (cell[axis], outer[axis]);
+            let cells = (outer.min(extents[axis] - run.start / outer * outer)).div_ceil(cell);
+            let last = run.start + (run.len - 1) * step(run);
+            run.len.min(last / cell - run.start / cell + 1) == cells
+        })
     }
 
     /// The index in the grid of the cell that holds the first element.

@@ -3,7 +3,8 @@
 //! A border mostly repeats elements that the window has anyway. So only those stretches of each axis
 //! that hold something new are read from the store, and the rest is copied within the result.
 
-use super::Error;
+use super::error::Error;
+use super::grid::Piece;
 use super::metadata::Untyped;
 use crate::__private::{PadWindow, Positions, Segment, segments};
 use crate::{AnyElement, DynRank, PadMode, Span, Split, ViewMut};
@@ -78,7 +79,9 @@ impl Untyped {
         }
         let originals: Vec<_> = axes.into_iter().map(originals).collect();
 
-        self.read_boxes(&originals, vec![], target.view_mut())?;
+        let mut boxes = Vec::new();
+        cut_boxes(&originals, vec![], target.view_mut(), &mut boxes);
+        self.read_pieces(boxes)?;
         for (axis, originals) in originals.iter().enumerate() {
             for Segment { start, len, source } in segments_of(axis)? {
                 if let Some(source) = source {
@@ -91,22 +94,26 @@ impl Untyped {
         }
         Ok(())
     }
+}
 
-    /// Reads each combination of one stretch from each of the axes that follow those of `runs`.
-    fn read_boxes<T: AnyElement>(
-        &self,
-        stretches: &[Vec<Stretch>],
-        runs: Vec<Positions>,
-        mut target: ViewMut<'_, T, DynRank>,
-    ) -> Result<(), Error> {
-        let axis = runs.len();
-        let Some(choices) = stretches.get(axis) else {
-            return self.read(runs, target);
-        };
-        choices.iter().try_for_each(|stretch| {
-            let part = target.view_mut().slice_axis(axis, stretch.in_window());
-            self.read_boxes(stretches, [&runs[..], &[stretch.run]].concat(), part)
-        })
+/// Cuts `target` into one piece for each combination of one stretch from each of the axes that
+/// follow those of `runs`.
+fn cut_boxes<'a, T: AnyElement>(
+    stretches: &[Vec<Stretch>],
+    runs: Vec<Positions>,
+    mut target: ViewMut<'a, T, DynRank>,
+    boxes: &mut Vec<Piece<ViewMut<'a, T, DynRank>>>,
+) {
+    let axis = runs.len();
+    let Some(choices) = stretches.get(axis) else {
+        return boxes.extend(Piece::new(runs, target));
+    };
+    // The stretches are in the window's order, so each is cut from the end of what is left.
+    for stretch in choices.iter().rev() {
+        let (front, back) = target.split_at(axis, stretch.start);
+        let part = back.slice_axis(axis, ..stretch.run.len);
+        cut_boxes(stretches, [&runs[..], &[stretch.run]].concat(), part, boxes);
+        target = front;
     }
 }
 
@@ -137,7 +144,7 @@ fn repeat<T: AnyElement>(
     let original = (originals.iter().find(|original| original.holds(&stretch)))
         .expect("each segment has an original");
     if original.start == stretch.start {
-        // That much has been read. Only a repeated position goes on past it.
+        // The original itself has been read. Only a repeated position is longer than its original.
         stretch.start += original.run.len;
         stretch.run.len -= original.run.len;
         if stretch.run.len == 0 {

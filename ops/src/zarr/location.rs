@@ -1,8 +1,10 @@
 //! The ways to say where an array is.
 
-use super::Error;
-use super::error::{io, unsupported};
-use super::store::{Backend, Store};
+use super::address::without_secrets;
+use super::error::{Error, io, unsupported};
+use super::folder::Folder;
+use super::store::Store;
+use super::supplied::Supplied;
 use alloc::string::{String, ToString};
 use alloc::{format, sync::Arc};
 use core::fmt;
@@ -17,25 +19,26 @@ use zarrs::storage::{ReadableStorageTraits, ReadableWritableStorageTraits};
 /// | `https://host/data.zarr/raw` | An address on a web server, which can only be read | The feature `zarr-remote` |
 /// | `s3://bucket/data.zarr/raw` | A prefix in an S3 bucket, with the settings of the `AWS_` environment variables | The feature `zarr-remote` |
 ///
+/// An address's password and query are sent to the server, and are left out of every message.
+///
 /// Any other store of zarrs goes through [`read_only`](Self::read_only) or
 /// [`writable`](Self::writable).
 #[derive(Clone)]
 pub struct Location {
     name: String,
     /// A conversion cannot fail, so its error waits here until the location is used.
-    backend: Result<Backend, Error>,
-    /// The path of the array within the back end.
-    path: String,
+    store: Result<Arc<dyn Store>, Error>,
 }
 
 impl Location {
     /// The array at `path` in a store of zarrs that can be read. Errors call that store `name`.
     pub fn read_only(name: &str, store: Arc<dyn ReadableStorageTraits>, path: &str) -> Self {
-        Self::within(name, Backend::Other(store, None), path)
+        Self::within(name, Supplied::new(store, None, path), path)
     }
 
     /// The array at `path` in a store of zarrs that can be read and written. Errors call that store
-    /// `name`.
+    /// `name`. The threads of one process may share its chunks, but such a store offers no way to
+    /// keep other processes out.
     ///
     /// ```
     /// use rankwise::zarr::{Array, Format, Location, zarrs::storage::store::MemoryStore};
@@ -47,42 +50,37 @@ impl Location {
     /// # Ok::<(), rankwise::zarr::Error>(())
     /// ```
     pub fn writable(name: &str, store: Arc<dyn ReadableWritableStorageTraits>, path: &str) -> Self {
-        Self::within(name, Backend::Other(store.clone(), Some(store)), path)
+        Self::within(name, Supplied::new(store.clone(), Some(store), path), path)
     }
 
     /// The array at an `address` such as `s3://bucket/data.zarr`, with these settings in place of
     /// the environment's. A setting is named as its variable is, but in lower case, and `aws_` may
     /// be left out: `endpoint`, `region`, `access_key_id`, `secret_access_key` or `skip_signature`.
+    /// Only `AWS_ALLOW_HTTP` is still taken from the environment, unless it is given here.
     #[cfg(feature = "zarr-remote")]
     pub fn s3<'a>(address: &str, settings: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         Self::new(address, super::remote::s3_with(address, settings))
     }
 
-    fn new(name: &str, backend: Result<Backend, Error>) -> Self {
-        let (name, path) = (name.into(), String::new());
+    fn new(name: &str, store: Result<Arc<dyn Store>, Error>) -> Self {
+        let name = without_secrets(name);
+        Self { name, store }
+    }
+
+    fn within(name: &str, store: Supplied, path: &str) -> Self {
         Self {
-            name,
-            backend,
-            path,
+            name: format!("{}/{}", without_secrets(name), path.trim_matches('/')),
+            store: Ok(Arc::new(store)),
         }
     }
 
-    fn within(name: &str, backend: Backend, path: &str) -> Self {
-        let path = path.trim_matches('/');
-        Self {
-            name: format!("{name}/{path}"),
-            backend: Ok(backend),
-            path: path.into(),
-        }
-    }
-
-    /// Hands the store to `task`, and adds the store's name to any error.
+    /// Hands the store and its name to `task`, and adds that name to any error.
     pub(super) fn with_store<R>(
         self,
-        task: impl FnOnce(Store) -> Result<R, Error>,
+        task: impl FnOnce(&str, Arc<dyn Store>) -> Result<R, Error>,
     ) -> Result<R, Error> {
-        (self.backend)
-            .and_then(|backend| task(Store::new(&self.name, backend, &self.path)))
+        (self.store)
+            .and_then(|store| task(&self.name, store))
             .map_err(|error| error.in_store(&self.name, None))
     }
 }
@@ -91,20 +89,19 @@ impl<P: AsRef<Path>> From<P> for Location {
     fn from(path: P) -> Self {
         let path = path.as_ref();
         let name = path.display().to_string();
-        let backend = match name.split_once("://").map(|(scheme, _)| scheme) {
+        let store = match name.split_once("://").map(|(scheme, _)| scheme) {
             #[cfg(feature = "zarr-remote")]
-            Some("http" | "https") => super::remote::http(&name),
+            Some("http" | "https") => super::remote::web(&name),
             #[cfg(feature = "zarr-remote")]
             Some("s3") => super::remote::s3(&name),
             Some(_) => Err(unsupported(
                 "an address needs rankwise's feature `zarr-remote`, and must start with `http://`, \
                  `https://` or `s3://`",
             )),
-            // After a change of the working folder, a relative path would find no chunk, and the
-            // whole array would read as its fill value.
-            None => path::absolute(path).map(Backend::Folder).map_err(io),
+            // An absolute path still leads to the array after the working folder has changed.
+            None => (path::absolute(path).map_err(io)).map(|root| Arc::new(Folder::new(root)) as _),
         };
-        Self::new(&name, backend)
+        Self::new(&name, store)
     }
 }
 

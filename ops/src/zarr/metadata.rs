@@ -1,51 +1,71 @@
-//! Opens an array: reads its metadata, and works out how its chunks are stored.
+//! An open array: how its chunks are stored, and under which keys.
 
 use super::chunk::ChunkCodec;
-use super::error::{io, malformed, too_large, unsupported};
+use super::document::{self, Description, Document, GROUP_V2};
+use super::error::{Error, ErrorKind, malformed, too_large, unsupported};
 use super::grid::{DynView, Piece};
 use super::shard::Sharding;
-use super::store::Store;
-use super::{Error, ErrorKind};
+use super::store::{Key, Store};
 use crate::__private::to_extent;
 use crate::ElementType;
-use alloc::{sync::Arc, vec, vec::Vec};
+use alloc::{string::String, sync::Arc, vec, vec::Vec};
+use core::hash::BuildHasher;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::hash::{BuildHasherDefault, DefaultHasher};
+use std::{sync::Mutex, time::Instant};
 use zarrs::array::codec::ShardingCodecConfiguration;
-use zarrs::array::{ArrayCreateError, ArrayShardedExt, CodecChain, CodecMetadataOptions, DataType};
+use zarrs::array::{ArrayShardedExt, CodecChain, CodecMetadataOptions, DataType};
 use zarrs::metadata::ConfigurationSerialize;
 use zarrs::plugin::ExtensionName;
-use zarrs::storage::{Bytes, StoreKey, WritableStorageTraits, store::MemoryStore};
-
-/// The file that describes an array or a group in version 3.
-pub(super) const DOCUMENT: &str = "zarr.json";
-
-/// An array as zarrs understands it. Its store holds nothing but the metadata.
-type Description = zarrs::array::Array<MemoryStore>;
+use zarrs::storage::StoreKey;
 
 /// An open array, without its types.
 pub(super) struct Untyped {
-    pub(super) store: Store,
+    /// What errors call the array.
+    pub(super) name: String,
+    pub(super) store: Arc<dyn Store>,
     pub(super) element: ElementType,
     pub(super) extents: Vec<usize>,
     /// The extents of what one file holds, which is a shard if there are any, and otherwise a chunk.
     pub(super) file_extents: Vec<usize>,
     pub(super) codec: ChunkCodec,
     pub(super) sharding: Option<Sharding>,
+    /// Without a fill value, other readers give undefined values for a chunk that is not stored.
+    pub(super) has_fill_value: bool,
+    /// When a write last checked that the array still exists.
+    pub(super) last_checked: Mutex<Option<Instant>>,
+    /// Whether the chunks may have keys such as `0/0`, although the metadata implies `0.0`.
+    may_be_nested: AtomicBool,
+    /// The key of the metadata.
+    document: Key<'static>,
     description: Description,
 }
 
 impl Untyped {
-    pub(super) fn open(store: Store) -> Result<Self, Error> {
-        let (key, document) = find_document(&store)?.ok_or_else(|| {
-            ErrorKind::NotFound
-                .because("no Zarr array is here: found neither `zarr.json` nor `.zarray`")
-        })?;
-        Self::new(store, key, &document)
+    pub(super) fn open(name: &str, store: Arc<dyn Store>) -> Result<Self, Error> {
+        match document::find(&*store)? {
+            Some((key, bytes)) => Self::new(name, store, key, &bytes),
+            None => Err(ErrorKind::NotFound
+                .because("no Zarr array is here: found neither `zarr.json` nor `.zarray`")),
+        }
     }
 
-    /// The array whose metadata is `document`, in a file called `key`.
-    pub(super) fn new(store: Store, key: &str, document: &[u8]) -> Result<Self, Error> {
-        let description = describe(key, document)?;
+    /// The array whose metadata is `bytes`, in a file called `key`.
+    pub(super) fn new(
+        name: &str,
+        store: Arc<dyn Store>,
+        key: &'static str,
+        bytes: &[u8],
+    ) -> Result<Self, Error> {
+        let document = Document::parse(key, bytes)?;
+        if key == GROUP_V2 || document.is_group() {
+            return Err(ErrorKind::Mismatch.because(
+                "this is a group, not an array: add the name of one of its arrays to the path",
+            ));
+        }
+        let description = document.describe()?;
         let element = element_of(description.data_type())?;
+        document.check_codecs()?;
         let extents = to_extents(description.shape().iter().copied())?;
         if description.chunk_grid().metadata().name() != "regular" {
             return Err(unsupported("its chunks are not all of one size"));
@@ -67,73 +87,86 @@ impl Untyped {
             sharding = Some(Sharding::new(&file_extents, &chunk, shards)?);
         }
         let (data_type, fill_value) = (description.data_type(), description.fill_value());
+        let layout = (&file_extents, &chunk, data_type.name_v3());
+        let layout = BuildHasherDefault::<DefaultHasher>::new().hash_one(layout);
         Ok(Self {
+            name: name.into(),
             store,
             element,
+            may_be_nested: AtomicBool::new(document.lacks_separator() && extents.len() > 1),
             extents,
             file_extents,
             codec: ChunkCodec::new(chunk, &codecs, data_type.clone(), fill_value.clone())?,
             sharding,
+            has_fill_value: document.has_fill_value(),
+            last_checked: Mutex::new(None),
+            document: Key::of_document(key, layout),
             description,
         })
+    }
+
+    /// The key of the file at `index` in the grid of files.
+    pub(super) fn file_key(&self, index: &[u64]) -> StoreKey {
+        self.description.chunk_key(index)
+    }
+
+    /// Calls `visit` with the key of the file `name`, and adds that key to any error.
+    pub(super) fn with_key(
+        &self,
+        name: &str,
+        visit: impl FnOnce(Key) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        visit(self.document.sibling(name)).map_err(|error| error.in_store(&self.name, Some(name)))
     }
 
     /// Calls `visit` with the key of each file that `piece` has a part in, and with that part.
     pub(super) fn for_each_file<V: DynView>(
         &self,
         piece: Piece<V>,
-        visit: impl Fn(&str, Piece<V>) -> Result<(), Error> + Sync,
+        visit: impl Fn(Key, Piece<V>) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
         piece.for_each_cell(&self.file_extents, &|part| {
-            let key = (self.description).chunk_key(&part.cell_index(&self.file_extents));
-            let key = key.as_str();
-            visit(key, part).map_err(|error| error.in_store(&self.store.name, Some(key)))
+            let name = self.file_key(&part.cell_index(&self.file_extents));
+            self.with_key(name.as_str(), |key| visit(key, part))
         })
     }
-}
 
-/// The name and the contents of the file that describes an array or a group, in either version.
-pub(super) fn find_document(store: &Store) -> Result<Option<(&'static str, Bytes)>, Error> {
-    for key in [DOCUMENT, ".zarray", ".zgroup"] {
-        if let Some(document) = store.get(key)? {
-            return Ok(Some((key, document)));
+    /// Fails if the metadata is gone. Every chunk of an array that was moved or deleted is missing,
+    /// and would otherwise read as the fill value.
+    pub(super) fn check_still_exists(&self) -> Result<(), Error> {
+        let gone = || {
+            ErrorKind::NotFound.because(format_args!(
+                "the array was moved or deleted after it was opened: `{}` is gone",
+                self.document.name
+            ))
+        };
+        (self.store.contains(self.document))
+            .and_then(|exists| exists.then_some(()).ok_or_else(gone))
+            .map_err(|error| error.in_store(&self.name, None))
+    }
+
+    /// Fails if the chunk `key`, such as `0.0`, is stored as `0/0`. Older writers of version 2 could
+    /// do that without recording it in the metadata.
+    pub(super) fn check_not_nested(&self, key: Key) -> Result<(), Error> {
+        if !self.may_be_nested.load(Relaxed) {
+            return Ok(());
+        }
+        let nested = key.name.replace('.', "/");
+        if self.store.contains(key.sibling(&nested))? {
+            return Err(malformed(format_args!(
+                "it is stored as `{nested}`: add `\"dimension_separator\": \"/\"` to `.zarray`"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Notes that a chunk was found under the key that the metadata implies. That spares a server
+    /// the requests of [`Self::check_not_nested`].
+    pub(super) fn note_chunk_found(&self) {
+        if self.store.is_remote() {
+            self.may_be_nested.store(false, Relaxed);
         }
     }
-    Ok(None)
-}
-
-fn describe(key: &str, document: &[u8]) -> Result<Description, Error> {
-    let (memory, key) = (
-        Arc::new(MemoryStore::new()),
-        StoreKey::new(key).map_err(io)?,
-    );
-    (memory.set(&key, quote_nonfinite(document).into())).map_err(io)?;
-    Description::open(memory.clone(), "/").map_err(|error| match error {
-        _ if zarrs::group::Group::open(memory, "/").is_ok() => ErrorKind::Mismatch.because(
-            "this is a group, not an array: add the name of one of its arrays to the path",
-        ),
-        ArrayCreateError::StorageError(_) | ArrayCreateError::MissingMetadata => malformed(error),
-        _ => unsupported(error),
-    })
-}
-
-/// Python writes attributes such as `NaN` without quotes, which is not JSON. This adds the quotes.
-fn quote_nonfinite(mut rest: &[u8]) -> Vec<u8> {
-    let (mut json, mut in_string) = (Vec::with_capacity(rest.len()), false);
-    while let [byte, ..] = rest {
-        let mut words = [&b"NaN"[..], b"Infinity", b"-Infinity"].into_iter();
-        if !in_string && let Some(word) = words.find(|word| rest.starts_with(word)) {
-            json.extend([b"\"", word, b"\""].concat());
-            rest = &rest[word.len()..];
-        } else {
-            in_string ^= *byte == b'"';
-            // A backslash takes the next byte along, which may be a quote.
-            let len = if *byte == b'\\' { rest.len().min(2) } else { 1 };
-            json.extend(&rest[..len]);
-            rest = &rest[len..];
-        }
-    }
-    json
 }
 
 fn to_extents(values: impl IntoIterator<Item: Into<u64>>) -> Result<Vec<usize>, Error> {

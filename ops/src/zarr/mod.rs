@@ -2,7 +2,7 @@
 //!
 //! An [`Array`] lies in a folder, on a server or in any other [`Location`], cut into compressed
 //! *chunks*. A read or a write touches only the chunks that hold a selected element, and works on
-//! them with the threads of rayon's current pool.
+//! them in parallel. Any number of threads and processes may read and write an array at once.
 //!
 //! ```
 //! use rankwise::prelude::*;
@@ -19,16 +19,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod address;
 mod array;
 mod block;
 mod chunk;
+mod codecs;
+mod document;
 mod error;
 mod excerpt;
 mod file;
+mod folder;
 mod format;
 mod grid;
 mod halo;
 mod location;
+mod lock;
 mod memory;
 mod metadata;
 mod read;
@@ -36,7 +41,16 @@ mod read;
 mod remote;
 mod shard;
 mod store;
+mod supplied;
+mod threads;
 mod write;
+
+// Chunks are replaced in the same way as saved files, whose module needs the feature of a format.
+#[cfg(any(feature = "npy", feature = "safetensors"))]
+use crate::file::temporary;
+#[cfg(not(any(feature = "npy", feature = "safetensors")))]
+#[path = "../file/temporary.rs"]
+mod temporary;
 
 pub use array::{Array, element_type};
 pub use error::{Error, ErrorKind};

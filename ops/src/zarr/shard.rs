@@ -1,32 +1,31 @@
 //! Reads and updates a *shard*, which is one file with several chunks and an index of them.
 //!
-//! zarrs decodes the index and puts a shard together. Its own reader is not used, because that either
-//! holds all the chunks at once or skips their checksums, and it takes no steps.
+//! Only the index goes through zarrs. Its own reader of shards either holds all the chunks at once or
+//! skips their checksums, and neither its reader nor its writer takes steps.
 
-use super::Error;
-use super::block::Block;
-use super::chunk::{ChunkCodec, codec_error, nonzero};
-use super::error::{malformed, too_large, unsupported};
+use super::chunk::{codec_error, nonzero, one_thread};
+use super::error::{Error, malformed, too_large, unsupported};
 use super::file::File;
-use crate::__private::{Positions, check_bytes};
-use alloc::{borrow::Cow, sync::Arc, vec::Vec};
-use std::sync::Mutex;
+use super::store::Edge;
+use crate::__private::{Positions, check_bytes, zeros};
+use alloc::{collections::BTreeMap, vec, vec::Vec};
+use core::{num::NonZeroU64, ops::Range};
 use zarrs::array::codec::array_to_bytes::sharding::{
-    ShardingCodec, ShardingCodecConfiguration, ShardingCodecConfigurationV1, ShardingIndexLocation,
+    ShardingCodecConfigurationV1, ShardingIndexLocation,
 };
-use zarrs::array::{
-    ArrayToBytesCodecTraits, BytesRepresentation, CodecChain, CodecError, CodecOptions, data_type,
-};
+use zarrs::array::{ArrayToBytesCodecTraits, BytesRepresentation, CodecChain, data_type};
+use zarrs::storage::Bytes;
 
 /// The offset and the length in the index of a chunk that is not stored.
 const MISSING: [u64; 2] = [u64::MAX; 2];
 
 /// How each shard of an array is laid out.
 pub(super) struct Sharding {
-    codec: Arc<ShardingCodec>,
     extents: Vec<usize>,
     /// How many chunks a shard has along each axis.
     counts: Vec<usize>,
+    index_codecs: CodecChain,
+    index_shape: Vec<NonZeroU64>,
     index_size: u64,
     index_is_first: bool,
 }
@@ -34,8 +33,8 @@ pub(super) struct Sharding {
 /// A stored shard, whose index has been read and checked.
 pub(super) struct Shard<'a> {
     sharding: &'a Sharding,
-    file: File,
-    index: Vec<u64>,
+    pub(super) file: File,
+    index: Vec<[u64; 2]>,
 }
 
 impl Sharding {
@@ -61,14 +60,30 @@ impl Sharding {
             return Err(malformed("the index of its shards has no fixed size"));
         };
         let index_is_first = configuration.index_location == ShardingIndexLocation::Start;
-        let codec =
-            ShardingCodec::new_with_configuration(&ShardingCodecConfiguration::V1(configuration));
         Ok(Self {
-            codec: Arc::new(codec.map_err(unsupported)?),
+            index_codecs: codecs,
+            index_shape,
             extents: shard.into(),
             counts,
             index_size,
             index_is_first,
+        })
+    }
+
+    /// Where in a shard its index lies.
+    pub(super) fn index_edge(&self) -> Edge {
+        if self.index_is_first {
+            Edge::First(self.index_size)
+        } else {
+            Edge::Last(self.index_size)
+        }
+    }
+
+    /// The number, within its shard, of the chunk that holds the first element of `runs`.
+    pub(super) fn number(&self, runs: &[Positions]) -> usize {
+        let axes = runs.iter().zip(&self.extents).zip(&self.counts);
+        axes.fold(0, |number, ((run, extent), count)| {
+            number * count + run.start % extent / (extent / count)
         })
     }
 
@@ -81,13 +96,16 @@ impl Sharding {
         };
         let start = if self.index_is_first { 0 } else { rest };
         let encoded = file.part(start..start + index_size).bytes()?;
-        let index = (self.codec)
-            .decode_index(&encoded, &nonzero(&self.counts), &CodecOptions::default())
+        let (shape, entry, missing) = (&self.index_shape, &data_type::uint64(), &u64::MAX.into());
+        let decoded = (self.index_codecs)
+            .decode((*encoded).into(), shape, entry, missing, &one_thread())
+            .and_then(|bytes| Ok(bytes.into_fixed()?))
             .map_err(codec_error)?;
+        let index: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(&decoded);
         let is_outside = |&&[offset, len]: &&[u64; 2]| {
             [offset, len] != MISSING && (len == 0 || offset.saturating_add(len) > size)
         };
-        if let Some([offset, len]) = index.as_chunks().0.iter().find(is_outside) {
+        if let Some([offset, len]) = index.iter().find(is_outside) {
             return Err(malformed(format_args!(
                 "damaged or truncated: the shard has {size} bytes, and its index lists {len} from {offset}"
             )));
@@ -99,47 +117,68 @@ impl Sharding {
         })
     }
 
-    /// The bytes of the shard `old` once the chunks of `block` hold `elements`, or `None` if it is
-    /// left with no chunk. The other chunks are carried over as they are stored.
-    pub(super) fn update(
-        &self,
-        old: Option<Shard>,
-        (block, elements): (&Block, &[u8]),
-        chunks: &ChunkCodec,
-    ) -> Result<Option<Vec<u8>>, Error> {
-        let old = old.map(move |old| old.file).map(|file| file.bytes());
-        let old = old.transpose()?.map(Vec::from);
-        let (shape, options) = (&nonzero(&self.extents), &CodecOptions::default());
-        let (data_type, fill_value) = (&chunks.data_type, &chunks.fill_value);
-        // zarrs appends the new chunks, and needs the index to follow the old ones with no gap.
-        let without_gaps = |shard: Vec<u8>| {
-            let compact =
-                (self.codec).compact((&shard).into(), shape, data_type, fill_value, options);
-            Ok::<_, CodecError>(compact?.map(Cow::into_owned).unwrap_or(shard))
+    /// The chunks of a new shard, by their numbers. They are those of `old` as they are stored, but
+    /// for the `changes`, in which `None` removes a chunk.
+    pub(super) fn merge(
+        old: Option<&Shard>,
+        changes: Vec<(usize, Option<Bytes>)>,
+    ) -> Result<BTreeMap<usize, Bytes>, Error> {
+        let mut chunks = BTreeMap::new();
+        if let Some(old) = old {
+            for number in 0..old.index.len() {
+                if let Some(range) = old.range(number) {
+                    chunks.insert(number, old.file.part(range).bytes()?);
+                }
+            }
+        }
+        for (number, change) in changes {
+            match change {
+                Some(bytes) => chunks.insert(number, bytes),
+                None => chunks.remove(&number),
+            };
+        }
+        Ok(chunks)
+    }
+
+    /// The bytes of a shard that holds these chunks, in the order of their numbers and with no gaps.
+    pub(super) fn assemble(&self, chunks: &BTreeMap<usize, Bytes>) -> Result<Bytes, Error> {
+        let index_size = self.index_size as usize;
+        let size = index_size + chunks.values().map(Bytes::len).sum::<usize>();
+        let mut shard = (zeros::<u8, _>("write", (size,)).map_err(too_large)?).into_vec();
+        let (index_start, mut offset) = if self.index_is_first {
+            (0, index_size)
+        } else {
+            (size - index_size, 0)
         };
-        let encode = || {
-            let shard = Arc::new(Mutex::new(old.map(without_gaps).transpose()?));
-            (self.codec.clone())
-                .partial_encoder(shard.clone(), shape, data_type, fill_value, options)?
-                .partial_encode(&block.within(&self.extents), &elements.into(), options)?;
-            let new = shard.lock().expect("no encoder has panicked").take();
-            new.map(without_gaps).transpose()
-        };
-        encode().map_err(codec_error)
+        let mut index = vec![MISSING; self.counts.iter().product()];
+        for (&number, chunk) in chunks {
+            index[number] = [offset as u64, chunk.len() as u64];
+            shard[offset..][..chunk.len()].copy_from_slice(chunk);
+            offset += chunk.len();
+        }
+        let index: &[u8] = bytemuck::cast_slice(&index);
+        let (shape, entry, missing) = (&self.index_shape, &data_type::uint64(), &u64::MAX.into());
+        let encoded = (self.index_codecs)
+            .encode(index.into(), shape, entry, missing, &one_thread())
+            .map_err(unsupported)?;
+        shard[index_start..][..index_size].copy_from_slice(&encoded);
+        Ok(shard.into())
     }
 }
 
 impl Shard<'_> {
+    fn range(&self, number: usize) -> Option<Range<u64>> {
+        let entry @ [offset, len] = self.index[number];
+        (entry != MISSING).then(|| offset..offset + len)
+    }
+
+    /// The bytes of the file that hold the chunk with the first element of `runs`, if it is stored.
+    pub(super) fn locate(&self, runs: &[Positions]) -> Option<Range<u64>> {
+        self.range(self.sharding.number(runs))
+    }
+
     /// The chunk that holds the first element of `runs`, if it is stored.
     pub(super) fn chunk(&self, runs: &[Positions]) -> Option<File> {
-        let Sharding {
-            extents, counts, ..
-        } = self.sharding;
-        let axes = runs.iter().zip(extents).zip(counts);
-        let number = axes.fold(0, |number, ((run, extent), count)| {
-            number * count + run.start % extent / (extent / count)
-        });
-        let entry @ [offset, len] = self.index.as_chunks().0[number];
-        (entry != MISSING).then(|| self.file.part(offset..offset + len))
+        self.locate(runs).map(|range| self.file.part(range))
     }
 }

@@ -1,105 +1,109 @@
-//! The files of one array, through the stores of zarrs.
+//! What an array needs from the place that holds its files.
 
-use super::Error;
-use super::error::{io, unsupported};
+use super::error::Error;
 use super::file::File;
-use alloc::{format, string::String, sync::Arc};
-use core::hash::BuildHasher;
-use std::{hash::RandomState, path::Path, path::PathBuf};
-use zarrs::filesystem::FilesystemStore;
-use zarrs::storage::{
-    AtomicRenameStorageTraits, Bytes, ReadableStorage, StorageError, StoreKey, WritableStorage,
-    WritableStorageTraits,
-};
+use alloc::vec::Vec;
+use zarrs::storage::{Bytes, StoreKey};
 
-#[derive(Clone)]
-pub(super) enum Backend {
-    Folder(PathBuf),
-    /// Any other store, and the way to write to it if there is one.
-    Other(ReadableStorage, Option<WritableStorage>),
+/// A file of an array.
+#[derive(Clone, Copy)]
+pub(super) struct Key<'a> {
+    /// The path from the array's root, such as `c/0/3`.
+    pub(super) name: &'a str,
+    /// The name of the file that holds the array's metadata.
+    #[cfg_attr(not(feature = "zarr-remote"), expect(dead_code))]
+    pub(super) document: &'static str,
+    /// A hash of the array's element type and grid. Arrays that differ in it are never the same.
+    pub(super) layout: u64,
 }
 
-/// A back end, with keys that are relative to one array.
-pub(super) struct Store {
-    pub(super) name: String,
-    backend: Backend,
-    prefix: String,
-}
-
-impl Store {
-    pub(super) fn new(name: &str, backend: Backend, path: &str) -> Self {
-        let separator = if path.is_empty() { "" } else { "/" };
-        Self {
-            name: name.into(),
-            backend,
-            prefix: format!("{path}{separator}"),
+impl Key<'_> {
+    pub(super) fn of_document(document: &'static str, layout: u64) -> Key<'static> {
+        Key {
+            name: document,
+            document,
+            layout,
         }
     }
 
-    fn key(&self, key: &str) -> Result<StoreKey, Error> {
-        StoreKey::new(format!("{}{key}", self.prefix)).map_err(unsupported)
+    /// Another file of the same array.
+    pub(super) fn sibling(self, name: &str) -> Key<'_> {
+        Key { name, ..self }
+    }
+}
+
+/// The bytes of a file that will be read first. A server sends them together with the file's size.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "zarr-remote"), expect(dead_code))]
+pub(super) enum Edge {
+    First(u64),
+    Last(u64),
+}
+
+/// What a store answers when it is asked for a file that may well be missing.
+pub(super) enum Lookup {
+    Found(Bytes),
+    Missing,
+    /// The server answered 403, which some also do for a missing file.
+    #[cfg_attr(not(feature = "zarr-remote"), expect(dead_code))]
+    Forbidden(Error),
+}
+
+/// The files of one array. A file counts as missing only if the store says that there is none.
+pub(super) trait Store: Send + Sync {
+    /// All of a file, or `None` if it is missing.
+    fn get(&self, key: Key) -> Result<Option<Bytes>, Error>;
+
+    /// The current version of a file, to be read in parts, or `None` if it is missing.
+    fn open(&self, key: Key, first_read: Edge) -> Result<Option<File>, Error>;
+
+    fn contains(&self, key: Key) -> Result<bool, Error> {
+        Ok(self.get(key)?.is_some())
     }
 
-    fn reader(&self) -> Result<ReadableStorage, Error> {
-        Ok(match &self.backend {
-            Backend::Folder(path) => Arc::new(folder(path)?),
-            Backend::Other(reader, _) => reader.clone(),
-        })
+    fn look_up(&self, key: Key) -> Result<Lookup, Error> {
+        Ok(self.get(key)?.map_or(Lookup::Missing, Lookup::Found))
     }
 
-    pub(super) fn writer(&self) -> Result<WritableStorage, Error> {
-        match &self.backend {
-            Backend::Folder(path) => Ok(Arc::new(folder(path)?)),
-            Backend::Other(_, None) => Err(unsupported("this store can only be read")),
-            Backend::Other(_, Some(writer)) => Ok(writer.clone()),
-        }
+    /// Fails if a file seems to be missing only because a folder above it is out of reach. The answer
+    /// holds for all the files of one folder.
+    fn check_reachable(&self, _: Key) -> Result<(), Error> {
+        Ok(())
     }
 
-    /// All of a file, or `None` if the store says that there is none.
-    pub(super) fn get(&self, key: &str) -> Result<Option<Bytes>, Error> {
-        self.reader()?.get(&self.key(key)?).map_err(io)
+    /// Whether each request waits for a server, so that few should be made, and those at once.
+    fn is_remote(&self) -> bool {
+        false
     }
+
+    /// The way to write to the store, if it has one.
+    fn writer(&self) -> Option<&dyn Writer>;
+}
+
+/// Computes the new contents of a file from the old. `None` stands for a missing file.
+pub(super) type Change<'a> = &'a (dyn Fn(Option<Bytes>) -> Result<Option<Bytes>, Error> + Sync);
+
+/// Changes the files of a [`Store`]. Each call takes effect in one step, whatever other writers do.
+pub(super) trait Writer: Sync {
+    /// Stores the metadata of a new array. Returns `false` if that file already exists.
+    fn create(&self, document: Key, bytes: Bytes) -> Result<bool, Error>;
+
+    /// Whether anything is stored as [`CHUNKS`] or below it. A store that cannot list its files
+    /// looks for the `likely` keys.
+    fn has_chunks(&self, likely: &dyn Fn() -> Vec<StoreKey>) -> Result<bool, Error>;
 
     /// Replaces a file, or removes it for `None`.
-    pub(super) fn put(&self, key: &str, bytes: Option<Bytes>) -> Result<(), Error> {
-        let key = self.key(key)?;
-        match (bytes, &self.backend) {
-            (Some(bytes), Backend::Folder(path)) => replace_atomically(&folder(path)?, &key, bytes),
-            (Some(bytes), _) => self.writer()?.set(&key, bytes),
-            (None, _) => self.writer()?.erase(&key),
-        }
-        .map_err(io)
-    }
+    fn put(&self, key: Key, bytes: Option<Bytes>) -> Result<(), Error>;
 
-    /// A file whose parts are fetched when they are read, or `None` if the store says that there is
-    /// none.
-    pub(super) fn file_in_parts(&self, key: &str) -> Result<Option<File>, Error> {
-        let (reader, stored_key) = (self.reader()?, self.key(key)?);
-        match reader.size_key(&stored_key).map_err(io)? {
-            Some(size) => Ok(Some(File::new(reader, stored_key, size))),
-            // zarrs's store for folders gives no size after any error, such as a lack of permission.
-            // Only a read tells that from a missing file.
-            None => Ok(self.get(key)?.map(File::from)),
-        }
+    /// Applies `change` to a file. If another writer gets in between, `change` is called again with
+    /// what that writer stored.
+    fn update(&self, key: Key, change: Change) -> Result<(), Error>;
+
+    /// Whether [`Self::update`] can remove a file. If not, its `change` must not ask for that.
+    fn can_remove_in_update(&self) -> bool {
+        true
     }
 }
 
-/// Each use gets a store of its own, because one keeps a lock for every key that it has ever seen,
-/// and so would grow with the array.
-fn folder(path: &Path) -> Result<FilesystemStore, Error> {
-    FilesystemStore::new(path).map_err(unsupported)
-}
-
-/// The store writes in place, so a process that is killed would leave half a chunk. zarrs's adapter
-/// against that uses a fixed temporary name, whose remains would stop the next attempt.
-fn replace_atomically(
-    folder: &FilesystemStore,
-    key: &StoreKey,
-    bytes: Bytes,
-) -> Result<(), StorageError> {
-    let random = RandomState::new().hash_one(());
-    let temporary = StoreKey::new(format!("{}.{random:x}.partial", key.as_str()))?;
-    (folder.set(&temporary, bytes))
-        .and_then(|()| folder.rename(&temporary, key))
-        .inspect_err(|_| drop(folder.erase(&temporary)))
-}
+/// The folder in which a new array keeps its chunks. With no axes, it is the name of the one chunk.
+pub(super) const CHUNKS: &str = "c";

@@ -2,6 +2,7 @@
 //!
 //! Commit b2f5efc wrote the files in `tests/released` from the values here, with `npy::save`,
 //! `npz::save`, `npz::save_compressed`, `safetensors::save` and `serde_json`. Never write them again.
+//! The Zarr arrays in that folder have their test in `tests/zarr/released.rs`.
 
 use rankwise::{AnyTensor, npy, npz, prelude::*, safetensors};
 use std::path::{Path, PathBuf};

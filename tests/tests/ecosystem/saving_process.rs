@@ -186,6 +186,23 @@ fn a_folder_that_cannot_be_written_is_named() {
     }
 }
 
+#[test]
+fn a_private_file_stays_private_and_a_read_only_one_is_refused_even_for_root() {
+    let (folder, path) = scratch("x");
+    for format in FORMATS {
+        fs::write(&path, "precious").unwrap();
+        set_mode(&path, 0o444);
+        let result = save(format, &path, Tensor::from([1_i64]));
+        assert_refused(result, Io(io::ErrorKind::PermissionDenied), "x: ");
+        assert_eq!(fs::read_to_string(&path).unwrap(), "precious");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+
+        set_mode(&path, 0o600);
+        save(format, &path, Tensor::from([1_i64])).unwrap();
+        assert_eq!(fs::metadata(&path).unwrap().mode() & 0o777, 0o600);
+    }
+}
+
 /// Root may choose any owner and group. Another user takes the last of their groups, which is a
 /// shared one if they have any.
 #[test]

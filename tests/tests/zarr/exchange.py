@@ -44,6 +44,7 @@ VERSION_2: dict[str, Options] = {
     "zstd_checked": {"compressors": numcodecs.Zstd(3, checksum=True)},
     "gzip": {"compressors": numcodecs.GZip()},
     "zlib": {"compressors": numcodecs.Zlib()},
+    "shuffle": {"filters": [numcodecs.Shuffle(4)], "compressors": numcodecs.Zlib()},
     "fortran": {"order": "F"},
     "plain_fortran_big": {"order": "F", "compressors": None, "dtype": ">i4"},
     "slashes": {"chunk_key_encoding": {"name": "v2", "separator": "/"}},
@@ -60,6 +61,12 @@ VERSION_3: dict[str, Options] = {
     "blosc_bits": {"compressors": BloscCodec(cname="lz4hc", shuffle="bitshuffle")},
     "gzip": {"compressors": GzipCodec()},
     "checked": {"compressors": [ZstdCodec(checksum=True), Crc32cCodec()]},
+    "shuffle_zlib": {
+        "compressors": [
+            {"name": "numcodecs.shuffle", "configuration": {"elementsize": 4}},
+            {"name": "numcodecs.zlib", "configuration": {"level": 1}},
+        ]
+    },
     "big": {"serializer": BIG},
     "rotated": {"filters": ROTATED},
     "dots": {"chunk_key_encoding": {"name": "default", "separator": "."}},
@@ -84,6 +91,13 @@ VERSION_3: dict[str, Options] = {
     "shards_compressed_whole": {
         "chunks": SHARDS,
         "serializer": ShardingCodec(chunk_shape=CHUNKS),
+    },
+    "shards_in_shards": {
+        "chunks": SHARDS,
+        "compressors": None,
+        "serializer": ShardingCodec(
+            chunk_shape=CHUNKS, codecs=[ShardingCodec(chunk_shape=(4, 32, 32))]
+        ),
     },
     "nan": {
         "dtype": "f8",

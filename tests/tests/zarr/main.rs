@@ -5,10 +5,18 @@
 
 mod arguments;
 mod damage;
+mod folder;
 mod http;
+mod metadata;
 mod python;
+mod released;
 mod s3;
+mod s3_mock;
+mod secrets;
+mod server;
+mod sharing;
 mod slices;
 mod support;
+mod system;
 mod touched;
 mod volume;

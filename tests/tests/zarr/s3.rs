@@ -1,6 +1,6 @@
 //! Arrays on a real S3 server, which `.ci/zarr` starts on the loopback address.
 
-use crate::support::{Grid, assert_fault, numbered, numbered_at, setting};
+use crate::support::{Grid, assert_fault, numbered, numbered_at, python, setting, succeeds};
 use rankwise::prelude::*;
 use rankwise::zarr::{ErrorKind, Format, Location};
 use std::process;
@@ -72,4 +72,58 @@ fn a_wrong_key_is_not_taken_for_a_missing_array() {
         "no Zarr array",
     );
     assert_fault(open("wrong"), (&address, None), ErrorKind::Io, "403");
+}
+
+#[test]
+fn a_name_is_the_same_as_for_zarr_python() {
+    let names = [
+        "température",
+        "a~b",
+        "a#b",
+        "50%",
+        "a%20b",
+        "x[0]",
+        "a+b=c&d",
+        "why?",
+    ];
+    for name in names {
+        let ours = address(&format!("{name}/ours"));
+        numbered_at(location(&ours), Format::new([100, 128]));
+        let again = Grid::create(location(&ours), [1, 1], Format::new([1, 1]));
+        assert_fault(again, (&ours, None), ErrorKind::AlreadyExists, "already");
+    }
+    succeeds(
+        python("bucket.py", &["copy", &address("")])
+            .args(names)
+            .envs(environment()),
+    );
+    for name in names {
+        let array = Grid::open(location(&address(&format!("{name}/theirs")))).unwrap();
+        assert_eq!(array.read(t![..]).unwrap(), numbered());
+    }
+}
+
+#[test]
+fn an_array_without_its_metadata_is_neither_read_nor_written_nor_reused() {
+    let address = address("orphans");
+    let array = numbered_at(location(&address), Format::new([100, 128]));
+    let mut other = Grid::open(location(&address)).unwrap();
+    let doomed = ["zarr.json", "c/0/0"].map(|key| format!("{address}/{key}"));
+    succeeds(python("bucket.py", &["delete", &doomed[0], &doomed[1]]).envs(environment()));
+
+    let place = (&address, None);
+    assert_fault(array.read(t![..]), place, ErrorKind::NotFound, "deleted");
+    assert_fault(
+        other.write(t![..], &numbered()),
+        place,
+        ErrorKind::NotFound,
+        "deleted",
+    );
+    let again = Grid::create(location(&address), [200, 256], Format::new([100, 128]));
+    assert_fault(
+        again,
+        place,
+        ErrorKind::AlreadyExists,
+        "chunks of an earlier array",
+    );
 }

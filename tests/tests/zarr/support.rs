@@ -3,7 +3,7 @@
 use rankwise::prelude::*;
 use rankwise::zarr::zarrs::storage::store::MemoryStore;
 use rankwise::zarr::{Array, Error, ErrorKind, Format, Location};
-use std::{env, ffi::OsStr, fmt::Debug, path::Path, process::Command, sync::Arc};
+use std::{env, ffi::OsStr, fmt::Debug, path::Path, process::Command, sync::Arc, thread};
 
 pub type Grid = Array<u16, Rank<2>>;
 
@@ -61,4 +61,21 @@ pub fn succeeds(command: &mut Command) {
     let output = command.output().unwrap();
     let errors = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "{errors}");
+}
+
+const TASK: &str = "RANKWISE_TEST_CHILD";
+
+/// A command that runs the current test again, in a process for which [`task`] gives `task`. It
+/// inherits none of the variables that could lead it to a real server.
+pub fn child(task: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args(["--exact", thread::current().name().unwrap(), "--nocapture"]);
+    command.env_clear().env(TASK, task);
+    command.stdout(std::process::Stdio::null());
+    command
+}
+
+/// What this process is to do, if it is a [`child`].
+pub fn task() -> Option<String> {
+    env::var(TASK).ok()
 }

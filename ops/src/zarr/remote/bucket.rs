@@ -1,0 +1,217 @@
+//! An array in an S3 bucket.
+//!
+//! S3 has no locks. A writer of a part of a file stores it on the condition that it is still the
+//! version that was read, and otherwise starts again.
+
+use super::client::Refusal;
+use super::objects::Objects;
+use super::runtime::wait;
+use crate::zarr::error::{Error, io, unsupported};
+use crate::zarr::file::File;
+use crate::zarr::store::{CHUNKS, Change, Edge, Key, Lookup, Store, Writer};
+use alloc::{string::String, vec::Vec};
+use core::{hash::BuildHasher, time::Duration};
+use futures_util::{StreamExt, future::join};
+use object_store::{ObjectStoreExt, PutMode, UpdateVersion, aws::AwsCredentialProvider};
+use std::sync::{Mutex, PoisonError};
+use std::{hash::RandomState, thread};
+use zarrs::storage::{Bytes, StoreKey};
+
+/// A writer gives up after this many refusals in a row that no other writer's work explains.
+const MOST_UNEXPLAINED_REFUSALS: u32 = 16;
+
+pub(super) struct Bucket {
+    objects: Objects,
+    /// The source of the keys of the cloud machine's role, if the user gave none.
+    role: Option<AwsCredentialProvider>,
+    /// Whether the server obeys the conditions of a write, once that is known.
+    obeys_conditions: Mutex<Option<bool>>,
+}
+
+/// How a conditional write has ended.
+#[derive(PartialEq)]
+enum Outcome {
+    Stored,
+    ConditionFailed,
+    ConditionUnknown,
+}
+
+impl Bucket {
+    pub(super) fn new(objects: Objects, role: Option<AwsCredentialProvider>) -> Self {
+        Self {
+            objects,
+            role,
+            obeys_conditions: Mutex::new(None),
+        }
+    }
+
+    /// Fetches the keys of the role ahead of the first request, to tell the user what to do if
+    /// there are none. object_store keeps them for that request.
+    fn check_role(&self) -> Result<(), Error> {
+        let Some(role) = &self.role else {
+            return Ok(());
+        };
+        let keys = wait(self.objects.runtime, role.get_credential());
+        keys.map(drop).map_err(|error| {
+            io(format_args!(
+                "found no keys. For a public bucket, set `AWS_SKIP_SIGNATURE=true`. Otherwise set \
+                 `AWS_ACCESS_KEY_ID` and `AWS_SECRET_ACCESS_KEY`: `~/.aws` is not read, but \
+                 `aws configure export-credentials --format env` prints its keys. Asking the cloud \
+                 machine for its role gave: {error}"
+            ))
+        })
+    }
+
+    async fn put_if(&self, key: Key<'_>, bytes: Bytes, mode: PutMode) -> Result<Outcome, Error> {
+        use object_store::Error::{AlreadyExists, NotImplemented, Precondition};
+        let Objects { store, .. } = &self.objects;
+        let path = self.objects.path(key.name);
+        match store.put_opts(&path, bytes.into(), mode.into()).await {
+            Ok(_) => Ok(Outcome::Stored),
+            Err(AlreadyExists { .. } | Precondition { .. }) => Ok(Outcome::ConditionFailed),
+            Err(NotImplemented { .. }) => Ok(Outcome::ConditionUnknown),
+            Err(error) => match Refusal::behind(&error) {
+                Some(Refusal::NotImplemented) => Ok(Outcome::ConditionUnknown),
+                _ => Err(self.objects.error(&error)),
+            },
+        }
+    }
+
+    /// Fails unless the server obeys both conditions. Some accept them and write regardless, so the
+    /// first call offers the array's metadata under two conditions that are false. A server that
+    /// obeys changes nothing, and any other stores the same bytes again.
+    fn check_conditions(&self, key: Key) -> Result<(), Error> {
+        let mut known = (self.obeys_conditions.lock()).unwrap_or_else(PoisonError::into_inner);
+        if known.is_none() {
+            let document = key.sibling(key.document);
+            let bytes = self.get(document)?.ok_or_else(|| io("the array is gone"))?;
+            let other_version = if_unchanged("\"00000000000000000000000000000000\"".into());
+            let both = join(
+                self.put_if(document, bytes.clone(), other_version),
+                self.put_if(document, bytes, PutMode::Create),
+            );
+            let (update, create) = wait(self.objects.runtime, both);
+            *known = Some(
+                [update?, create?]
+                    .iter()
+                    .all(|outcome| *outcome == Outcome::ConditionFailed),
+            );
+        }
+        known
+            .filter(|&obeys| obeys)
+            .map(drop)
+            .ok_or_else(no_conditions)
+    }
+}
+
+fn if_unchanged(tag: String) -> PutMode {
+    PutMode::Update(UpdateVersion {
+        e_tag: Some(tag),
+        version: None,
+    })
+}
+
+fn no_conditions() -> Error {
+    unsupported(
+        "this server has no conditional writes, so a write to a part of a chunk or a shard could \
+         undo another writer's: write whole ones",
+    )
+}
+
+/// Sleeps for a random time that grows with the number of `tries`, so that rivals drift apart.
+fn back_off(tries: u32) {
+    let longest_micros = 4000 << tries.min(7);
+    let random = RandomState::new().hash_one(tries);
+    thread::sleep(Duration::from_micros(random % longest_micros));
+}
+
+impl Store for Bucket {
+    fn get(&self, key: Key) -> Result<Option<Bytes>, Error> {
+        self.objects.get(key)
+    }
+
+    fn open(&self, key: Key, first_read: Edge) -> Result<Option<File>, Error> {
+        self.objects.open(key, first_read)
+    }
+
+    fn look_up(&self, key: Key) -> Result<Lookup, Error> {
+        self.check_role()?;
+        self.objects.look_up(key)
+    }
+
+    fn is_remote(&self) -> bool {
+        true
+    }
+
+    fn writer(&self) -> Option<&dyn Writer> {
+        Some(self)
+    }
+}
+
+impl Writer for Bucket {
+    fn create(&self, document: Key, bytes: Bytes) -> Result<bool, Error> {
+        let if_missing = self.put_if(document, bytes.clone(), PutMode::Create);
+        match wait(self.objects.runtime, if_missing)? {
+            // The caller has just seen that there is no array, which is all that such a server allows.
+            Outcome::ConditionUnknown => self.put(document, Some(bytes)).map(|()| true),
+            outcome => Ok(outcome == Outcome::Stored),
+        }
+    }
+
+    fn has_chunks(&self, _: &dyn Fn() -> Vec<StoreKey>) -> Result<bool, Error> {
+        self.check_role()?;
+        let Objects { store, runtime, .. } = &self.objects;
+        let folder = self.objects.path(CHUNKS);
+        let first = wait(runtime, store.list(Some(&folder)).next()).transpose();
+        let has_folder = first.map_err(|error| self.objects.error(&error))?.is_some();
+        Ok(has_folder || self.contains(Key::of_document(CHUNKS, 0))?)
+    }
+
+    fn put(&self, key: Key, bytes: Option<Bytes>) -> Result<(), Error> {
+        let Objects { store, runtime, .. } = &self.objects;
+        let path = self.objects.path(key.name);
+        match bytes {
+            Some(bytes) => wait(runtime, store.put(&path, bytes.into())).map(drop),
+            None => match wait(runtime, store.delete(&path)) {
+                Err(object_store::Error::NotFound { .. }) => Ok(()),
+                result => result,
+            },
+        }
+        .map_err(|error| self.objects.error(&error))
+    }
+
+    fn update(&self, key: Key, change: Change) -> Result<(), Error> {
+        self.check_conditions(key)?;
+        let (mut tries, mut unexplained, mut refused) = (0_u32, 0, None);
+        loop {
+            let (mode, old) = match self.objects.fetch(key)? {
+                None => (PutMode::Create, None),
+                Some(old) => {
+                    let tag = old.meta.e_tag.ok_or_else(no_conditions)?;
+                    (if_unchanged(tag), Some(old.bytes))
+                }
+            };
+            // A refusal is explained if the file has changed since. Then some writer makes progress,
+            // and this one may keep trying.
+            let is_same = refused.as_ref() == Some(&mode);
+            unexplained = if is_same { unexplained + 1 } else { 0 };
+            if unexplained == MOST_UNEXPLAINED_REFUSALS {
+                return Err(no_conditions());
+            }
+            let Some(new) = change(old)? else {
+                return Ok(());
+            };
+            match wait(self.objects.runtime, self.put_if(key, new, mode.clone()))? {
+                Outcome::Stored => return Ok(()),
+                Outcome::ConditionUnknown => return Err(no_conditions()),
+                Outcome::ConditionFailed => back_off(tries),
+            }
+            (tries, refused) = (tries.saturating_add(1), Some(mode));
+        }
+    }
+
+    /// object_store cannot delete on a condition.
+    fn can_remove_in_update(&self) -> bool {
+        false
+    }
+}
