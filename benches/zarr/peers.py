@@ -76,13 +76,16 @@ def fingerprint(voxels: Voxels) -> int:
     return int(sample @ np.arange(1, len(sample) + 1, dtype=np.uint64))
 
 
-def serve(path: Path, threads: int) -> None:
+def serve(place: str, threads: int) -> None:
+    """Only tensorstore reads from an address, and it keeps its 32 requests in flight."""
     zarr.config.set({"threading.max_workers": threads})
-    array = zarr.open_array(path, mode="r")
+    is_remote = place.startswith("http://")
+    array = None if is_remote else zarr.open_array(place, mode="r")
+    is_version_3 = array is None or array.metadata.zarr_format == 3
     limit = {"limit": threads}
     specification = {
-        "driver": "zarr3" if array.metadata.zarr_format == 3 else "zarr",
-        "kvstore": {"driver": "file", "path": str(path)},
+        "driver": "zarr3" if is_version_3 else "zarr",
+        "kvstore": place if is_remote else {"driver": "file", "path": place},
         "context": {"data_copy_concurrency": limit, "file_io_concurrency": limit},
     }
     store = tensorstore.open(specification, read=True).result()
@@ -104,4 +107,4 @@ if __name__ == "__main__":
     elif command == "enlarge":
         enlarge(place, Path(sys.argv[3]))
     else:
-        serve(place, int(sys.argv[3]))
+        serve(sys.argv[2], int(sys.argv[3]))

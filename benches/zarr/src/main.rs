@@ -6,10 +6,12 @@
 //! ```
 //!
 //! `PYTHON` needs zarr and tensorstore. The arrays are made in `FOLDER`, and stay there for the
-//! next run.
+//! next run. The format `remote` is the array `shards` on a web server that waits 20 ms before each
+//! answer.
 
 mod memory;
 mod peers;
+mod server;
 
 use peers::Peers;
 use rankwise::prelude::*;
@@ -22,7 +24,10 @@ type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 /// The seconds that a read took, and a fingerprint of its result.
 type Reading = (f64, u64);
 
-const FORMATS: [&str; 6] = ["zstd", "shards", "blosc", "fortran", "gzip", "plain"];
+const FORMATS: [&str; 7] = [
+    "zstd", "shards", "blosc", "fortran", "gzip", "plain", REMOTE,
+];
+const REMOTE: &str = "remote";
 /// The readers take turns for at least this many rounds and seconds, and the best time of each counts.
 const ROUNDS: usize = 3;
 const SECONDS: f64 = 1.5;
@@ -54,14 +59,18 @@ fn main() -> Outcome {
         rayon::current_num_threads()
     );
     for format in FORMATS.into_iter().filter(is_chosen) {
-        let path = folder.join(format);
+        let path = folder.join(if format == REMOTE { "shards" } else { format });
         if !path.exists() {
             peers::run(python, "make", &[&path])?;
         }
         println!(
             "\n| {format} | rankwise | zarrs | zarr-python | tensorstore |\n|---|--:|--:|--:|--:|"
         );
-        race(python, &path)?;
+        if format == REMOTE {
+            race(python, server::start(path.clone())?.as_ref(), true)?;
+        } else {
+            race(python, &path, false)?;
+        }
         if matches!(format, "zstd" | "shards") {
             memory::report(python, &path)?;
         }
@@ -69,9 +78,16 @@ fn main() -> Outcome {
     Ok(())
 }
 
-fn race(python: &str, path: &Path) -> Outcome {
+/// Only tensorstore takes part if the array `is_remote`.
+fn race(python: &str, path: &Path, is_remote: bool) -> Outcome {
     let ours = Array::<u16, DynRank>::open(path)?;
-    let theirs = zarrs::array::Array::open(Arc::new(FilesystemStore::new(path)?), "/")?;
+    let theirs = match is_remote {
+        true => None,
+        false => Some(zarrs::array::Array::open(
+            Arc::new(FilesystemStore::new(path)?),
+            "/",
+        )?),
+    };
     let mut peers = Peers::start(python, path)?;
 
     let boxes = BOXES.map(|ranges| {
@@ -94,13 +110,15 @@ fn race(python: &str, path: &Path) -> Outcome {
             (0..).take_while(|&round| round < ROUNDS || start.elapsed().as_secs_f64() < SECONDS)
         {
             let own = time(|| Ok(ours.read(slice)?.into_vec()))?;
-            let by_zarrs = (subset.as_ref())
-                .map(|subset| time(|| Ok(theirs.retrieve_array_subset(subset)?)))
+            let by_zarrs = (theirs.as_ref().zip(subset.as_ref()))
+                .map(|(theirs, subset)| time(|| Ok(theirs.retrieve_array_subset(subset)?)))
                 .transpose()?;
             let readings = [
                 Some(own),
                 by_zarrs,
-                Some(peers.read("zarr-python", &text)?),
+                (!is_remote)
+                    .then(|| peers.read("zarr-python", &text))
+                    .transpose()?,
                 Some(peers.read("tensorstore", &text)?),
             ];
             for (best, reading) in best.iter_mut().zip(readings) {
