@@ -62,10 +62,18 @@ use core::{marker::PhantomData, ops::Deref};
 
 /// Where the elements of a view lie, relative to its first.
 #[derive(Clone, Copy)]
-#[allow(missing_debug_implementations, reason = "it is no part of the API")]
 pub struct StridedLayout<S: Shape> {
     shape: S,
     strides: S::Axes<isize>,
+}
+
+impl<S: Shape> core::fmt::Debug for StridedLayout<S> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Layout")
+            .field("extents", &self.shape.extents())
+            .field("strides", &self.strides())
+            .finish()
+    }
 }
 
 /// A layout that reaches only elements of the one that is borrowed for `'whole`, and keeps all three

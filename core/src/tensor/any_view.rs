@@ -3,7 +3,6 @@
 use super::raw::Raw;
 use super::{Tensor, TensorRef, View, ViewMut};
 use crate::layout::{Part, StridedLayout};
-use crate::sealed::Sealed;
 use crate::{Error, Shape};
 
 /// A tensor or a view, or a reference to one, as an input to read.
@@ -62,11 +61,12 @@ impl<A: AsView + ?Sized> AsView for &A {
 /// | a [`ViewMut<'a>`](ViewMut), which is consumed, or a `&'a mut ViewMut` | a `ViewMut<'a>` |
 ///
 /// A method call on a `Tensor` or a `&mut Tensor` takes a shared reference, and so gives a `View`.
+/// The tensors and views of the module `gpu` follow the same table, with their own kinds of view.
 #[diagnostic::on_unimplemented(
     message = "expected a view or a shared reference to a tensor, found `{Self}`",
     label = "pass `&x`, `x.view()` or `x.view_mut()`"
 )]
-pub trait Viewable: Sized + Sealed {
+pub trait Viewable: Sized + ViewableSealed {
     /// The type of the elements.
     type Elem;
     /// The shape.
@@ -76,36 +76,53 @@ pub trait Viewable: Sized + Sealed {
     /// A [`View`] of shape `O`, for operations that may visit an element twice.
     type Shared<O: Shape>: Viewable<Elem = Self::Elem, Shape = O> + Copy;
 
-    /// The pointer and the layout. Once `self` is no longer used, they keep the layout invariant
-    /// for a borrow of the kind and lifetime of `Self::View`.
+    /// The layout. Once `self` is no longer used, it keeps the layout invariant for a borrow of the
+    /// kind and lifetime of `Self::View`.
     #[doc(hidden)]
-    fn raw(&self) -> &Raw<Self::Elem, Self::Shape>;
+    fn view_layout(&self) -> &StridedLayout<Self::Shape>;
 
     /// # Safety
-    /// `raw` keeps the layout invariant for a borrow of the kind and lifetime of `Self::View`.
+    /// `part` comes from `self.view_layout()`. If `Self::View` is mutable, nothing but the result
+    /// reaches the elements of `part` while the result lives.
     #[doc(hidden)]
-    unsafe fn wrap<O: Shape>(raw: Raw<Self::Elem, O>) -> Self::View<O>;
+    unsafe fn view_of<O: Shape>(&self, part: Part<'_, O>) -> Self::View<O>;
 
     /// # Safety
-    /// `raw` keeps the layout invariant for a shared borrow of that lifetime.
+    /// `layout` keeps rule 1 of the layout invariant, and from the same first element it reaches
+    /// only elements of `self`. Nothing writes through `self` afterwards.
     #[doc(hidden)]
-    unsafe fn wrap_shared<O: Shape>(raw: Raw<Self::Elem, O>) -> Self::Shared<O>;
+    unsafe fn shared_as<O: Shape>(&self, layout: StridedLayout<O>) -> Self::Shared<O>;
 }
 
-/// The view of some of the elements of `whole`.
+pub trait ViewableSealed {}
+
+/// The view of some of the elements of `whole`. The lifetime `'whole` forces `select` to derive its
+/// result from the layout that it is given.
 #[inline(always)]
 pub(super) fn part<V: Viewable, O: Shape>(
     whole: V,
     select: impl for<'whole> FnOnce(&'whole StridedLayout<V::Shape>) -> Result<Part<'whole, O>, Error>,
 ) -> Result<V::View<O>, Error> {
-    let raw = whole.raw().part(select)?;
-    // SAFETY: `whole` is consumed, and a part keeps the layout invariant for the same borrow.
-    Ok(unsafe { V::wrap(raw) })
+    let part = select(whole.view_layout())?;
+    // SAFETY: the part comes from the layout of `whole`, which is consumed.
+    Ok(unsafe { whole.view_of(part) })
+}
+
+/// A second view of all the elements of `whole`, for an iterator that is cut in two.
+///
+/// # Safety
+/// If the views are mutable, no element is reached through both.
+#[cfg(feature = "rayon")]
+pub(super) unsafe fn alias<V: Viewable<Shape = S, View<S> = V>, S: Shape>(whole: &V) -> V {
+    let all = whole.view_layout().cast::<S>("into_par_iter");
+    // SAFETY: the part comes from the layout of `whole`, and the caller guarantees that the two
+    // views reach different elements.
+    unsafe { whole.view_of(all.expect("the shape is the same")) }
 }
 
 macro_rules! viewable {
     ($($kind:ty => $view:ident,)*) => {$(
-        impl<'a, T, S: Shape> Sealed for $kind {}
+        impl<'a, T, S: Shape> ViewableSealed for $kind {}
         #[diagnostic::do_not_recommend]
         impl<'a, T, S: Shape> Viewable for $kind {
             type Elem = T;
@@ -114,20 +131,24 @@ macro_rules! viewable {
             type Shared<O: Shape> = View<'a, T, O>;
 
             #[inline(always)]
-            fn raw(&self) -> &Raw<T, S> {
-                &self.raw
+            fn view_layout(&self) -> &StridedLayout<S> {
+                &self.raw.layout
             }
 
             #[inline(always)]
-            unsafe fn wrap<O: Shape>(raw: Raw<T, O>) -> $view<'a, T, O> {
-                // SAFETY: the caller's promise.
-                unsafe { $view::new(raw) }
+            unsafe fn view_of<O: Shape>(&self, part: Part<'_, O>) -> $view<'a, T, O> {
+                let (offset, layout) = part.into_inner();
+                // SAFETY: the caller guarantees that the part comes from this layout. So its offset
+                // is 0 or that of an element, and it keeps the layout invariant. The caller also
+                // guarantees that a mutable result has its elements to itself.
+                unsafe { $view::new(Raw { ptr: self.raw.ptr.offset(offset), layout }) }
             }
 
             #[inline(always)]
-            unsafe fn wrap_shared<O: Shape>(raw: Raw<T, O>) -> View<'a, T, O> {
-                // SAFETY: the caller's promise.
-                unsafe { View::new(raw) }
+            unsafe fn shared_as<O: Shape>(&self, layout: StridedLayout<O>) -> View<'a, T, O> {
+                // SAFETY: the caller guarantees that the layout keeps rule 1, that it reaches only
+                // elements of `self`, which is rule 2, and that nothing writes those any more.
+                unsafe { View::new(Raw { ptr: self.raw.ptr, layout }) }
             }
         }
     )*};

@@ -30,11 +30,7 @@ impl<T, S: Shape> Clone for Raw<T, S> {
 
 impl<T, S: Shape> core::fmt::Debug for Raw<T, S> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        let mut fields = f.debug_struct("Layout");
-        fields
-            .field("extents", &self.layout.shape().extents())
-            .field("strides", &self.layout.strides())
-            .finish()
+        self.layout.fmt(f)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::decode::append;
 use super::header::{expect, size_of_element};
 use super::{ErrorKind, FileError, Header, Place};
-use crate::__private::{for_each_run, shape_of, with_room};
+use crate::__private::{Place as Positions, for_each_run, shape_of, with_room};
 use crate::{
     AnyElement, AnyTensor, DynRank, ElementType, Error, Extents, Reshape, Shape, Slice, Tensor,
     TensorRef, View,
@@ -35,10 +35,8 @@ pub struct Stored<'a> {
     element: ElementType,
     swapped: bool,
     bytes: &'a [u8],
-    /// The layout of the elements. A view of the real type would need aligned data, which a file
-    /// may not have. So this is a view of bytes, in which the byte at offset `i` stands for element
-    /// `i`. Only its extents, strides and offset are used, and never its values.
-    positions: View<'a, u8, DynRank>,
+    /// Where the elements lie in `bytes`. A view would need aligned data, which a file may not have.
+    positions: Positions<DynRank>,
     place: Place<'a>,
 }
 
@@ -53,12 +51,12 @@ impl<'a> Stored<'a> {
         let shape: DynRank = shape_of("load", &header.extents).map_err(FileError::limit)?;
         let truncated = || FileError::truncated("the elements", len as u64, rest.len() as u64);
         let bytes = rest.get(..len).ok_or_else(truncated)?;
-        let stand_ins = &bytes[..len / size_of_element(element)];
         let positions = if header.fortran_order {
             let reversed: Vec<usize> = header.extents.iter().rev().copied().collect();
-            View::<u8, DynRank>::from_slice(stand_ins, &reversed).map(Reshape::transpose)
+            let reversed = shape_of::<DynRank>("load", &reversed).map_err(FileError::limit)?;
+            Positions::whole("load", reversed).map(Reshape::transpose)
         } else {
-            View::from_slice(stand_ins, shape)
+            Positions::whole("load", shape)
         };
         Ok(Self {
             element,
@@ -76,7 +74,7 @@ impl<'a> Stored<'a> {
 
     /// The extent of each axis.
     pub fn extents(&self) -> Extents<DynRank> {
-        self.positions.extents()
+        self.positions.layout.shape().extents()
     }
 
     /// What a [`t!`](crate::t) selects. It reads nothing.
@@ -85,7 +83,7 @@ impl<'a> Stored<'a> {
     /// If the slice has more items than there are axes, a step is 0, or an index or a Rust range is
     /// outside its axis.
     pub fn slice(&self, slice: Slice<DynRank, DynRank>) -> Result<Self, Error> {
-        let positions = self.positions.try_slice(slice)?;
+        let positions = self.positions.slice("slice", &slice)?;
         Ok(Self { positions, ..*self })
     }
 
@@ -100,7 +98,7 @@ impl<'a> Stored<'a> {
     pub fn view<T: AnyElement, S: Shape>(&self) -> Result<View<'a, T, S>, FileError> {
         self.place.run(|| {
             let shape = expect::<T, S>(self.element, &self.extents())?;
-            if self.positions.is_empty() {
+            if self.positions.layout.is_empty() {
                 return View::from_slice(&[], shape).map_err(FileError::limit);
             }
             let reason = match T::in_bytes(self.bytes) {
@@ -146,7 +144,8 @@ impl<'a> Stored<'a> {
             {
                 return view.try_to_tensor().map_err(FileError::limit);
             }
-            let mut data = with_room("load", self.positions.len()).map_err(FileError::limit)?;
+            let mut data =
+                with_room("load", self.positions.layout.len()).map_err(FileError::limit)?;
             self.for_each_run(&mut |bytes| append(&mut data, bytes, self.swapped));
             Tensor::from_vec(data, shape).map_err(FileError::limit)
         })
@@ -163,15 +162,18 @@ impl<'a> Stored<'a> {
 
     /// A view with the layout of `positions` over `elements`, which are the whole of `bytes`.
     fn over<E, S: Shape>(&self, elements: &'a [E], shape: S) -> View<'a, E, S> {
-        let first = self.positions.as_ptr().addr() - self.bytes.as_ptr().addr();
-        View::from_strided(elements, shape, self.positions.strides(), first)
+        let first = self.positions.first.cast_unsigned();
+        View::from_strided(elements, shape, self.positions.layout.strides(), first)
             .expect("there is an element for each position")
     }
 
     /// Shows the bytes of the elements to `f`, in row-major order.
     fn for_each_run(&self, f: &mut dyn FnMut(&[u8])) {
         fn sized<const N: usize>(stored: &Stored, f: &mut dyn FnMut(&[u8])) {
-            let elements = stored.over(stored.bytes.as_chunks::<N>().0, stored.positions.shape());
+            let elements = stored.over(
+                stored.bytes.as_chunks::<N>().0,
+                stored.positions.layout.shape(),
+            );
             for_each_run(&elements, |run| f(run.as_flattened()));
         }
         match size_of_element(self.element) {

@@ -2,7 +2,7 @@
 
 use super::tensor::{AsGpuView, GpuTensor, GpuView};
 use crate::__private::{or_panic, shape_of};
-use crate::{AxisOf, ConcatParts, Dim, DynRank, Element, Error, Parts, Reshape, Span, View};
+use crate::{AxisOf, ConcatParts, Dim, DynRank, Element, Error, Parts, Reshape, Span, Split, View};
 use alloc::vec::Vec;
 
 /// Like [`concat`](crate::concat()) on the CPU.
@@ -22,7 +22,7 @@ use alloc::vec::Vec;
 pub fn concat<A, P, Total: Dim, Sums>(axis: A, parts: P) -> Joined<A, P, Total>
 where
     A: AxisOf<<P::Shapes as Parts>::Shape>,
-    P: GpuParts<Shapes: ConcatParts<A, Total, Sums>>,
+    P: GpuParts<Elem: Element, Shapes: ConcatParts<A, Total, Sums>>,
 {
     or_panic(try_concat(axis, parts))
 }
@@ -34,7 +34,7 @@ where
 pub fn try_concat<A, P, Total: Dim, Sums>(axis: A, parts: P) -> Result<Joined<A, P, Total>, Error>
 where
     A: AxisOf<<P::Shapes as Parts>::Shape>,
-    P: GpuParts<Shapes: ConcatParts<A, Total, Sums>>,
+    P: GpuParts<Elem: Element, Shapes: ConcatParts<A, Total, Sums>>,
 {
     let (op, parts) = ("concat", parts.views());
     // The CPU's `concat` checks the extents and adds them up for us. It is given views of `()`, so
@@ -70,7 +70,7 @@ type Joined<A, P, Total> = GpuTensor<
 )]
 pub trait GpuParts: Listed {
     /// The type of the elements.
-    type Elem: Element;
+    type Elem;
     /// A list of CPU views with the same shapes, through which the compiler applies the CPU's rules.
     type Shapes: Parts;
 
@@ -87,7 +87,7 @@ macro_rules! lists {
     ($([$($generics:tt)*] $list:ty => $shapes:ty,)*) => {$(
         impl<V, $($generics)*> Listed for $list {}
         #[diagnostic::do_not_recommend]
-        impl<V: AsGpuView<Elem: Element>, $($generics)*> GpuParts for $list {
+        impl<V: AsGpuView, $($generics)*> GpuParts for $list {
             type Elem = V::Elem;
             type Shapes = $shapes;
 
@@ -108,7 +108,7 @@ macro_rules! tuple {
     ($($number:tt $part:ident)*) => {
         impl<V, $($part),*> Listed for (V, $($part),*) {}
         #[diagnostic::do_not_recommend]
-        impl<V: AsGpuView<Elem: Element>, $($part: AsGpuView<Elem = V::Elem>),*> GpuParts for (V, $($part),*) {
+        impl<V: AsGpuView, $($part: AsGpuView<Elem = V::Elem>),*> GpuParts for (V, $($part),*) {
             type Elem = V::Elem;
             type Shapes = (StandIn<V>, $(StandIn<$part>),*);
 

@@ -3,7 +3,7 @@
 use super::kernel::{self, Conversion, Reading};
 use super::tensor::{AsGpuView, AsGpuViewMut, GpuTensor, GpuView, GpuViewMut};
 use crate::__private::{
-    check_window, or_panic, pad_from_fn, resolve_pad, resolve_size, same_extents,
+    Place, check_window, or_panic, pad_from_fn, resolve_pad, resolve_size, same_extents,
 };
 use crate::{
     BroadcastsTo, Element, Error, GrowOrShrink, Pad, PadMode, PerAxis, SameRank, SameShape, Shape,
@@ -84,13 +84,16 @@ impl<T: Element, S: Shape> GpuViewMut<'_, T, S> {
 
 macro_rules! reads {
     ($($kind:ty),*) => {$(
-        impl<T: Element, S: Shape> $kind {
+        impl<T, S: Shape> $kind {
             /// Copies the elements into a new tensor on the same device.
             ///
             /// # Panics
             /// If the copy would have more than `isize::MAX` bytes.
             #[track_caller]
-            pub fn to_tensor(&self) -> GpuTensor<T, S> {
+            pub fn to_tensor(&self) -> GpuTensor<T, S>
+            where
+                T: Element,
+            {
                 or_panic(self.try_to_tensor())
             }
 
@@ -98,7 +101,10 @@ macro_rules! reads {
             ///
             /// # Errors
             /// If the copy would have more than `isize::MAX` bytes.
-            pub fn try_to_tensor(&self) -> Result<GpuTensor<T, S>, Error> {
+            pub fn try_to_tensor(&self) -> Result<GpuTensor<T, S>, Error>
+            where
+                T: Element,
+            {
                 self.view().build("to_tensor", self.shape(), self.view().reading())
             }
 
@@ -108,7 +114,10 @@ macro_rules! reads {
             /// If a width is negative or overflows, or a mode other than `Constant` has to extend
             /// an empty axis.
             #[track_caller]
-            pub fn pad<O: Shape>(&self, widths: Pad<S, O>, mode: PadMode<T>) -> GpuTensor<T, O> {
+            pub fn pad<O: Shape>(&self, widths: Pad<S, O>, mode: PadMode<T>) -> GpuTensor<T, O>
+            where
+                T: Element,
+            {
                 or_panic(self.try_pad(widths, mode))
             }
 
@@ -121,7 +130,10 @@ macro_rules! reads {
                 &self,
                 widths: Pad<S, O>,
                 mode: PadMode<T>,
-            ) -> Result<GpuTensor<T, O>, Error> {
+            ) -> Result<GpuTensor<T, O>, Error>
+            where
+                T: Element,
+            {
                 self.view().padded("pad", &widths, mode, None)
             }
 
@@ -136,7 +148,9 @@ macro_rules! reads {
                 target: &mut impl AsGpuViewMut<Elem = T, Shape = D>,
                 widths: Pad<S, O>,
                 mode: PadMode<T>,
-            ) {
+            ) where
+                T: Element,
+            {
                 or_panic(self.try_pad_into(target, widths, mode));
             }
 
@@ -150,7 +164,10 @@ macro_rules! reads {
                 target: &mut impl AsGpuViewMut<Elem = T, Shape = D>,
                 widths: Pad<S, O>,
                 mode: PadMode<T>,
-            ) -> Result<(), Error> {
+            ) -> Result<(), Error>
+            where
+                T: Element,
+            {
                 self.view().padded_into("pad_into", target.as_view_mut(), &widths, mode, None)
             }
 
@@ -163,7 +180,10 @@ macro_rules! reads {
                 &self,
                 widths: impl FnMut(usize, usize) -> (usize, usize),
                 mode: PadMode<T>,
-            ) -> GpuTensor<T, S::Erased> {
+            ) -> GpuTensor<T, S::Erased>
+            where
+                T: Element,
+            {
                 or_panic(self.try_pad_with(widths, mode))
             }
 
@@ -175,7 +195,10 @@ macro_rules! reads {
                 &self,
                 widths: impl FnMut(usize, usize) -> (usize, usize),
                 mode: PadMode<T>,
-            ) -> Result<GpuTensor<T, S::Erased>, Error> {
+            ) -> Result<GpuTensor<T, S::Erased>, Error>
+            where
+                T: Element,
+            {
                 self.view().padded("pad_with", &pad_from_fn(self.shape(), widths), mode, None)
             }
 
@@ -189,7 +212,10 @@ macro_rules! reads {
                 origin: impl PerAxis<S, isize>,
                 size: Size<S, O, GrowOrShrink>,
                 mode: PadMode<T>,
-            ) -> GpuTensor<T, O> {
+            ) -> GpuTensor<T, O>
+            where
+                T: Element,
+            {
                 or_panic(self.try_crop_padded(origin, size, mode))
             }
 
@@ -202,7 +228,10 @@ macro_rules! reads {
                 origin: impl PerAxis<S, isize>,
                 size: Size<S, O, GrowOrShrink>,
                 mode: PadMode<T>,
-            ) -> Result<GpuTensor<T, O>, Error> {
+            ) -> Result<GpuTensor<T, O>, Error>
+            where
+                T: Element,
+            {
                 let (op, source) = ("crop_padded", self.view());
                 let shape = resolve_size(op, &size, self.shape())?;
                 let window = (origin.values(), &*shape.extents());
@@ -222,6 +251,7 @@ macro_rules! reads {
                 origin: impl PerAxis<S, isize>,
                 mode: PadMode<T>,
             ) where
+                T: Element,
                 S: SameRank<D>,
             {
                 or_panic(self.try_crop_padded_into(target, origin, mode));
@@ -240,6 +270,7 @@ macro_rules! reads {
                 mode: PadMode<T>,
             ) -> Result<(), Error>
             where
+                T: Element,
                 S: SameRank<D>,
             {
                 let (op, mut target) = ("crop_padded_into", target.as_view_mut());
@@ -253,13 +284,19 @@ reads!(GpuTensor<T, S>, GpuView<'_, T, S>, GpuViewMut<'_, T, S>);
 
 macro_rules! writes {
     ($($kind:ty),*) => {$(
-        impl<T: Element, S: Shape> $kind {
-            /// Overwrites the elements with those of `source`, which is broadcast to this shape.
+        impl<T, S: Shape> $kind {
+            /// Overwrites the elements with those of `source`, which is broadcast to this shape. It is
+            /// a tensor or a view, or a reference to one.
             ///
             /// # Panics
             /// If `source` does not broadcast, or is on another device.
             #[track_caller]
-            pub fn assign<F: Shape + BroadcastsTo<S>>(&mut self, source: &impl AsGpuView<Elem = T, Shape = F>) {
+            pub fn assign<F: Shape + BroadcastsTo<S>>(
+                &mut self,
+                source: impl AsGpuView<Elem = T, Shape = F>,
+            ) where
+                T: Element,
+            {
                 or_panic(self.try_assign(source));
             }
 
@@ -269,15 +306,22 @@ macro_rules! writes {
             /// If `source` does not broadcast, or is on another device.
             pub fn try_assign<F: Shape + BroadcastsTo<S>>(
                 &mut self,
-                source: &impl AsGpuView<Elem = T, Shape = F>,
-            ) -> Result<(), Error> {
+                source: impl AsGpuView<Elem = T, Shape = F>,
+            ) -> Result<(), Error>
+            where
+                T: Element,
+            {
                 let (op, GpuView { storage, place, .. }) = ("assign", source.as_view());
-                let stretched = place.with_layout(place.layout.stretch(op, self.shape())?);
+                let layout = place.layout.stretch(op, self.shape())?;
+                let stretched = Place { first: place.first, layout };
                 self.view_mut().write(op, Reading::of(storage, stretched.forget()))
             }
 
             /// Overwrites each element with `value`.
-            pub fn fill(&mut self, value: T) {
+            pub fn fill(&mut self, value: T)
+            where
+                T: Element,
+            {
                 let reading = Reading::constant(bytemuck::bytes_of(&value));
                 self.view_mut().write("fill", reading).expect("a constant is on no other device");
             }

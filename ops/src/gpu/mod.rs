@@ -13,8 +13,10 @@
 //!
 //! A [`Gpu`] is a device of [`wgpu`], on Vulkan, Metal or DirectX 12. A [`GpuTensor`] owns elements
 //! there, and a [`GpuView`] or a [`GpuViewMut`] borrows them. Elements have 1, 2, 4 or 8 bytes.
-//! Views cost the device nothing. Copies are queued, and `download` waits for them. Any other
-//! call waits only if the device is out of memory, so that dropped tensors can give theirs back.
+//! Views come from `slice` and from the traits [`Crop`](crate::Crop), [`Reshape`](crate::Reshape)
+//! and [`Split`](crate::Split), and cost the device nothing. Copies are queued, and `download`
+//! waits for them. Any other call waits only if the device is out of memory, so that dropped
+//! tensors can give theirs back.
 //!
 //! # When something goes wrong
 //!
@@ -34,13 +36,12 @@ mod handle;
 mod kernel;
 mod normalize;
 pub mod paddle;
-mod place;
 mod sealed;
 mod shader;
+mod slice;
 mod storage;
 mod tensor;
 mod transfer;
-mod views;
 
 /// The trait that `download` uses to check each element, since a shared buffer may hold any bytes.
 pub use bytemuck::CheckedBitPattern;

@@ -11,9 +11,8 @@
 //! # Ok::<(), gpu::GpuError>(())
 //! ```
 
-use super::place::Place;
 use super::tensor::{AsGpuView, GpuTensor, GpuView, GpuViewMut};
-use crate::__private::same_extents;
+use crate::__private::{Place, same_extents};
 use crate::paddle::SliceParams;
 use crate::{DynRank, Error, Number, Shape};
 
@@ -46,7 +45,7 @@ pub fn slice_grad<T: Number, S: Shape>(
     let slice = params.resolve_gradient(op, &shape.extents(), &out_grad.extents())?;
     let part = Place::whole(op, shape)?.forget().slice(op, &slice)?;
     same_extents(op, &part.layout.extents(), &out_grad.extents())?;
-    let mut input = GpuTensor::allocate(op, out_grad.gpu(), shape)?;
-    GpuViewMut::<T, _>::new(&mut input.storage, part).write(op, out_grad.reading())?;
+    let input = GpuTensor::allocate(op, out_grad.gpu(), shape)?;
+    GpuViewMut::<T, _>::new(&input.storage, part).write(op, out_grad.reading())?;
     Ok(input)
 }

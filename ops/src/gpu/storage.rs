@@ -4,13 +4,16 @@ use super::device::whole_words;
 use super::error::GpuError;
 use super::handle::Gpu;
 use super::shader::bindings::bind;
+use std::sync::OnceLock;
 use wgpu::BufferUsages;
 
 /// The memory of one tensor.
 pub(super) struct Storage {
     pub gpu: Gpu,
-    /// The buffer, or the failure that marks the tensor.
+    /// The buffer, or the failure to make one, which marks the tensor.
     bound: Result<BoundBuffer, GpuError>,
+    /// The first write that failed, which marks the tensor too. Any of its mutable views may set it.
+    failed_write: OnceLock<GpuError>,
     /// How many bytes the tensor has, from the start of the buffer.
     pub bytes: usize,
 }
@@ -49,13 +52,21 @@ impl Storage {
                 }
             })
         });
-        let gpu = gpu.clone();
-        Self { gpu, bound, bytes }
+        Self {
+            gpu: gpu.clone(),
+            bound,
+            failed_write: OnceLock::new(),
+            bytes,
+        }
     }
 
     /// The buffer and its bind groups, unless the tensor is marked.
     pub fn bound(&self) -> Result<&BoundBuffer, GpuError> {
-        self.bound.as_ref().map_err(Clone::clone)
+        // A write from a marked source names the first cause, so it comes before the other failure.
+        match (self.failed_write.get(), &self.bound) {
+            (None, Ok(bound)) => Ok(bound),
+            (Some(failure), _) | (_, Err(failure)) => Err(failure.clone()),
+        }
     }
 
     /// The buffer, unless the tensor is marked.
@@ -63,10 +74,12 @@ impl Storage {
         Ok(&self.bound()?.buffer)
     }
 
-    /// Marks the tensor if a write to it has failed.
-    pub fn record(&mut self, written: Result<(), GpuError>) {
-        if let Err(failure) = written {
-            self.bound = Err(failure);
+    /// Marks the tensor if a write to it has failed, unless that only repeats its lack of a buffer.
+    pub fn record(&self, written: Result<(), GpuError>) {
+        if let Err(failure) = written
+            && self.bound.as_ref().err() != Some(&failure)
+        {
+            self.failed_write.get_or_init(|| failure);
         }
     }
 }

@@ -1,11 +1,15 @@
 //! The tensor on a device, its two kinds of view, and the methods that describe their shapes.
 
 use super::handle::Gpu;
-use super::place::Place;
 use super::sealed::Sealed;
 use super::storage::Storage;
-use crate::__private::{assert_same_count, check_bytes, or_panic, reported_as, same_len};
-use crate::{AxisOf, DynRank, Error, Extents, IntoShape, SameShape, Shape};
+use crate::__private::{
+    Place, Placed, assert_same_count, check_bytes, or_panic, reported_as, same_len,
+};
+use crate::{
+    AxisName, AxisOf, Dim, DynRank, Error, Extents, IntoShape, MaybeNamed, RenameAxis, SameShape,
+    Shape,
+};
 use core::{fmt, marker::PhantomData};
 
 /// A [`Tensor`](crate::Tensor) whose elements are on a [`Gpu`], in row-major order.
@@ -30,7 +34,9 @@ pub struct GpuView<'a, T, S: Shape> {
 /// The methods that crop and reshape consume it, and give mutable views for all of `'a`. Call
 /// `view_mut()` first to keep it.
 pub struct GpuViewMut<'a, T, S: Shape> {
-    pub(super) storage: &'a mut Storage,
+    /// The borrow is shared, because the halves of `split_at` have one buffer. The device runs their
+    /// writes in turn, and each write keeps the other bytes of a word.
+    pub(super) storage: &'a Storage,
     pub(super) place: Place<S>,
     pub(super) elements: PhantomData<T>,
 }
@@ -114,15 +120,54 @@ pub trait AsGpuViewMut: AsGpuView {
     fn as_view_mut(&mut self) -> GpuViewMut<'_, Self::Elem, Self::Shape>;
 }
 
-impl<A: AsGpuView> Sealed for &A {}
-#[diagnostic::do_not_recommend]
-impl<A: AsGpuView> AsGpuView for &A {
-    type Elem = A::Elem;
-    type Shape = A::Shape;
+macro_rules! references {
+    ($($reference:ty),*) => {$(
+        impl<A: AsGpuView> Sealed for $reference {}
+        #[diagnostic::do_not_recommend]
+        impl<A: AsGpuView> AsGpuView for $reference {
+            type Elem = A::Elem;
+            type Shape = A::Shape;
 
-    fn as_view(&self) -> GpuView<'_, A::Elem, A::Shape> {
-        (**self).as_view()
-    }
+            fn as_view(&self) -> GpuView<'_, A::Elem, A::Shape> {
+                (**self).as_view()
+            }
+        }
+    )*};
+}
+references!(&A, &mut A);
+
+/// Gives each kind the methods of `Crop`, `Reshape` and `Split`, with the same table of results as
+/// on the CPU.
+macro_rules! placed {
+    ($($kind:ty => $view:ident,)*) => {$(
+        #[doc(hidden)]
+        impl<'a, T, S: Shape> Placed for $kind {
+            type Elem = T;
+            type Shape = S;
+            type View<O: Shape> = $view<'a, T, O>;
+            type Shared<O: Shape> = GpuView<'a, T, O>;
+
+            fn place(&self) -> &Place<S> {
+                &self.place
+            }
+
+            fn view_at<O: Shape>(&self, place: Place<O>) -> $view<'a, T, O> {
+                $view::new(&self.storage, place)
+            }
+
+            fn shared_at<O: Shape>(&self, place: Place<O>) -> GpuView<'a, T, O> {
+                GpuView::new(&self.storage, place)
+            }
+        }
+    )*};
+}
+placed! {
+    &'a GpuTensor<T, S> => GpuView,
+    GpuView<'a, T, S> => GpuView,
+    &GpuView<'a, T, S> => GpuView,
+    GpuViewMut<'a, T, S> => GpuViewMut,
+    &'a GpuViewMut<'_, T, S> => GpuView,
+    &'a mut GpuViewMut<'_, T, S> => GpuViewMut,
 }
 
 /// Defines the methods that all three types have. `$storage` is the type of the field `storage`, and
@@ -156,6 +201,15 @@ macro_rules! common {
             #[track_caller]
             pub fn extent(&self, axis: impl AxisOf<S>) -> usize {
                 self.extents()[or_panic(axis.position("extent", self.rank()))]
+            }
+
+            /// Like [`dim`](crate::TensorRef::dim) on the CPU.
+            ///
+            /// # Panics
+            /// If there is no such axis.
+            #[track_caller]
+            pub fn dim<A: AxisOf<S>>(&self, axis: A) -> <A::Picked as MaybeNamed>::Dim {
+                Dim::assume(self.extent(axis))
             }
 
             /// The distance in elements between neighbours on each axis.
@@ -207,8 +261,28 @@ macro_rules! common {
             /// # Errors
             /// If the rank or a static extent differs.
             pub fn try_into_shape<O: Shape>(self) -> Result<$kind<$($a,)? T, O>, Error> {
-                let place = self.place.part(|layout| layout.cast("try_into_shape"))?;
-                Ok($kind::new(self.storage, place))
+                Ok($kind::new(self.storage, self.place.cast("try_into_shape")?))
+            }
+
+            /// Like [`Tensor::rename`](crate::Tensor::rename).
+            pub fn rename<A: RenameAxis<S, N, Renamed = O>, N: AxisName, O: Shape>(
+                self,
+                axis: A,
+                name: N,
+            ) -> $kind<$($a,)? T, O> {
+                let _ = (axis, name);
+                self.try_into_shape().expect("a new name changes no extent")
+            }
+
+            /// Like [`Tensor::rebind`](crate::Tensor::rebind).
+            ///
+            /// # Panics
+            /// If `D` is a constant other than the extent, or a symbol that has another value on
+            /// another axis.
+            #[track_caller]
+            pub fn rebind<D: Dim, A: AxisOf<S>>(self, axis: A) -> $kind<$($a,)? T, A::Resized<D>> {
+                or_panic(axis.position("rebind", self.rank()));
+                $kind::new(self.storage, or_panic(self.place.cast("rebind")))
             }
         }
 
@@ -237,7 +311,7 @@ macro_rules! common {
 common! {
     GpuTensor<> holds Storage, lends for '_;
     GpuView<'a> holds &'a Storage, lends for 'a;
-    GpuViewMut<'a> holds &'a mut Storage, lends for '_;
+    GpuViewMut<'a> holds &'a Storage, lends for '_;
 }
 
 macro_rules! mutable {
@@ -245,7 +319,7 @@ macro_rules! mutable {
         impl<T, S: Shape> $kind {
             /// Borrows the elements to change them.
             pub fn view_mut(&mut self) -> GpuViewMut<'_, T, S> {
-                GpuViewMut::new(&mut self.storage, self.place)
+                GpuViewMut::new(&self.storage, self.place)
             }
         }
 

@@ -141,7 +141,7 @@ impl<T, S: Shape> GpuTensor<T, S> {
 
 macro_rules! download {
     ($($kind:ty),*) => {$(
-        impl<T: Element + CheckedBitPattern, S: Shape> $kind {
+        impl<T, S: Shape> $kind {
             /// Waits for the device, and copies the elements into a tensor on the host.
             ///
             /// Each primitive and each `bytemuck::Pod` type is a `CheckedBitPattern`.
@@ -150,7 +150,10 @@ macro_rules! download {
             /// If a failure of the device has marked the tensor, the device is lost, or there is no
             /// room for the copy. Also if a shared buffer holds bytes that are not a valid `T`,
             /// such as a 2 for a `bool`.
-            pub fn download(&self) -> Result<Tensor<T, S>, GpuError> {
+            pub fn download(&self) -> Result<Tensor<T, S>, GpuError>
+            where
+                T: Element + CheckedBitPattern,
+            {
                 download(self.view())
             }
         }

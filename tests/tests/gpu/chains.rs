@@ -84,7 +84,13 @@ impl<T: Bits> Twins<T> {
         let (cpu, gpu) = (select!(self.cpu, part), select!(self.gpu, part));
         let (extents, rank) = (cpu.extents().to_vec(), cpu.rank());
         let value = T::scrambled(dice.below(1000) as i64);
-        let mode = dice.mode(value);
+        let mode = dice.pick(&[
+            PadMode::Constant(value),
+            PadMode::Edge,
+            PadMode::Reflect,
+            PadMode::Symmetric,
+            PadMode::Wrap,
+        ]);
         match dice.below(7) {
             0 => self.replace(cpu.try_to_tensor(), gpu.try_to_tensor()),
             1 => {

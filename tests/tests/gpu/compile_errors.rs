@@ -15,6 +15,10 @@ const MISTAKES: &[&str] = &[
     "x.flip(Depth)",
     "x.flip(Axis::<2>)",
     "x.remove_axis(Row)",
+    "x.split_at(Depth, 1)",
+    "x.axis_iter(Axis::<2>)",
+    "x.sliding_windows(windows![5, 2])",
+    "broadcast_together(&x, x.slice(t![1..]))",
     "x.broadcast(shape![4, 12])",
     "x.pad(pad![1, 1, 1], PadMode::Edge)",
     "x.pad_into(&mut x.to_tensor(), pad![1, 1], PadMode::Edge)",
@@ -44,13 +48,17 @@ fn library(folder: &Path) -> PathBuf {
 
 /// The line and the sentence of each error, for a tensor and a `concat` of these paths.
 fn errors(tensor: &str, concat: &str) -> Vec<(u64, String)> {
+    let parameter = format!("(mut x: {tensor}<u8, shape![Row: 4, Column: 6]>)");
+    errors_of(MISTAKES, &parameter, concat)
+}
+
+/// The line and the sentence of each error, with each statement in a function of this signature.
+fn errors_of(statements: &[&str], signature: &str, concat: &str) -> Vec<(u64, String)> {
     let mut program = format!(
         "use {{rankwise::prelude::*, {concat}}}; axis_names!(Row, Column, Depth); fn main() {{}}\n"
     );
-    for (number, mistake) in MISTAKES.iter().enumerate() {
-        program += &format!(
-            "fn f{number}(mut x: {tensor}<u8, shape![Row: 4, Column: 6]>) {{ {mistake}; }}\n"
-        );
+    for (number, statement) in statements.iter().enumerate() {
+        program += &format!("fn f{number}{signature} {{ {statement}; }}\n");
     }
     let scratch = tempfile::tempdir().unwrap();
     fs::write(scratch.path().join("mistakes.rs"), program).unwrap();
@@ -98,4 +106,29 @@ fn each_mistake_gives_the_sentence_of_the_cpu() {
         errors("rankwise::gpu::GpuTensor", "rankwise::gpu::concat"),
         on_cpu
     );
+}
+
+#[test]
+fn a_missing_bound_on_the_element_is_named() {
+    let calls = [
+        "x.to_tensor()",
+        "x.view().try_pad(pad![1], PadMode::Edge)",
+        "x.view_mut().pad_with(|_, _| (1, 1), PadMode::Edge)",
+        "x.crop_padded_into(&mut y, [0], PadMode::Edge)",
+        "x.assign(&y)",
+        "x.view_mut().fill(value)",
+        "concat(0, (&x, &y))",
+    ];
+    let tensor = "rankwise::gpu::GpuTensor<T, Rank<1>>";
+    let signature = format!("<T: Copy>(mut x: {tensor}, mut y: {tensor}, value: T)");
+    let found = errors_of(&calls, &signature, "rankwise::gpu::concat");
+    let on_cpu = errors_of(
+        &["fn needs<E: Element>(_: E) {} needs(value)"],
+        "<T: Copy>(value: T)",
+        "rankwise::concat",
+    );
+    let expected = (2..)
+        .take(calls.len())
+        .map(|line| (line, on_cpu[0].1.clone()));
+    assert_eq!(found, Vec::from_iter(expected));
 }

@@ -23,6 +23,7 @@ mod routes;
 mod sharing;
 mod translation;
 mod types;
+mod views;
 
 use rankwise::gpu::{Gpu, wgpu};
 use rankwise::{IntoExtents, Number, prelude::*};

@@ -25,8 +25,9 @@ pub trait Halves: DoubleEndedIterator<Item: Send> + ExactSizeIterator + Send + S
 
 macro_rules! parallel {
     ($name:ident [$($parameter:ident: $bound:ident),*]) => {
-        impl<$($parameter: $bound),*> Halves for $name<$($parameter),*>
+        impl<S: Shape, $($parameter: $bound),*> Halves for $name<$($parameter),*>
         where
+            V: Viewable<Shape = S, View<S> = V>,
             Self: DoubleEndedIterator<Item: Send> + ExactSizeIterator + Send,
         {
             fn halves(self, mid: usize) -> (Self, Self) {

@@ -3,7 +3,6 @@
 use crate::shape::spliced;
 use crate::tensor::Indices;
 use crate::tensor::any_view::Viewable;
-use crate::tensor::raw::Raw;
 use crate::{Error, Shape};
 use core::iter::{FusedIterator, Zip};
 use core::{fmt, marker::PhantomData};
@@ -12,23 +11,22 @@ use core::{fmt, marker::PhantomData};
 /// `O`. See [`lanes`](crate::Split::lanes).
 #[must_use = "iterators are lazy"]
 pub struct Lanes<V: Viewable, L, O: Shape> {
-    whole: Raw<V::Elem, V::Shape>,
+    whole: V,
     axis: usize,
     /// The lanes that have not been handed out yet. Each is handed out only once.
     remaining: Indices<O>,
-    borrow: PhantomData<(V, fn() -> L)>,
+    lane: PhantomData<fn() -> L>,
 }
 
 impl<V: Viewable, L: Shape, O: Shape> Lanes<V, L, O> {
     #[inline]
     pub(in crate::tensor) fn new(whole: V, axis: usize) -> Result<Self, Error> {
-        let whole = *whole.raw();
-        let others = spliced("lanes", &whole.layout.extents(), axis..axis + 1, &[])?;
+        let others = spliced("lanes", &whole.view_layout().extents(), axis..axis + 1, &[])?;
         Ok(Self {
             whole,
             axis,
             remaining: Indices::new(others),
-            borrow: PhantomData,
+            lane: PhantomData,
         })
     }
 
@@ -51,26 +49,36 @@ impl<V: Viewable, L: Shape, O: Shape> Lanes<V, L, O> {
     /// `index` has just been taken out of `remaining`.
     #[inline]
     unsafe fn item(&self, index: O::Index) -> V::View<L> {
-        let lane = self
-            .whole
-            .part(|layout| layout.lane("lanes", self.axis, index.as_ref()));
-        // SAFETY: no other lane has these indices. If the views are mutable, rule 3 then says that
-        // no other lane has these elements.
-        unsafe { V::wrap(lane.expect("the index is within the other axes")) }
+        let lane = (self.whole.view_layout()).lane("lanes", self.axis, index.as_ref());
+        // SAFETY: the lane is a part of `whole`, and the caller guarantees that no other lane has
+        // this index. If the views are mutable, rule 3 of the layout invariant then says that no
+        // other lane has these elements.
+        unsafe {
+            self.whole
+                .view_of(lane.expect("the index is within the other axes"))
+        }
     }
 
     /// The first `mid` lanes that remain, and the rest.
     #[cfg(feature = "rayon")]
-    pub(in crate::tensor) fn split_items(self, mid: usize) -> (Self, Self) {
-        let (whole, axis) = (self.whole, self.axis);
-        let lanes = |remaining| Self {
-            whole,
-            axis,
-            remaining,
-            borrow: PhantomData,
-        };
+    pub(in crate::tensor) fn split_items<S: Shape>(self, mid: usize) -> (Self, Self)
+    where
+        V: Viewable<Shape = S, View<S> = V>,
+    {
+        // SAFETY: each lane goes to only one of the two iterators.
+        let whole = unsafe { crate::tensor::any_view::alias(&self.whole) };
         let (front, back) = self.remaining.split_items(mid);
-        (lanes(front), lanes(back))
+        (
+            Self {
+                whole,
+                remaining: front,
+                ..self
+            },
+            Self {
+                remaining: back,
+                ..self
+            },
+        )
     }
 }
 
@@ -80,13 +88,13 @@ impl<V: Viewable, L: Shape, O: Shape> Iterator for Lanes<V, L, O> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let index = self.remaining.next()?;
-        // SAFETY: it has just been taken out.
+        // SAFETY: the index has just been taken out of `remaining`.
         Some(unsafe { self.item(index) })
     }
 
     fn nth(&mut self, n: usize) -> Option<Self::Item> {
         let index = self.remaining.nth(n)?;
-        // SAFETY: it has just been taken out.
+        // SAFETY: the index has just been taken out of `remaining`.
         Some(unsafe { self.item(index) })
     }
 
@@ -99,7 +107,7 @@ impl<V: Viewable, L: Shape, O: Shape> Iterator for Lanes<V, L, O> {
 impl<V: Viewable, L: Shape, O: Shape> DoubleEndedIterator for Lanes<V, L, O> {
     fn next_back(&mut self) -> Option<Self::Item> {
         let index = self.remaining.next_back()?;
-        // SAFETY: it has just been taken out.
+        // SAFETY: the index has just been taken out of `remaining`.
         Some(unsafe { self.item(index) })
     }
 }
@@ -120,7 +128,7 @@ impl<V: Viewable, L, O: Shape> fmt::Debug for Lanes<V, L, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Lanes");
         fields
-            .field("whole", &self.whole)
+            .field("whole", self.whole.view_layout())
             .field("remaining", &self.remaining.len())
             .finish()
     }

@@ -4,6 +4,7 @@ pub(super) mod crop;
 pub(super) mod disjoint;
 pub(super) mod lanes;
 pub(super) mod parts;
+pub(crate) mod place;
 mod rebind;
 #[cfg(feature = "matmul")]
 pub(crate) mod regroup;

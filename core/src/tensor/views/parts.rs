@@ -2,7 +2,6 @@
 
 use crate::shape::same_rank;
 use crate::tensor::any_view::Viewable;
-use crate::tensor::raw::Raw;
 use crate::{AxisOf, Error, Shape, Span};
 use core::{fmt, iter::FusedIterator, marker::PhantomData, ops::Range};
 
@@ -10,11 +9,11 @@ use core::{fmt, iter::FusedIterator, marker::PhantomData, ops::Range};
 /// [`axis_iter`](crate::Split::axis_iter).
 #[must_use = "iterators are lazy"]
 pub struct AxisIter<V: Viewable, O> {
-    whole: Raw<V::Elem, V::Shape>,
+    whole: V,
     axis: usize,
     /// The positions that have not been handed out yet. Each is handed out only once.
     remaining: Range<usize>,
-    borrow: PhantomData<(V, fn() -> O)>,
+    item: PhantomData<fn() -> O>,
 }
 
 impl<V: Viewable, O: Shape> AxisIter<V, O> {
@@ -23,13 +22,13 @@ impl<V: Viewable, O: Shape> AxisIter<V, O> {
         whole: V,
         axis: impl AxisOf<V::Shape, Removed = O>,
     ) -> Result<Self, Error> {
-        let whole = *whole.raw();
-        let axis = axis.position("axis_iter", whole.layout.rank())?;
+        let axis = axis.position("axis_iter", whole.view_layout().rank())?;
+        let remaining = 0..whole.view_layout().extents()[axis];
         Ok(Self {
             whole,
             axis,
-            remaining: 0..whole.layout.extents()[axis],
-            borrow: PhantomData,
+            remaining,
+            item: PhantomData,
         })
     }
 
@@ -37,23 +36,24 @@ impl<V: Viewable, O: Shape> AxisIter<V, O> {
     /// `position` has just been taken out of `remaining`.
     #[inline]
     unsafe fn item(&self, position: usize) -> V::View<O> {
-        let lane = self
-            .whole
-            .part(|layout| layout.index_axis("axis_iter", self.axis, position));
-        // SAFETY: no other item has these indices. If the views are mutable, rule 3 of the layout
-        // invariant then says that no other item has these elements.
-        unsafe { V::wrap(lane.expect("the position is on the axis")) }
+        let part = (self.whole.view_layout()).index_axis("axis_iter", self.axis, position);
+        // SAFETY: this is a part of `whole`, and the caller guarantees that no other item has this
+        // position. If the views are mutable, rule 3 of the layout invariant then says that no other
+        // item has these elements.
+        unsafe {
+            self.whole
+                .view_of(part.expect("the position is on the axis"))
+        }
     }
 }
 
 /// The tiles of the view `V`, each with its origin. See [`tiles`](crate::Split::tiles).
 #[must_use = "iterators are lazy"]
 pub struct Tiles<V: Viewable> {
-    whole: Raw<V::Elem, V::Shape>,
+    whole: V,
     grid: <V::Shape as Shape>::Axes<AxisTiles>,
     /// Each tile, by its row-major number, is handed out once.
     remaining: Range<usize>,
-    borrow: PhantomData<V>,
 }
 
 /// How the tiles lie along one axis. If `step` is less than `size`, the tiles overlap, which is
@@ -79,15 +79,15 @@ impl<V: Viewable> Tiles<V> {
     where
         V: Copy,
     {
-        same_rank("tiles", whole.raw().layout.rank(), overlap.len())?;
+        same_rank("tiles", whole.view_layout().rank(), overlap.len())?;
         Self::new(whole, size, |axis| overlap[axis])
     }
 
     fn new(whole: V, sizes: &[usize], overlap: impl Fn(usize) -> usize) -> Result<Self, Error> {
-        let (op, whole) = ("tiles", *whole.raw());
-        same_rank(op, whole.layout.rank(), sizes.len())?;
+        let (op, extents) = ("tiles", whole.view_layout().shape().extents());
+        same_rank(op, extents.len(), sizes.len())?;
         let (mut grid, mut total) = (V::Shape::axes(AxisTiles::default()), 1);
-        for (axis, (&extent, &size)) in whole.layout.extents().iter().zip(sizes).enumerate() {
+        for (axis, (&extent, &size)) in extents.iter().zip(sizes).enumerate() {
             let step = size.saturating_sub(overlap(axis));
             if step == 0 {
                 let min = overlap(axis).saturating_add(1);
@@ -107,14 +107,13 @@ impl<V: Viewable> Tiles<V> {
             whole,
             grid,
             remaining: 0..total,
-            borrow: PhantomData,
         })
     }
 
     /// # Safety
     /// `number` has just been taken out of `remaining`.
     unsafe fn item(&self, mut number: usize) -> <Self as Iterator>::Item {
-        let mut origin = self.whole.layout.shape().origin();
+        let mut origin = self.whole.view_layout().shape().origin();
         for (start, tiling) in origin.as_mut().iter_mut().zip(self.grid.iter()).rev() {
             (*start, number) = (number % tiling.count * tiling.step, number / tiling.count);
         }
@@ -125,12 +124,12 @@ impl<V: Viewable> Tiles<V> {
                 self.grid[axis].size.min(extent - start),
             )))
         };
-        let tile = self.whole.part(|layout| layout.narrow("tiles", span));
-        // SAFETY: mutable tiles share no index, so by rule 3 of the layout invariant they share no
+        let tile = self.whole.view_layout().narrow("tiles", span);
+        // SAFETY: the tile is a part of `whole`, and the caller guarantees that it is handed out
+        // once. Mutable tiles share no index, so by rule 3 of the layout invariant they share no
         // element.
-        (origin, unsafe {
-            V::wrap(tile.expect("the tile lies inside"))
-        })
+        let tile = unsafe { self.whole.view_of(tile.expect("the tile lies inside")) };
+        (origin, tile)
     }
 }
 
@@ -146,7 +145,7 @@ macro_rules! iterator {
 
             #[inline]
             fn nth(&mut self, n: usize) -> Option<$item> {
-                // SAFETY: it has just been taken out.
+                // SAFETY: the number has just been taken out of `remaining`.
                 self.remaining.nth(n).map(|number| unsafe { self.item(number) })
             }
 
@@ -159,7 +158,7 @@ macro_rules! iterator {
         impl<$($parameter: $bound),*> DoubleEndedIterator for $name<$($parameter),*> {
             #[inline]
             fn next_back(&mut self) -> Option<$item> {
-                // SAFETY: it has just been taken out.
+                // SAFETY: the number has just been taken out of `remaining`.
                 self.remaining.next_back().map(|number| unsafe { self.item(number) })
             }
         }
@@ -179,17 +178,23 @@ macro_rules! iterator {
         impl<$($parameter: $bound),*> fmt::Debug for $name<$($parameter),*> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 let mut fields = f.debug_struct(stringify!($name));
-                fields.field("whole", &self.whole).field("remaining", &self.remaining).finish()
+                fields.field("whole", self.whole.view_layout());
+                fields.field("remaining", &self.remaining).finish()
             }
         }
 
         impl<$($parameter: $bound),*> $name<$($parameter),*> {
             /// The first `mid` items that remain, and the rest.
             #[cfg(feature = "rayon")]
-            pub(in crate::tensor) fn split_items(self, mid: usize) -> (Self, Self) {
+            pub(in crate::tensor) fn split_items<S: Shape>(self, mid: usize) -> (Self, Self)
+            where
+                V: Viewable<Shape = S, View<S> = V>,
+            {
                 let Range { start, end } = self.remaining;
                 let mid = start + mid.min(end - start);
-                (Self { remaining: start..mid, borrow: PhantomData, ..self }, Self { remaining: mid..end, ..self })
+                // SAFETY: each item goes to only one of the two iterators.
+                let whole = unsafe { crate::tensor::any_view::alias(&self.whole) };
+                (Self { whole, remaining: start..mid, ..self }, Self { remaining: mid..end, ..self })
             }
         }
     };

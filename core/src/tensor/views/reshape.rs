@@ -4,7 +4,6 @@ use crate::error::or_panic;
 use crate::shape::assert_same_count;
 use crate::shape::check::agree::UnitAxis;
 use crate::tensor::any_view::{Viewable, part};
-use crate::tensor::raw::Raw;
 use crate::{
     AxisOf, BroadcastsTo, Const, Dim, Error, IntoShape, MaybeNamed, MergeAxes, NewAxisOf,
     Permutation, Shape, SpliceAxis,
@@ -284,10 +283,10 @@ pub trait Reshape: Viewable {
     where
         Self::Shape: BroadcastsTo<Z::Shape>,
     {
-        let Raw { ptr, layout } = *self.raw();
-        let layout = layout.broadcast("broadcast", shape.into_shape("broadcast")?)?;
+        let shape = shape.into_shape("broadcast")?;
+        let layout = self.view_layout().broadcast("broadcast", shape)?;
         // SAFETY: `self` is consumed, and broadcasting keeps rules 1 and 2.
-        Ok(unsafe { Self::wrap_shared(Raw { ptr, layout }) })
+        Ok(unsafe { self.shared_as(layout) })
     }
 }
 

@@ -1,7 +1,6 @@
 //! Applies a `t![..]`.
 
 use crate::error::Panic;
-use crate::tensor::any_view::Viewable;
 use crate::tensor::{TensorRef, View, ViewMut};
 use crate::{Error, Shape, Slice};
 
@@ -34,7 +33,9 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// items than axes, the result would have more than 16 axes, or a symbol would become negative.
     #[inline(always)]
     pub fn try_slice<O: Shape>(&self, slice: Slice<S, O>) -> Result<View<'_, T, O>, Error> {
-        sliced(self, "slice", &slice)
+        let raw = self.raw.slice::<O, Error>("slice", &slice)?;
+        // SAFETY: a part keeps the layout invariant for as long as `self` is borrowed.
+        Ok(unsafe { View::new(raw) })
     }
 
     /// The mutable view that a [`t!`](crate::t) selects. Nothing is copied or allocated.
@@ -96,7 +97,9 @@ impl<'a, T, S: Shape> View<'a, T, S> {
     /// items than axes, the result would have more than 16 axes, or a symbol would become negative.
     #[inline(always)]
     pub fn try_slice<O: Shape>(&self, slice: Slice<S, O>) -> Result<View<'a, T, O>, Error> {
-        sliced(*self, "slice", &slice)
+        let raw = self.raw.slice::<O, Error>("slice", &slice)?;
+        // SAFETY: a part keeps the layout invariant for the same shared borrow of `'a`.
+        Ok(unsafe { View::new(raw) })
     }
 }
 
@@ -121,8 +124,9 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
     #[inline(always)]
     #[track_caller]
     pub fn into_slice_mut<O: Shape>(self, slice: Slice<S, O>) -> ViewMut<'a, T, O> {
-        let Ok(view) = sliced::<_, O, Panic>(self, "slice_mut", &slice);
-        view
+        let Ok(raw) = self.raw.slice::<O, Panic>("slice_mut", &slice);
+        // SAFETY: `self` is consumed, and a part keeps the layout invariant for the same borrow.
+        unsafe { ViewMut::new(raw) }
     }
 
     /// Like [`into_slice_mut`](Self::into_slice_mut), but returns an error instead of panicking.
@@ -135,21 +139,8 @@ impl<'a, T, S: Shape> ViewMut<'a, T, S> {
         self,
         slice: Slice<S, O>,
     ) -> Result<ViewMut<'a, T, O>, Error> {
-        sliced(self, "slice_mut", &slice)
+        let raw = self.raw.slice::<O, Error>("slice_mut", &slice)?;
+        // SAFETY: `self` is consumed, and a part keeps the layout invariant for the same borrow.
+        Ok(unsafe { ViewMut::new(raw) })
     }
-}
-
-/// Slices any kind of view. `slice` and `slice_mut`, which programs call the most, do not use this
-/// helper, because a debug build would then compile several more functions for each shape that they
-/// return.
-#[inline(always)]
-#[track_caller]
-fn sliced<V: Viewable, O: Shape, E: From<Error>>(
-    whole: V,
-    op: &'static str,
-    slice: &Slice<V::Shape, O>,
-) -> Result<V::View<O>, E> {
-    let raw = whole.raw().slice::<O, E>(op, slice)?;
-    // SAFETY: `whole` is consumed, and a part keeps the layout invariant for the same borrow.
-    Ok(unsafe { V::wrap(raw) })
 }

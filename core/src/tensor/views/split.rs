@@ -3,7 +3,6 @@
 use crate::error::or_panic;
 use crate::shape::WindowAxis;
 use crate::tensor::any_view::{Viewable, part};
-use crate::tensor::raw::Raw;
 use crate::tensor::{AxisIter, Lanes, Tiles};
 use crate::{AxisOf, Dim, Error, PerAxis, Shape, Span, Windows};
 
@@ -128,13 +127,13 @@ pub trait Split: Viewable {
         axis: A,
         mid: usize,
     ) -> Result<TwoViews<Self, A::Resized<usize>>, Error> {
-        let (op, raw) = ("split_at", self.raw());
-        let axis = axis.position(op, raw.layout.rank())?;
-        let half = |span| raw.part(|layout| layout.narrow_axis(op, axis, span));
-        let (front, back) = (half((..mid).into())?, half((mid..).into())?);
-        // SAFETY: `self` is consumed. The parts share no index, so if they are mutable, by rule 3
-        // they share no element.
-        Ok(unsafe { (Self::wrap(front), Self::wrap(back)) })
+        let (op, layout) = ("split_at", self.view_layout());
+        let axis = axis.position(op, layout.rank())?;
+        let front = layout.narrow_axis(op, axis, (..mid).into())?;
+        let back = layout.narrow_axis(op, axis, (mid..).into())?;
+        // SAFETY: the parts come from the layout of `self`, which is consumed. They share no index,
+        // so if they are mutable, by rule 3 of the layout invariant they share no element.
+        Ok(unsafe { (self.view_of(front), self.view_of(back)) })
     }
 
     /// The view at each position of an axis, without that axis.
@@ -200,7 +199,7 @@ pub trait Split: Viewable {
     /// If there is no such axis.
     #[inline]
     fn try_lanes<A: AxisOf<Self::Shape>>(self, axis: A) -> Result<LanesOf<Self, A>, Error> {
-        let axis = axis.position("lanes", self.raw().layout.rank())?;
+        let axis = axis.position("lanes", self.view_layout().rank())?;
         Lanes::new(part(self, |layout| layout.cast("lanes"))?, axis)
     }
 
@@ -240,10 +239,10 @@ pub trait Split: Viewable {
         size: D,
         step: usize,
     ) -> Result<Self::Shared<A::Windowed>, Error> {
-        let (op, Raw { ptr, layout }) = ("windows", *self.raw());
+        let (op, layout) = ("windows", self.view_layout());
         let layout = layout.windows(op, axis.position(op, layout.rank())?, size.get(), step)?;
         // SAFETY: `self` is consumed, and windows keep rules 1 and 2.
-        Ok(unsafe { Self::wrap_shared(Raw { ptr, layout }) })
+        Ok(unsafe { self.shared_as(layout) })
     }
 
     /// Sliding windows over several axes at once, as a [`windows!`](crate::windows) gives them. Those
@@ -274,10 +273,11 @@ pub trait Split: Viewable {
         self,
         windows: Windows<Self::Shape, O>,
     ) -> Result<Self::Shared<O>, Error> {
-        let Raw { ptr, layout } = *self.raw();
-        let layout = layout.sliding_windows("sliding_windows", &windows)?;
+        let layout = self
+            .view_layout()
+            .sliding_windows("sliding_windows", &windows)?;
         // SAFETY: `self` is consumed, and windows keep rules 1 and 2.
-        Ok(unsafe { Self::wrap_shared(Raw { ptr, layout }) })
+        Ok(unsafe { self.shared_as(layout) })
     }
 
     /// Tiles of `size` that cover each element once, in row-major order, each with its origin. The
@@ -344,8 +344,8 @@ pub trait Split: Viewable {
         size: impl PerAxis<Self::Shape>,
         overlap: impl PerAxis<Self::Shape>,
     ) -> Result<Tiles<Self::Shared<Self::Shape>>, Error> {
-        // SAFETY: `self` is consumed, and its borrow serves as a shared one.
-        let whole = unsafe { Self::wrap_shared(*self.raw()) };
+        // SAFETY: `self` is consumed, and the layout is its own.
+        let whole = unsafe { self.shared_as(*self.view_layout()) };
         Tiles::overlapping(whole, size.values(), overlap.values())
     }
 }

@@ -3,7 +3,6 @@
 use crate::error::or_panic;
 use crate::shape::shape_of;
 use crate::tensor::any_view::Viewable;
-use crate::tensor::raw::Raw;
 use crate::{BroadcastsWith, DynRank, Error, Shape};
 
 type Views<A, B, S> = (<A as Viewable>::Shared<S>, <B as Viewable>::Shared<S>);
@@ -46,7 +45,7 @@ where
     A::Shape: BroadcastsWith<B::Shape, Dims, Output = Common>,
 {
     let shape = {
-        let (left, right) = (a.raw().layout.extents(), b.raw().layout.extents());
+        let (left, right) = (a.view_layout().extents(), b.view_layout().extents());
         // The common shape has `_` where a symbol meets `_`, so each side is held against the other.
         A::Shape::KINDS.check_stretch(OP, &left, (B::Shape::KINDS, &right))?;
         B::Shape::KINDS.check_stretch(OP, &right, (A::Shape::KINDS, &left))?;
@@ -72,8 +71,7 @@ fn common_shape<S: Shape>(a: &[usize], b: &[usize]) -> Result<S, Error> {
 }
 
 fn stretched<V: Viewable, S: Shape>(view: V, shape: S) -> Result<V::Shared<S>, Error> {
-    let Raw { ptr, layout } = *view.raw();
-    let layout = layout.broadcast(OP, shape)?;
+    let layout = view.view_layout().broadcast(OP, shape)?;
     // SAFETY: `view` is consumed, and broadcasting keeps rules 1 and 2.
-    Ok(unsafe { V::wrap_shared(Raw { ptr, layout }) })
+    Ok(unsafe { view.shared_as(layout) })
 }

@@ -4,9 +4,9 @@
 //! shader only finds the segment that a position is in.
 
 use super::reading::Reading;
-use crate::__private::{Extension, Loop, Loops, Order, PadWindow, each_box};
+use crate::__private::{Extension, Loop, Loops, Order, PadWindow, Place, each_box};
 use crate::DynRank;
-use crate::gpu::{device::WORD, place::Place};
+use crate::gpu::device::WORD;
 use alloc::{vec, vec::Vec};
 
 // Each loop advances four offsets, which these constants index. The offsets in the target and the

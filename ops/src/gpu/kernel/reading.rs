@@ -1,9 +1,9 @@
 //! Describes the source of a write.
 
 use super::conversion::Conversion;
-use crate::__private::{Extension, Padding};
+use crate::__private::{Extension, Padding, Place};
 use crate::DynRank;
-use crate::gpu::{place::Place, storage::Storage};
+use crate::gpu::storage::Storage;
 
 /// Where a write gets its elements.
 #[derive(Clone, Copy)]

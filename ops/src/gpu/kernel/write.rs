@@ -4,13 +4,12 @@ use super::blocks::{self, CHANNEL};
 use super::conversion::{Table, pieces};
 use super::reading::Reading;
 use super::tiles::Grid;
-use crate::__private::PadWindow;
+use crate::__private::{PadWindow, Place};
 use crate::gpu::device::WORD;
 use crate::gpu::error::GpuError;
-use crate::gpu::place::Place;
 use crate::gpu::shader::source::{Format, Variant};
 use crate::gpu::storage::Storage;
-use crate::{DynRank, Error, Shape, Span};
+use crate::{DynRank, Error, Shape, Span, Split};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -23,7 +22,7 @@ const MOST_TABLE_BYTES: usize = 1 << 20;
 /// another device, and then nothing is written.
 pub fn write(
     op: &'static str,
-    target: &mut Storage,
+    target: &Storage,
     place: Place<DynRank>,
     size: usize,
     reading: Reading,
@@ -55,10 +54,11 @@ fn queue(
         return dispatch(op, target, place, size, reading, 0..0);
     };
     if shares_buffer {
-        // The program has made both tensors from one buffer. A shader may not read the buffer that
-        // it writes, so it reads a copy.
-        let copy = duplicate(op, source);
-        let source = Some((&copy, source_place));
+        // The views are parts of one tensor, or the program has made two tensors from one buffer.
+        // A shader may not read the buffer that it writes, so it reads a copy.
+        let source_size = reading.conversion.map_or(size, |_| size_of::<u8>());
+        let (copy, in_copy) = duplicate(op, source, source_place, source_size)?;
+        let source = Some((&copy, in_copy));
         return queue(op, target, place, size, Reading { source, ..reading });
     }
     let Some(axis) = reading.conversion.and_then(|conversion| conversion.axis) else {
@@ -78,7 +78,7 @@ fn queue(
     }
     for piece in pieces(window, reading.border, most_channels) {
         let span = Span::window(piece.positions.start, piece.positions.len());
-        let part = place.part(|layout| layout.narrow_axis(op, axis, span))?;
+        let part = place.try_slice_axis(axis, span)?;
         let mut shifted = reading;
         shifted.origin[axis] += piece.positions.start.cast_signed();
         dispatch(op, target, part, size, shifted, piece.channels)?;
@@ -147,12 +147,23 @@ fn dispatch(
     Ok(())
 }
 
-/// A copy of all the words of `storage`.
-fn duplicate(op: &'static str, storage: &Storage) -> Storage {
-    let mut copy = Storage::new(op, &storage.gpu, storage.bytes);
+/// A copy of the elements at `place`, which have `size` bytes each, and their place in that copy.
+fn duplicate(
+    op: &'static str,
+    storage: &Storage,
+    place: Place<DynRank>,
+    size: usize,
+) -> Result<(Storage, Place<DynRank>), GpuError> {
+    let copy = |from: Place<DynRank>, size: usize| {
+        let packed = Place::whole(op, from.layout.shape())?;
+        let copy = Storage::new(op, &storage.gpu, from.layout.len() * size);
+        queue(op, &copy, packed, size, Reading::of(storage, from))?;
+        Ok::<_, GpuError>((copy, packed))
+    };
+    if place.layout.len() < storage.bytes / size {
+        return copy(place, size);
+    }
+    // A view that repeats elements may be far larger than its buffer, so copy the buffer instead.
     let words = DynRank::assume(&[storage.bytes.div_ceil(WORD)], 1);
-    let words = Place::whole(op, words).expect("the words are in one buffer");
-    let written = queue(op, &copy, words, WORD, Reading::of(storage, words));
-    copy.record(written);
-    copy
+    Ok((copy(Place::whole(op, words)?, WORD)?.0, place))
 }
