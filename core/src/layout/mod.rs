@@ -23,6 +23,7 @@
 
 mod axes;
 mod foreign;
+mod item;
 mod lane;
 mod offsets;
 mod pad;
@@ -44,13 +45,14 @@ mod takes;
 mod windows;
 mod written;
 
+pub use item::Item;
 pub use offsets::Offsets;
 pub use pad::{Pad, pad_from_fn, pad_sides, resolve_pad};
 pub use permute::{Permutation, permutation};
 pub use region_set::RegionSet;
 pub use selection::{Positions, resolve_slice};
 pub use size::{Size, resolve_size};
-pub use slice::{Item, Slice};
+pub use slice::Slice;
 pub use span::{Run, RustRange, Span};
 pub use takes::Takes;
 pub use windows::Windows;

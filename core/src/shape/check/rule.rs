@@ -8,7 +8,7 @@
 //! the item's numbers. The leaf that this reaches gives an [`Effect`], which is what happens to the
 //! axis: it gets a new extent, is kept, is dropped, or the item is a mistake.
 
-use super::arithmetic::{AtLeast, Bit, Difference, Nat};
+use super::arithmetic::{AtLeast, Bit, Counted, Difference, Nat, Tree};
 use super::table::{Known, ToConst};
 use super::verdict::{BadBound, BadOrder, Mistake, Pass};
 use crate::shape::{Const, Dim, MaybeNamed};
@@ -117,12 +117,6 @@ impl<G: Rule, S: Rule> Rule for Either<G, S> {
     type Effect<C: Class, Way: Direction> = Way::Apply<G, S, C>;
 }
 
-/// A decision tree over an extent.
-pub trait Tree {
-    /// The [`Effect`] on the extent `U`.
-    type Effect<U: Nat>;
-}
-
 type Branch<If, Then, Else, U> = <<If as Bit>::Branch<Then, Else> as Tree>::Effect<U>;
 
 /// The tree `Then` if the extent is at least `K`, and `Else` if not.
@@ -217,8 +211,6 @@ impl<A, Rest, Out, const AXIS: usize> Effect<A, Rest, Out, AXIS> for Kept {
     type Verdict = Pass<(Rest, (A, Out))>;
 }
 
-/// The effect of giving the axis the extent `U`, a typenum number in the table.
-pub struct Counted<U>(PhantomData<U>);
 impl<A: MaybeNamed, Rest, Out, U: ToConst<Const: Dim>, const AXIS: usize> Effect<A, Rest, Out, AXIS>
     for Counted<U>
 {
