@@ -62,7 +62,7 @@ pub trait MaybeNamed: Plain + Default + Sealed {
     type With<E: Dim>: MaybeNamed<Dim = E, Label = Self::Label, With<usize> = Self::With<usize>>;
 
     #[doc(hidden)]
-    type Label: NameAgrees<Self::Label, Open = ()>;
+    type Label: NameAgrees<Self::Label, Open = ()> + NameAgrees<Unlabelled, Open = ()>;
 
     #[doc(hidden)]
     fn dim(self) -> Self::Dim;

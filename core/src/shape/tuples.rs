@@ -123,7 +123,7 @@ macro_rules! tuple {
     };
 }
 
-tuple!(0, Rank<0>, Rank<1>;);
+tuple!(0, DynRank, Rank<1>;);
 tuple!(1, Rank<0>, Rank<2>; 0 A);
 tuple!(2, Rank<1>, Rank<3>; 0 A 1 B);
 tuple!(3, Rank<2>, Rank<4>; 0 A 1 B 2 C);

@@ -157,3 +157,39 @@ fn in_structs_and_return_types() {
         [3, 1]
     );
 }
+
+#[test]
+fn a_generic_shape_loses_and_gains_an_axis() {
+    fn totals<S: Shape>(x: View<i64, S>) -> Tensor<i64, S::Smaller> {
+        x.slice_axis(0, ..).sum_axis(0)
+    }
+    fn less_totals<S: Shape>(x: View<i64, S>) -> Tensor<i64, S> {
+        let totals = totals(x);
+        assert_eq!(
+            totals.insert_axis(0).broadcast(x.shape()),
+            totals.broadcast(x.shape())
+        );
+        assert_eq!(x.erase() - totals.insert_axis(0), x - &totals);
+        x - totals.insert_axis(0)
+    }
+    fn doubled<S: Shape>(x: View<i64, S>) -> Tensor<i64, S> {
+        let batch: Tensor<i64, S::Larger> = x.insert_axis(0) + x;
+        batch.sum_axis(0).into_shape()
+    }
+
+    axis_names!(Row);
+    let x = counting::<shape![Row: 2, 3]>([2, 3]);
+    assert_eq!(typed::<Rank<1>>(totals(x.view()).view()), [3, 5, 7]);
+    assert_eq!(less_totals(x.view()).to_vec(), [-3, -4, -5, 0, -1, -2]);
+    assert_eq!(
+        less_totals(x.view().into_dyn()).to_vec(),
+        [-3, -4, -5, 0, -1, -2]
+    );
+    assert_eq!(doubled(x.view()).to_vec(), [0, 2, 4, 6, 8, 10]);
+
+    // The lowest and the highest static rank have no static neighbour on one side.
+    assert_eq!(doubled(View::scalar(&4))[[]], 8);
+    assert!(View::scalar(&4).try_sum_axis(0).is_err());
+    let highest = counting::<Rank<8>>([2, 1, 1, 1, 1, 1, 1, 1]);
+    assert_eq!(doubled(highest.view()).to_vec(), [0, 2]);
+}

@@ -13,7 +13,7 @@ use core::marker::PhantomData;
 /// of 1 stretches. Static extents and names must agree, and the rest is checked at run time.
 ///
 /// Only code that is generic over a whole shape has to state it. Any `S` takes a scalar, a
-/// [`DynRank`], an `S` and an `S::Erased` with no bound.
+/// [`DynRank`], an `S`, an `S::Erased` and an `S::Smaller` with no bound.
 #[diagnostic::on_unimplemented(
     message = "the shape `{Self}` is generic, so it needs the bound `{Self}: rankwise::Broadcast<{From}>`",
     label = "the compiler cannot tell that `{From}` broadcasts to `{Self}`",
