@@ -16,7 +16,7 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use positioned_io::ReadAt;
 use same_file::Handle;
 use std::fs;
-use std::io::{ErrorKind, Result as IoResult, Write};
+use std::io::{ErrorKind, Read, Result as IoResult, Write};
 use std::path::{Path, PathBuf};
 use zarrs::storage::{Bytes, StorageError, StoreKey};
 
@@ -44,11 +44,7 @@ impl Folder {
             let Some(file) = self.existing(key, |path| fs::File::open(path))? else {
                 return Ok(None);
             };
-            let range = 0..file.metadata()?.len();
-            Ok(Some((
-                read_past_writers(&file, || read(&file, &range))?,
-                file,
-            )))
+            Ok(Some((read_all(&file)?, file)))
         })
     }
 
@@ -110,6 +106,15 @@ fn filled(path: &Path, old: Option<&fs::File>, bytes: &[u8]) -> IoResult<Tempora
     new.file().write_all(bytes)?;
     sync(new.file())?;
     Ok(new)
+}
+
+/// Reads a file that has just been opened. Unlike [`read`], it need not fill its buffer with zeros.
+fn read_all(file: &fs::File) -> IoResult<Bytes> {
+    let (len, mut bytes) = (file.metadata()?.len(), Vec::new());
+    bytes.try_reserve_exact(usize::try_from(len).unwrap_or(usize::MAX))?;
+    let mut rest = file.take(len);
+    read_past_writers(file, || rest.read_to_end(&mut bytes))?;
+    Ok(bytes.into())
 }
 
 fn read(file: &fs::File, range: &Range<u64>) -> IoResult<Bytes> {
@@ -184,8 +189,7 @@ impl Writer for Folder {
                 if !old.is_exclusive {
                     return Err(no_locks());
                 } else if seen.as_ref() != Some(&old.handle) {
-                    let range = 0..old.file().metadata().map_err(io)?.len();
-                    let bytes = read(old.file(), &range).map_err(io)?;
+                    let bytes = read_all(old.file()).map_err(io)?;
                     new = while_locked(|| change(Some(bytes)))?;
                 }
                 return self.replace(key, &old, new.as_ref()).map_err(io);

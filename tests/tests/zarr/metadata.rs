@@ -8,12 +8,20 @@ use serde_json::{Value, json};
 use std::{fs, path::Path, sync::Arc};
 
 /// Writes a `u8` array of version 2 with the extents `[1, 4]`, and these chunks of two elements.
-/// Each of the `fields` ends in a comma. They come last, and so replace those of the same name.
+/// Each of the `fields` ends in a comma. They replace the defaults of the same name.
 pub fn version_2(folder: &Path, fields: &str, chunks: &[(&str, [u8; 2])]) {
-    let document = format!(
-        r#"{{"shape": [1, 4], "chunks": [1, 2], "dtype": "|u1", "order": "C", "fill_value": 0,
-            "compressor": null, "filters": null, {fields} "zarr_format": 2}}"#
-    );
+    let mut document = format!(r#"{{"shape": [1, 4], "chunks": [1, 2], "order": "C", {fields}"#);
+    for (name, default) in [
+        ("dtype", r#""|u1""#),
+        ("fill_value", "0"),
+        ("compressor", "null"),
+        ("filters", "null"),
+    ] {
+        if !fields.contains(name) {
+            document += &format!(r#""{name}": {default},"#);
+        }
+    }
+    document += r#""zarr_format": 2}"#;
     fs::write(folder.join(".zarray"), document).unwrap();
     for (key, chunk) in chunks {
         let path = folder.join(key);
