@@ -3,7 +3,7 @@
 //! ```text
 //! let start = Start(PhantomData);
 //! if true {
-//!     build_slice(start, [item, item])
+//!     build_slice::<..>(start, [item, item])
 //! } else {
 //!     let stop = PhantomData;
 //!     halt(stop);
@@ -180,12 +180,13 @@ pub fn expand(
 
     let (private, build) = (respan(private, first), Ident::new(build, first));
     let [start, stop] = ["start", "stop"].map(|name| Ident::new(name, opening));
+    let outline = (item_type == "Item").then(|| outline(&steps, first));
     Ok(quote_spanned!(first=> {
         use #private::fallbacks::*;
         let #start = #private::Start(::core::marker::PhantomData);
         #(let #variables;)*
         if true {
-            #private::#build(#start, [#(#values),*])
+            #private::#build #outline(#start, [#(#values),*])
         } else {
             let #stop = ::core::marker::PhantomData;
             #private::halt(#stop);
@@ -193,4 +194,16 @@ pub fn expand(
             #start.axes(#private::unnameable) #(#calls)* #(#last_calls)* .#finish #no_arguments
         }
     }))
+}
+
+/// The generic arguments of `build_slice`, which say where the items that take no axis stand.
+fn outline(steps: &[(Rules, Link)], span: Span) -> TokenStream {
+    let links = || steps.iter().map(|(_, link)| link);
+    let new_axes = links().rfold(0, |later: u64, link| {
+        later << 1 | u64::from(matches!(link, Link::NewAxis))
+    });
+    let count = steps.len();
+    let ellipsis = links().position(|link| matches!(link, Link::Ellipsis));
+    let ellipsis = ellipsis.unwrap_or(count);
+    quote_spanned!(span=> ::<_, _, #count, #new_axes, #ellipsis>)
 }

@@ -1,8 +1,9 @@
 //! Layouts of parts of a layout.
 
+use super::takes::MOST_STATIC_AXES;
 use super::{Part, Run, Slice, Span, StridedLayout, advance};
 use crate::Error;
-use crate::shape::{DynRank, Items, Room, Shape, resolve_axis, resolve_index};
+use crate::shape::{DynRank, Items, Room, Shape, resolve_axis, resolve_index, unrolled};
 
 impl<S: Shape> StridedLayout<S> {
     /// A layout for [`slice`](Self::slice) to overwrite. It must not be used to reach elements
@@ -24,24 +25,60 @@ impl<S: Shape> StridedLayout<S> {
         slice: &Slice<S, O>,
         part: &mut StridedLayout<O>,
     ) -> Result<isize, Error> {
-        let (source, claim) = (self.shape.borrow_extents(), (O::RANK, O::STATIC, O::KINDS));
-        let (source, strides) = ((&*source, &*self.strides), &mut *part.strides);
         // Because the condition is `const`, even a debug build compiles this branch only for
         // `DynRank`.
         if const { O::RANK.is_none() }
             && let Some(shape) = part.shape.as_dyn_mut()
         {
+            let (source, takes) = (self.shape.borrow_extents(), &slice.takes);
+            let claim = &const { (O::RANK, O::STATIC, O::KINDS) };
             let (extents, rank) = shape.overwrite();
-            let offset;
-            (*rank, offset) = slice.takes.apply(op, source, claim, (extents, strides))?;
+            let applied = takes.apply(&source, &self.strides, claim, extents, &mut part.strides);
+            let Some(offset) = applied else {
+                return Err(takes.refusal(op, &source, claim));
+            };
+            *rank = takes.rank_after(source.len());
             return Ok(offset);
         }
-        let mut extents = O::Axes::<usize>::filled(1);
-        let (rank, offset) = slice
-            .takes
-            .apply(op, source, claim, (&mut extents, strides))?;
-        part.shape = O::assume(&extents, rank);
+        let offset;
+        (offset, *part) = self.slice_to_static_rank::<O, Error>(op, slice)?;
         Ok(offset)
+    }
+
+    /// Like [`slice`](Self::slice), for an `O` of static rank, whose layout it returns.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[track_caller]
+    pub(crate) fn slice_to_static_rank<O: Shape, E: From<Error>>(
+        &self,
+        op: &'static str,
+        slice: &Slice<S, O>,
+    ) -> Result<(isize, StridedLayout<O>), E> {
+        let (source, takes) = (self.shape.borrow_extents(), &slice.takes);
+        let claim = &const { (O::RANK, O::STATIC, O::KINDS) };
+        // Without `const`, a loop would fill the array at each slice.
+        let (mut extents, mut strides) = (const { [1; MOST_STATIC_AXES] }, [0; MOST_STATIC_AXES]);
+        match takes.apply(&source, &self.strides, claim, &mut extents, &mut strides) {
+            Some(offset) => Ok((offset, StridedLayout::from_leading(&extents, &strides))),
+            None => {
+                // With copies here, the originals need not be in memory when all is well.
+                let (takes, shape) = (*takes, self.shape);
+                Err(takes.refusal(op, &shape.borrow_extents(), claim))
+            }
+        }
+    }
+
+    /// The layout of static rank whose axes stand at the start of these arrays. It is not always
+    /// inlined, so that LLVM removes the loop in `filled` once, and not for each slice.
+    #[inline]
+    fn from_leading(
+        extents: &[usize; MOST_STATIC_AXES],
+        leading: &[isize; MOST_STATIC_AXES],
+    ) -> Self {
+        let mut strides: S::Axes<isize> = Room::filled(0);
+        let places = &mut *strides;
+        unrolled!(for axis if axis < places.len() => places[axis] = leading[axis]);
+        let shape = S::assume(extents, places.len());
+        Self { shape, strides }
     }
 
     /// Keeps each axis, with the positions `span(axis, extent)`, or all of them for `None`.

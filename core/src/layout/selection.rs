@@ -17,12 +17,16 @@ pub fn resolve_slice<In: Shape, Out: Shape>(
 ) -> Result<(Out, Vec<Positions>), Error> {
     let (source, takes) = (shape.extents(), &slice.takes);
     let (mut extents, mut unused_strides) = (Out::axes(1), Out::axes(0));
-    let (rank, _) = takes.apply(
-        op,
-        (&source, &In::axes(0)),
-        (Out::RANK, Out::STATIC, Out::KINDS),
-        (&mut extents, &mut unused_strides),
-    )?;
+    let (claim, no_strides) = (&(Out::RANK, Out::STATIC, Out::KINDS), In::axes(0));
+    let applied = takes.apply(
+        &source,
+        &no_strides,
+        claim,
+        &mut extents,
+        &mut unused_strides,
+    );
+    applied.ok_or_else(|| takes.refusal::<Error>(op, &source, claim))?;
+    let rank = takes.rank_after(source.len());
     let runs = (0..source.len())
         .map(|axis| Ok(takes.resolve(op, axis, &source)?.0))
         .collect::<Result<_, Error>>()?;

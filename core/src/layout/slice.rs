@@ -1,7 +1,6 @@
 //! What `t![..]` evaluates to.
 
-use super::Item;
-use super::takes::{Take, Takes};
+use super::{Item, Takes};
 use crate::Error;
 use crate::shape::{DynRank, Shape};
 use core::marker::PhantomData;
@@ -24,7 +23,7 @@ use core::marker::PhantomData;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use = "a slice does nothing until it is applied to a tensor"]
 pub struct Slice<In: Shape, Out> {
-    pub(crate) takes: Takes<In::Items<Take>>,
+    pub(crate) takes: Takes<In::Items<Item>>,
     pub(crate) out: PhantomData<fn() -> Out>,
 }
 
@@ -63,7 +62,7 @@ impl Slice<DynRank, DynRank> {
     }
 
     pub(super) fn empty() -> Self {
-        let (takes, out) = (Takes::from_array([]), PhantomData);
+        let (takes, out) = (Takes::new(), PhantomData);
         Self { takes, out }
     }
 }

@@ -55,6 +55,22 @@ impl Run {
             step: 1,
         }
     }
+
+    /// Every `step`th of the positions `low..high`, from their end if `step` is negative.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn over(low: i128, high: i128, step: isize) -> Self {
+        let (low, high) = (low as usize, high as usize);
+        let len = match step.unsigned_abs() {
+            0 | 1 => high.wrapping_sub(low),
+            distance => high.wrapping_sub(low).div_ceil(distance),
+        };
+        let start = if step > 0 {
+            low
+        } else {
+            high.saturating_sub(1)
+        };
+        Self { start, len, step }
+    }
 }
 
 impl Span {
@@ -129,6 +145,37 @@ impl Span {
         }
     }
 
+    /// The positions that this takes of an axis of `extent`, and whether it fits that axis. If it
+    /// does not, the positions mean nothing.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn fit(&self, extent: usize) -> (Run, bool) {
+        let (first, last) = (from_start(self.start, extent), from_start(self.end, extent));
+        let (limit, step) = (extent as i128, self.step);
+        let (low, high, is_inside) = if matches!(self.spelling, Spelling::NumPy) {
+            let (low, high) = if step > 0 {
+                (first, last)
+            } else {
+                (last + 1, first + 1)
+            };
+            let low = confine(low, 0, limit);
+            (low, confine(high, low, limit), true)
+        } else {
+            let high = match self.spelling {
+                Spelling::Window => first + self.end,
+                Spelling::Inclusive => last + 1,
+                _ => last,
+            };
+            (
+                first,
+                high,
+                (0 <= first) & (first <= high) & (high <= limit),
+            )
+        };
+        (Run::over(low, high, step), is_inside & (step != 0))
+    }
+
+    /// Like [`fit`](Self::fit), but with an error if this does not fit. It leaves at the first
+    /// mistake, which is faster than `fit` where the span is not a constant.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn resolve(
         self,
@@ -205,31 +252,15 @@ impl Span {
                 (first, first + end)
             }
         };
-        let (low, high) = (low as usize, high as usize);
-        let len = if step == 1 {
-            high - low
-        } else {
-            (high - low).div_ceil(step.unsigned_abs())
-        };
-        let start = if step > 0 {
-            low
-        } else {
-            high.saturating_sub(1)
-        };
-        Ok(Run { start, len, step })
+        Ok(Run::over(low, high, step))
     }
 
-    /// Refuses an axis that is so short that the formula for a symbol, such as `H - 2` for `1:-1`,
-    /// would be negative. A NumPy slice clamps there, and the type of its result would be false.
-    #[inline]
-    pub(crate) fn check_unclamped(
-        self,
-        op: &'static str,
-        axis: usize,
-        extent: usize,
-    ) -> Result<(), Error> {
-        if self.spelling != Spelling::NumPy {
-            return Ok(());
+    /// How much longer an axis must be for the formula of a symbol, such as `H - 2` for `1:-1`, not
+    /// to be negative. The result is 0 or less if the axis is long enough.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn shortfall(&self, extent: usize) -> i128 {
+        if !matches!(self.spelling, Spelling::NumPy) {
+            return 0;
         }
         let (first, last) = (from_start(self.start, extent), from_start(self.end, extent));
         let (low, high) = if self.step > 0 {
@@ -238,8 +269,20 @@ impl Span {
             (last + 1, first + 1)
         };
         // Only a bound that was left out lies beyond its own end of the axis.
-        let overlap = low.max(0) - high.min(extent as i128);
-        match overlap + 1 - self.step.unsigned_abs() as i128 {
+        let overlap = confine(low, 0, i128::MAX) - confine(high, i128::MIN, extent as i128);
+        overlap + 1 - self.step.unsigned_abs() as i128
+    }
+
+    /// Refuses an axis with a [`shortfall`](Self::shortfall). A NumPy slice clamps there, and the
+    /// type of its result would be false.
+    #[inline]
+    pub(crate) fn check_unclamped(
+        self,
+        op: &'static str,
+        axis: usize,
+        extent: usize,
+    ) -> Result<(), Error> {
+        match self.shortfall(extent) {
             ..=0 => Ok(()),
             missing => Err(Error::TooSmall {
                 op,
@@ -250,6 +293,13 @@ impl Span {
             }),
         }
     }
+}
+
+/// Like `clamp`, whose calls would each have to be inlined again at every slice of a program.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn confine(value: i128, least: i128, most: i128) -> i128 {
+    let value = if value < least { least } else { value };
+    if value > most { most } else { value }
 }
 
 /// `..`, or one of Rust's other ranges over any integer type.
@@ -305,3 +355,27 @@ macro_rules! ranges {
     )*};
 }
 ranges!(Range RangeFrom RangeTo RangeInclusive RangeToInclusive);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fit_and_resolve_agree() {
+        let bounds = || (-5..=5).chain([-FAR, FAR]);
+        for (start, end) in bounds().flat_map(|start| bounds().map(move |end| (start, end))) {
+            for (step, extent) in (-3..=3).flat_map(|step| (0..5).map(move |n| (step, n))) {
+                for span in [
+                    Span::between(start, end, false, step),
+                    Span::between(start, end, true, step),
+                    Span::numpy(Some(start), Some(end), step),
+                    Span::window(start, end),
+                ] {
+                    let (run, fits) = span.fit(extent);
+                    let resolved = span.resolve("slice", 0, extent).ok();
+                    assert_eq!(fits.then_some(run), resolved, "{span:?} of {extent}");
+                }
+            }
+        }
+    }
+}

@@ -122,6 +122,12 @@ impl<R: Items> Written<R> {
         Some(self.items.at(index))
     }
 
+    /// The item that was written at `index`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn at(&self, index: usize) -> R::Item {
+        self.items.at(index)
+    }
+
     /// Copies the items into the array type of another shape.
     pub fn cast<O: Items<Item = R::Item>>(&self, filler: R::Item) -> Written<O> {
         let mut items = O::unset(filler);

@@ -8,16 +8,16 @@ use crate::layout::{AxisEntry, Item, Pad, Size, Slice, Takes, Written};
 use crate::shape::Shape;
 use core::marker::PhantomData;
 
-/// The value of a `t!`.
+/// The value of a `t!`. Bit `i` of `NEW_AXES` is set if item `i` is `None`, and `ELLIPSIS` is the
+/// position of the `...`, or `N` if there is none.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn build_slice<In: Shape, Out, const N: usize>(
+pub fn build_slice<In: Shape, Out, const N: usize, const NEW_AXES: u64, const ELLIPSIS: usize>(
     _: Start<Slice<In, ()>>,
     items: [Item; N],
 ) -> Slice<In, Out> {
-    Slice {
-        takes: Takes::from_array(items),
-        out: PhantomData,
-    }
+    let takes = Takes::from_array::<N, NEW_AXES, ELLIPSIS>(&items);
+    let out = PhantomData;
+    Slice { takes, out }
 }
 
 /// The value of a `pad!`.

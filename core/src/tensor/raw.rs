@@ -60,15 +60,27 @@ impl<T, S: Shape> Raw<T, S> {
         op: &'static str,
         slice: &Slice<S, O>,
     ) -> Result<Raw<T, O>, E> {
+        // These are `match`es because `?` would make a debug build compile more functions for each
+        // `O`. Since the condition is `const`, even that build compiles only one of the two ways.
+        if const { O::RANK.is_some() } {
+            return match self.layout.slice_to_static_rank(op, slice) {
+                Ok((offset, layout)) => {
+                    // SAFETY: the offset of a slice is 0 or that of an element, in bounds by rule 2
+                    // of the layout invariant.
+                    let ptr = unsafe { self.ptr.offset(offset) };
+                    Ok(Raw { ptr, layout })
+                }
+                Err(error) => Err(error),
+            };
+        }
         let (ptr, layout) = (self.ptr, StridedLayout::blank());
         let mut part = Raw { ptr, layout };
-        // This is a `match` because `?` would make a debug build compile another function for each
-        // `O`.
         let offset = match self.layout.slice(op, slice, &mut part.layout) {
             Ok(offset) => offset,
             Err(error) => return Err(E::from(error)),
         };
-        // SAFETY: as in `part`.
+        // SAFETY: the offset of a slice is 0 or that of an element, in bounds by rule 2 of the
+        // layout invariant.
         part.ptr = unsafe { ptr.offset(offset) };
         Ok(part)
     }

@@ -10,7 +10,10 @@ use std::marker::PhantomData;
 
 /// A slice of one item that claims to give the shape `Out`.
 fn slice<Out>(item: Item) -> Slice<shape![4], Out> {
-    build_slice(Start(PhantomData), [item])
+    match item {
+        Item::NewAxis => build_slice::<_, _, 1, 1, 1>(Start(PhantomData), [item]),
+        _ => build_slice::<_, _, 1, 0, 1>(Start(PhantomData), [item]),
+    }
 }
 
 /// Widths that claim to give the shape `Out`.
@@ -52,6 +55,18 @@ fn a_forged_slice_is_checked_against_its_input_and_its_output() {
     ));
     assert!(x.try_slice(slice::<shape![4, 4]>(WHOLE)).is_err());
     assert!(x.clone().disjoint_slices().try_slice_mut(too_long).is_err());
+}
+
+#[test]
+fn a_slice_that_lies_about_its_new_axes_is_checked_too() {
+    let x = counting(shape![4]);
+    let unmarked = build_slice::<_, shape![1, 4], 1, 0, 1>(Start(PhantomData), [Item::NewAxis]);
+    assert!(x.try_slice(unmarked).is_err());
+    let marked = build_slice::<_, (), 1, 1, 1>(Start(PhantomData), [Item::Index(0)]);
+    assert!(x.try_slice(marked).is_err());
+    let too_many = build_slice::<_, shape![4], 2, 0, 2>(Start(PhantomData), [WHOLE, WHOLE]);
+    let refused = x.try_slice(too_many);
+    assert!(matches!(refused, Err(Error::TooManyItems { count: 2, .. })));
 }
 
 #[test]
