@@ -28,7 +28,8 @@ fn to_view_mut<T, D: Dimension, S: Shape>(
     mut array: ArrayViewMut<T, D>,
 ) -> Result<ViewMut<T, S>, Error> {
     let shape: S = shape_of(OP, array.shape())?;
-    // SAFETY: as in `to_view`, and the exclusive borrow ends here with `array`.
+    // SAFETY: ndarray promises an aligned address, and that each index leads to a distinct element
+    // of one allocation. `array` borrows them exclusively for the same lifetime, and ends here.
     unsafe { ViewMut::from_raw_parts(non_null(array.as_mut_ptr()), shape, array.strides()) }
 }
 
@@ -111,7 +112,9 @@ fn from_view<T, S: Shape, D: Dimension>(view: View<T, S>) -> ArrayView<T, D> {
 }
 
 fn from_view_mut<T, S: Shape, D: Dimension>(mut view: ViewMut<T, S>) -> ArrayViewMut<T, D> {
-    // SAFETY: as in `from_view`. The positions are distinct, and `view` is consumed.
+    // SAFETY: `lowest` is 0 or the offset of an element. Starting there, the non-negative strides
+    // reach exactly the elements of `view`, which are distinct. Their number fits `isize`, and
+    // `view` is consumed, so the array alone borrows them.
     Ascending::new(&view).build(|shape, lowest| unsafe {
         ArrayViewMut::from_shape_ptr(shape, view.as_mut_ptr().offset(lowest))
     })

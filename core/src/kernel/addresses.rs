@@ -47,7 +47,8 @@ impl Addresses {
     /// Those bytes can be read at the source and written at the destination, and do not overlap.
     #[inline]
     pub unsafe fn move_bytes(self, offset: usize, len: usize) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that these `len` bytes can be read at the source and
+        // written at the destination, and do not overlap.
         unsafe { core::ptr::copy_nonoverlapping(self.src.add(offset), self.dst.add(offset), len) }
     }
 }

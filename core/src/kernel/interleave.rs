@@ -47,7 +47,8 @@ pub(crate) unsafe fn interleave(
             Access::Read,
         ));
     }
-    // SAFETY: the caller's promise. Each pointer leads to `len` pixels or elements, side by side.
+    // SAFETY: the caller guarantees that each channel and the pixels of the destination meet the
+    // contract. Each pointer leads to `len` pixels or elements, side by side.
     unsafe {
         for_each_row(extents, &operands, Sequence::Any, &mut |pointers, len| {
             let planes = pointers.map(<*mut u8>::cast_const);

@@ -67,7 +67,8 @@ impl Stage {
             self.sizes[slot] = block;
             prepare(&mut self.copiers[slot], size, usage, loops);
         }
-        // SAFETY: a slot whose size is not zero has been prepared for it, and the caller's promise.
+        // SAFETY: a slot whose size is not zero has been prepared for that block, and the caller
+        // guarantees that the block has the same loops each time and meets the contract at `at`.
         unsafe { self.copiers[slot].assume_init_ref().run(at) }
     }
 }

@@ -200,7 +200,8 @@ pub unsafe fn for_each_row(
             }
     );
     if needed > STACK_BUFFER && heap.try_reserve_exact(needed / CACHE_LINE).is_err() {
-        // SAFETY: the caller's promise. Nothing has been visited yet.
+        // SAFETY: the caller guarantees that the operands meet the contract, and that `body` keeps
+        // to their access. Nothing has been visited yet.
         return unsafe { for_each_row(extents, operands, Sequence::RowMajor, body) };
     }
     let staging = Staging {
@@ -210,7 +211,8 @@ pub unsafe fn for_each_row(
         next_row,
     };
     let heap = (needed > STACK_BUFFER).then(|| heap.as_mut_ptr().cast());
-    // SAFETY: the caller's promise, and the buffer has the `needed` bytes.
+    // SAFETY: the caller guarantees that the operands meet the contract, and that `body` keeps to
+    // their access. The buffer has the `needed` bytes.
     unsafe { staging.run(staged, heap, &each_band, &mut show) }
 }
 
@@ -312,7 +314,9 @@ impl Staging<'_> {
                     self.list_loops(list, 0, block);
                     turn_around(list);
                 };
-                // SAFETY: as above, and the caller's loop has written every staged element.
+                // SAFETY: the band is a part of the output, which the caller guarantees to meet the
+                // contract. Its place in the buffer holds it whole, since the caller's loop has
+                // written every staged element.
                 unsafe {
                     outward.copy((output.size, usage), block, Addresses { dst, src }, &loops)
                 };

@@ -30,7 +30,8 @@ pub(super) unsafe fn copy(set: VectorSet, grid: &Grid, at: Addresses, fetch_ahea
     debug_assert!(
         least_side(grid.width).is_some_and(|least| least <= grid.cols.extent.min(grid.rows.extent))
     );
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller guarantees that the grid meets the contract, has contiguous columns in the
+    // destination and contiguous rows in the source, and is at least one block on each side.
     unsafe {
         match grid.width {
             1 => of_width::<1, 16>(set, grid, at, fetch_ahead),

@@ -147,7 +147,8 @@ impl Choice {
     #[inline]
     pub unsafe fn run(&self, loops: &[Pair], at: Addresses) {
         let Some(tiling) = self.tiling else {
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller guarantees that the loops meet the contract at `at`, and that
+            // `finish` follows. The grid is the whole of those that this covers.
             return unsafe { self.run_kernel(&self.grid, loops, at) };
         };
         let (Grid { rows, cols, .. }, short) =
@@ -174,7 +175,8 @@ impl Choice {
     /// As for [`run`](Self::run), for the grid or a tile of it.
     #[inline]
     unsafe fn run_kernel(&self, grid: &Grid, loops: &[Pair], at: Addresses) {
-        // SAFETY: the caller's promise, and each kernel was chosen for a grid that it takes.
+        // SAFETY: the caller guarantees that the grid meets the contract and that `finish` follows.
+        // Each kernel was chosen for a grid that it takes.
         unsafe {
             match &self.kernel {
                 InnerKernel::Runs => runs::copy(self.isa, grid, at),

@@ -24,7 +24,8 @@ pub(crate) unsafe fn copy(size: usize, extents: &[usize], dst: Target, src: Sour
     }
     copier.prepare(Usage::Once);
     let (dst, src) = (dst.ptr, src.ptr);
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller guarantees that both sides meet the contract for these extents, which are
+    // those that the copier was prepared for.
     unsafe { copier.run(Addresses { dst, src }) }
 }
 

@@ -18,7 +18,8 @@ pub(super) fn fits(grid: &Grid) -> bool {
 /// The grid meets [the contract](crate::kernel#the-contract), and [`fits`].
 pub(super) unsafe fn copy(isa: Isa, grid: &Grid, at: Addresses) {
     debug_assert!(fits(grid));
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller guarantees that the grid meets the contract and `fits`. Each kernel gets
+    // the width that it is for.
     unsafe {
         match (grid.width, isa.wide()) {
             (3, _) => triples(grid, at),

@@ -96,7 +96,8 @@ pub(crate) unsafe fn copy_overlapping(
     job.extents[..job.rank].copy_from_slice(extents);
     debug_assert!(job.target(&job.dst).is_valid(size, extents));
     debug_assert!(job.source(&job.src).is_valid(size, extents));
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller guarantees that each side meets the contract by itself, and that both are
+    // slices of one mutably borrowed tensor.
     unsafe { job.run(&mut MaybeUninit::uninit()) }
 }
 
@@ -114,7 +115,8 @@ struct Overlap {
 impl Overlap {
     unsafe fn run(&mut self, buffer: &mut MaybeUninit<Holding>) {
         if self.fits_buffer() {
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller guarantees that each side meets the contract by itself, and this
+            // part fits the buffer.
             return unsafe { self.move_block(buffer) };
         }
         if let Some(axis) = self.axes().find(|&axis| self.src.memory.strides[axis] == 0) {
@@ -151,7 +153,8 @@ impl Overlap {
             // SAFETY: each block is a part of the same two slices.
             self.each_block(&mut |block| unsafe { block.move_block(buffer) });
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that the destination meets the contract, and only its
+        // elements are swapped.
         unsafe { self.reverse(is_reversed, buffer) }
     }
 
@@ -203,7 +206,9 @@ impl Overlap {
     /// or be a single element.
     unsafe fn move_block(&self, buffer: &mut MaybeUninit<Holding>) {
         let (dst, src) = (self.target(&self.dst), self.source(&self.src));
-        // SAFETY: the caller's promise. The buffer overlaps neither side.
+        // SAFETY: the caller guarantees that each side meets the contract by itself, and that the
+        // part fits the buffer or is one element. The buffer overlaps neither side, and `copy_from`
+        // allows an overlap.
         unsafe {
             if self.fits_buffer() {
                 self.stage(buffer, |staged| self.copy(dst, staged));
@@ -217,7 +222,8 @@ impl Overlap {
     /// and the sides must not overlap.
     unsafe fn swap_block(&self, buffer: &mut MaybeUninit<Holding>) {
         let (dst, src) = (self.target(&self.dst), self.target(&self.src));
-        // SAFETY: the caller's promise. The buffer overlaps neither side.
+        // SAFETY: the caller guarantees that the sides can be written and do not overlap, and that
+        // the part fits the buffer or is one element. The buffer overlaps neither side.
         unsafe {
             if self.fits_buffer() {
                 self.stage(buffer, |staged| {
@@ -252,7 +258,7 @@ impl Overlap {
     /// Makes an ordinary copy with this part's extents. Both sides must meet
     /// [the contract](crate::kernel#the-contract).
     unsafe fn copy(&self, dst: Target, src: Source) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that both sides meet the contract for this part's extents.
         unsafe { copy(self.size, &self.extents[..self.rank], dst, src) }
     }
 

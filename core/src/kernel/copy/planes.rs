@@ -91,7 +91,8 @@ pub(in crate::kernel) unsafe fn join(
         dst: dst.wrapping_add(k * LANE),
         src: planes[k.min(channels - 1)],
     });
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller guarantees that a kernel takes these planes, that each has `pixels`
+    // initialized elements, and that the destination is apart from them and has room for all.
     unsafe { regroup::<true>(set, size, &lanes[..channels], pixels) }
 }
 
@@ -109,7 +110,8 @@ unsafe fn regroup<const JOINS: bool>(
     pixels: usize,
 ) {
     debug_assert!(takes(size, lanes.len()) && pixels * size >= 2 * LANE);
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller guarantees that a kernel takes these channels, and that from `lanes` on
+    // the pixels meet the contract and fill at least two groups.
     with_vectors!(set, |v| unsafe {
         match *lanes {
             [a, b] => groups::<_, JOINS, 2>(v, size, [a, b], pixels),
@@ -142,7 +144,8 @@ unsafe fn groups<V: Vectors, const JOINS: bool, const CHANNELS: usize>(
         // it.
         let (in_plane, mut inputs) = (next.min(last), [zero; CHANNELS]);
         for (input, lane) in inputs.iter_mut().zip(&lanes) {
-            // SAFETY: the caller's promise, and a group follows for each lane of the vector.
+            // SAFETY: the caller guarantees that all the pixels can be read, and a group of them
+            // follows for each lane of the vector.
             *input = unsafe {
                 if JOINS {
                     v.load(lane.src.add(in_plane))
@@ -157,7 +160,8 @@ unsafe fn groups<V: Vectors, const JOINS: bool, const CHANNELS: usize>(
             for k in 0..CHANNELS {
                 output = v.or(output, v.shuffle(inputs[k], indices[k]));
             }
-            // SAFETY: as above.
+            // SAFETY: the caller guarantees that all the pixels can be written, and a group of them
+            // follows for each lane of the vector.
             unsafe {
                 if JOINS {
                     let low = lane.dst.add(in_plane * CHANNELS);

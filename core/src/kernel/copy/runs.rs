@@ -22,7 +22,8 @@ const NARROW_RUN: usize = 512;
 /// The grid meets [the contract](crate::kernel#the-contract), and its width is not zero.
 pub(super) unsafe fn copy(isa: Isa, grid: &Grid, at: Addresses) {
     debug_assert!(grid.width > 0);
-    // SAFETY: the caller's promise, and each kernel gets a width that it takes.
+    // SAFETY: the caller guarantees that the grid meets the contract, and each kernel gets a width
+    // that it takes.
     unsafe {
         match grid.width {
             1 => exact::<1>(grid, at),
@@ -101,7 +102,8 @@ unsafe fn exact<const N: usize>(grid: &Grid, mut row: Addresses) {
 /// As for `both_ends`.
 #[inline(never)]
 unsafe fn short<const HEAD: usize, const TAIL: usize>(grid: &Grid, at: Addresses) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller guarantees that the grid meets the contract, with a width from `HEAD` to
+    // `HEAD + TAIL`.
     unsafe { both_ends::<HEAD, TAIL>(grid, at) }
 }
 
@@ -136,7 +138,8 @@ unsafe fn long(isa: Isa, is_wide: bool, grid: &Grid, at: Addresses) {
     let by_library = |run: Addresses| {
         width >= shortest && (!needs_alignment || run.dst.addr() % 32 == run.src.addr() % 32)
     };
-    // SAFETY: the caller's promise, and each kernel gets a width that it takes.
+    // SAFETY: the caller guarantees that the grid meets the contract with a width above 32, and
+    // each kernel gets a width that it takes.
     unsafe {
         match width {
             ..=48 => both_ends::<32, 16>(grid, at),

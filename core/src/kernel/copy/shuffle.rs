@@ -58,7 +58,8 @@ impl Shuffle {
     /// that were planned.
     #[inline]
     pub unsafe fn run(&self, grid: &Grid, at: Addresses) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that the cells meet the contract and have the planned
+        // strides. Each arm passes the pattern's number of windows.
         unsafe {
             match self.pattern.windows {
                 1 => self.rows::<1>(grid, at),
@@ -160,7 +161,8 @@ impl Groups {
         // A vector of two lanes is faster than two single lanes only if it can be written with one
         // store, and the pattern has several windows.
         if V::LANES == 1 || WINDOWS == 1 || self.step.dst() != LANE.cast_signed() {
-            // SAFETY: the caller's promise, and `reach` cells fill a lane of the destination.
+            // SAFETY: the caller guarantees that the pattern has `WINDOWS` windows, and that
+            // `reach` cells remain from each group on. Those fill a lane of the destination.
             return unsafe {
                 self.by_lanes::<_, WINDOWS>(lane, pattern, at, |dst, bytes| lane.store(dst, bytes))
             };
@@ -170,7 +172,8 @@ impl Groups {
             Windows::<_, WINDOWS>::new(v, pattern),
         );
         let step = self.step.src();
-        // SAFETY: the caller's promise, for each of the groups.
+        // SAFETY: the caller guarantees that `reach` cells remain from each of these groups on.
+        // They hold its windows, and fill a lane of the destination.
         self.each::<WINDOWS>(
             at,
             #[inline(always)]
@@ -182,7 +185,8 @@ impl Groups {
                 v.store(at.dst, vectors[0]);
                 v.store(at.dst.add(V::BYTES), vectors[1]);
             },
-            // SAFETY: as above.
+            // SAFETY: the caller guarantees that `reach` cells remain from this group on. They hold
+            // its windows, and fill a lane of the destination.
             #[inline(always)]
             |at| unsafe { lane.store(at.dst, one.load(at.src, [0, 0])) },
         );
@@ -206,14 +210,14 @@ impl Groups {
                 // address has the same offset within a page, even if the pages differ.
                 let mut vectors = [v.splat([0; LANE]); TURN];
                 for (nth, vector) in vectors.iter_mut().enumerate() {
-                    // SAFETY: the caller's promise.
+                    // SAFETY: the caller guarantees that `reach` cells remain from each group on.
                     *vector = unsafe { windows.load(at.src, [nth.cast_signed() * step.src(), 0]) };
                 }
                 for (nth, &vector) in vectors.iter().enumerate() {
                     store(at.along(step, nth).dst, vector);
                 }
             },
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller guarantees that `reach` cells remain from each group on.
             #[inline(always)]
             |at| store(at.dst, unsafe { windows.load(at.src, [0, 0]) }),
         );
@@ -282,8 +286,9 @@ impl<V: Vectors, const COUNT: usize> Windows<V, COUNT> {
         let mut bytes = self.v.splat([0; LANE]);
         for k in 0..COUNT {
             let window = base.wrapping_offset(self.starts[k]);
-            // SAFETY: the caller's promise. The indices name only bytes of elements, and the source
-            // has no gaps unless the set skips them.
+            // SAFETY: the caller guarantees that each window lies within the cells of the row. The
+            // indices name only bytes of elements, and the source has no gaps unless the set skips
+            // them.
             bytes = self.v.or(bytes, unsafe {
                 self.v.pick(window, offsets, self.indices[k])
             });

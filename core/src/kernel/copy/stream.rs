@@ -26,7 +26,8 @@ pub(super) unsafe fn copy(set: VectorSet, grid: &Grid, at: Addresses) {
     with_vectors!(set, |v| grid.each_run(
         at,
         #[inline(always)]
-        // SAFETY: the caller's promise, for each run.
+        // SAFETY: the caller guarantees that each run of the grid meets the contract, and that a
+        // fence follows.
         |run| unsafe { stream_run(v, run, width) }
     ));
 }

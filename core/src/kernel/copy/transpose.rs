@@ -102,7 +102,9 @@ impl Transpose {
         }
         let mut scratch = MaybeUninit::<Scratch>::uninit();
         let scratch = scratch.as_mut_ptr().cast::<u8>();
-        // SAFETY: the caller's promise. The rows now ascend in the source.
+        // SAFETY: the caller guarantees that the grid meets the contract at each position of the
+        // loops that this runs, and that a fence follows if it streams. The rows now ascend in the
+        // source.
         unsafe {
             match self.route {
                 Route::Pieces(depth) => self.pieces(isa, &grid, &outer[..depth], at, scratch),
@@ -159,8 +161,9 @@ impl Transpose {
                     src: scratch,
                     ..corner
                 };
-                // SAFETY: as above, and the tile fits the scratch buffer. The second copy reads just
-                // what the first wrote there.
+                // SAFETY: the caller guarantees that the grid meets the contract, and the tile is a
+                // part of it that fits the scratch buffer. The second copy reads just what the
+                // first wrote there.
                 unsafe {
                     blocks::copy(
                         self.set,

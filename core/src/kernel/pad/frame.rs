@@ -97,7 +97,8 @@ impl RowFrame {
         debug_assert!(
             ROW_BYTES.contains(&self.interior_bytes) && self.interior_bytes <= self.bytes
         );
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that each position leads to a row on each side, as they
+        // were planned, and that those meet the contract.
         with_vectors!(self.set, |v| unsafe { self.rows(v.one_lane(), rows, at) });
     }
 

@@ -93,7 +93,8 @@ pub(crate) unsafe fn pad(
         fold_periods: 2 * padded.len() <= MAX_RANK,
     };
     let vectors = Isa::current().vectors;
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller guarantees that each side meets the contract for its own extents, that a
+    // constant has `size` bytes, and that any other border has a source element to repeat.
     unsafe {
         match vectors.and_then(|set| RowFrame::plan(set, size, &padded, border, constant)) {
             Some((frame, outer)) => padder.run_framed(&frame, outer, at),

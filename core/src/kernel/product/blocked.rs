@@ -83,8 +83,9 @@ impl<T: Number> Kernel<T> {
         let Matrices { rows, columns, inner } = self.matrices;
         // gemm looks for strides of 1 to choose its loops for vectors.
         let stride = |axis: Loop<3>, operand: usize| if axis.extent > 1 { axis.strides[operand] } else { 1 };
-        // SAFETY: the caller's promise, and these loops reach the same elements as the caller's.
-        // gemm takes any such strides, and is told not to read the result.
+        // SAFETY: the caller guarantees that the loops reach only initialized elements of the sides
+        // and distinct elements of the result, and these loops reach the same ones. gemm takes any
+        // such strides, and is told not to read the result.
         unsafe {
             (self.gemm)(
                 rows.extent, columns.extent, inner.extent,

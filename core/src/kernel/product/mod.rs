@@ -55,9 +55,12 @@ pub unsafe fn multiply<T: Number>(plan: &ProductPlan, origins: Origins<T>) {
     let matrices: Matrices = plan.matrices;
     #[cfg(not(any(target_os = "none", target_os = "uefi")))]
     if let Some(kernel) = blocked::Kernel::choose(matrices) {
-        // SAFETY: the caller's promise, for one product of the batch.
+        // SAFETY: the caller guarantees that the plan's loops reach only elements of the operands,
+        // and that nobody else uses the result. This is one product of the batch, with the loops
+        // that the kernel was chosen for.
         return each_product(&|origins| unsafe { kernel.multiply(origins) });
     }
-    // SAFETY: as above.
+    // SAFETY: the caller guarantees that the plan's loops reach only elements of the operands, and
+    // that nobody else uses the result. This is one product of the batch.
     each_product(&|origins| unsafe { plain::multiply(matrices, origins) });
 }

@@ -20,7 +20,8 @@ pub unsafe fn multiply<T: Number>(matrices: Matrices, origins: Origins<T>) {
     let is_run = |axis: Loop<3>, a: usize, b: usize| {
         axis.extent >= LONG_RUN && axis.strides[a] == 1 && axis.strides[b] == 1
     };
-    // SAFETY: the caller's promise, and each function gets the strides that it asks for.
+    // SAFETY: the caller guarantees that the loops reach only elements of the operands, and that
+    // nobody else uses the result. Each function gets the strides that it asks for.
     unsafe {
         if is_run(matrices.columns, OUT, RIGHT) {
             by_rows(matrices, origins);

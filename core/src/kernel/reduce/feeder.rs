@@ -115,7 +115,8 @@ impl<'a> Feeder<'a> {
         }
         let (tile, reduced) = (self.place(tile), self.plan.slab(slab));
         results.reset(self.plan.tile.inner * tile.part);
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that the tile and the slab exist, and that the plan's
+        // elements can be read and are of the type that `results` reduces.
         unsafe {
             match (self.plan.staged, self.plan.heading) {
                 (Some(block), _) => self.staged(tile, &reduced, block, results),
@@ -138,7 +139,8 @@ impl<'a> Feeder<'a> {
         } else {
             buffer.start()
         };
-        // SAFETY: the caller's promise, and `out` has room for the tile's results, side by side.
+        // SAFETY: the caller guarantees that the tile exists, and that nobody else uses its
+        // results. `out` has room for them, side by side.
         unsafe {
             match plan.heading {
                 Heading::Pixels => {

@@ -79,7 +79,9 @@ impl<T: Scalar, R: Reducer<T>> ReduceJob<T, R> {
     pub unsafe fn run(&self, tiles: Range<usize>) -> Option<i128> {
         let (mut feeder, mut results) = (Feeder::new(&self.plan, self.ends), self.tile());
         for tile in tiles {
-            // SAFETY: the promises of `new` and of the caller.
+            // SAFETY: the caller of `new` guaranteed that the elements and the results meet the
+            // contract. This caller guarantees that the tile exists, and that no other thread
+            // writes its results.
             unsafe {
                 feeder.accumulate(tile, 0, &mut results);
                 if self.plan.slabs > 1 {
@@ -101,7 +103,8 @@ impl<T: Scalar, R: Reducer<T>> ReduceJob<T, R> {
     unsafe fn later_slabs(&self, feeder: &mut Feeder, tile: usize, results: &mut Tile<T, R>) {
         let mut next = self.tile();
         for slab in 1..self.plan.slabs {
-            // SAFETY: the promises of `new` and of the caller.
+            // SAFETY: the caller of `new` guaranteed that the elements meet the contract, and this
+            // caller that the tile exists. The slab is one of the plan's.
             unsafe { feeder.accumulate(tile, slab, &mut next) };
             results.absorb(&mut next);
         }
@@ -112,8 +115,8 @@ impl<T: Scalar, R: Reducer<T>> ReduceJob<T, R> {
     #[cfg(feature = "rayon")]
     pub fn accumulate(&self, tile: usize, slab: usize, results: &mut Tile<T, R>) {
         assert!(tile < self.plan.tiles() && slab < self.plan.slabs);
-        // SAFETY: the promise of `new` holds, and the assertion shows that the tile and the slab
-        // exist. This call writes no results.
+        // SAFETY: the caller of `new` guaranteed that the elements meet the contract, and the
+        // assertion shows that the tile and the slab exist. This call writes no results.
         unsafe { Feeder::new(&self.plan, self.ends).accumulate(tile, slab, results) }
     }
 
@@ -124,7 +127,8 @@ impl<T: Scalar, R: Reducer<T>> ReduceJob<T, R> {
     /// As for [`run`](Self::run), and `results` were [accumulated](Self::accumulate) for this tile.
     #[cfg(feature = "rayon")]
     pub unsafe fn deliver(&self, tile: usize, results: &mut Tile<T, R>) -> Option<i128> {
-        // SAFETY: the promises of `new` and of the caller.
+        // SAFETY: the caller of `new` guaranteed that the results meet the contract. This caller
+        // guarantees that `results` are this tile's, and that no other thread writes them.
         unsafe { Feeder::new(&self.plan, self.ends).deliver(tile, results) };
         results.overflow
     }

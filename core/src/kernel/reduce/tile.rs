@@ -183,7 +183,8 @@ unsafe fn add_rows<T: Scalar, R: Reducer<T>>(
         for col in 0..len {
             let mut xs = [T::default(); ROWS];
             for (row, x) in xs.iter_mut().enumerate() {
-                // SAFETY: the caller's promise.
+                // SAFETY: the caller guarantees that each of the `ROWS` rows has `len` initialized,
+                // aligned elements.
                 *x = unsafe { first.offset(pitch * row.cast_signed()).add(col).read() };
             }
             let earlier = R::shifted(states.get(col), zero);
@@ -208,7 +209,8 @@ unsafe fn add_rows<T: Scalar, R: Reducer<T>>(
                     (first.wrapping_offset(pitch * row.cast_signed()), pitch),
                     (position + row * step, step),
                 );
-                // SAFETY: the caller's promise, and so many rows remain.
+                // SAFETY: the caller guarantees that each of the `count` rows has an element for
+                // each result, and so many rows remain.
                 row += unsafe {
                     if count - row >= BAND {
                         add_band::<T, R, BAND>(values, extras, rows, positions);
@@ -242,7 +244,8 @@ impl<T: Scalar, R: Reducer<T>> Accumulator for Tile<T, R> {
                 let mut at = [runs.result.cast_signed(), runs.position.cast_signed(), 0];
                 for _ in 0..runs.rows.extent {
                     let [result, position, element] = at;
-                    // SAFETY: the caller's promise.
+                    // SAFETY: the caller guarantees that each run is `runs.len` initialized,
+                    // aligned elements of `T`.
                     let run = unsafe {
                         slice::from_raw_parts(runs.first.cast::<T>().offset(element), runs.len)
                     };
@@ -298,7 +301,8 @@ impl<T: Scalar, R: Reducer<T>> Accumulator for Tile<T, R> {
         debug_assert!(
             runs.len == self.count && runs.rows.strides == [1, 0, runs.len.cast_signed()]
         );
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that the runs are initialized elements that lie end to end,
+        // and that `out` is aligned and has room for all the results of the tile.
         let overflow = unsafe {
             let out = slice::from_raw_parts_mut(
                 out.cast::<MaybeUninit<R::Output>>().add(runs.result),
@@ -316,7 +320,8 @@ impl<T: Scalar, R: Reducer<T>> Accumulator for Tile<T, R> {
 
     unsafe fn finish(&mut self, out: *mut u8) {
         let (len, count) = (self.len, self.count);
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that `out` is aligned, and has room for the tile's `len`
+        // results.
         let out = unsafe { slice::from_raw_parts_mut(out.cast(), len) };
         let States { values, extras } = self.states(0, len);
         let (values, extras) = (values.as_ptr(), extras.as_ptr());

@@ -21,7 +21,8 @@ pub(crate) unsafe fn compress(
         dst.addr() + room * size <= src.addr() || src.addr() + mask.len() * size <= dst.addr()
     );
     let at = Addresses { dst, src };
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller guarantees that the source has an item for each flag, and that the
+    // destination is apart from it and has room for `room` items.
     unsafe {
         match size {
             1 => small::<1>(mask, room, at),
@@ -45,15 +46,18 @@ unsafe fn small<const SIZE: usize>(mask: &[bool], room: usize, at: Addresses) ->
     // Loads from aligned addresses are faster, so the items before the first such address are
     // copied one by one.
     let head = (at.src.addr().wrapping_neg() % 32 / SIZE).min(mask.len());
-    // SAFETY: the caller's promise, for the first items.
+    // SAFETY: the caller guarantees that the source has an item for each flag, and the destination
+    // room for `room` items. These are the first flags.
     let (mut read, mut kept) = (head, unsafe { branchless(SIZE, &mask[..head], room, at) });
     if let Some(set) = Isa::current().vectors {
         let (mask, room, at) = (&mask[read..], room - kept, from(read, kept));
-        // SAFETY: the caller's promise, for what remains.
+        // SAFETY: the caller guarantees that the source has an item for each flag, and the
+        // destination room for `room` items. Both have moved on by what was read and kept.
         let body = with_vectors!(set, |v| unsafe { pack::<_, SIZE>(v, mask, room, at) });
         (read, kept) = (read + body.0, kept + body.1);
     }
-    // SAFETY: the caller's promise, for what remains.
+    // SAFETY: the caller guarantees that the source has an item for each flag, and the destination
+    // room for `room` items. Both have moved on by what was read and kept.
     kept + unsafe { branchless(SIZE, &mask[read..], room - kept, from(read, kept)) }
 }
 
@@ -111,7 +115,8 @@ unsafe fn pack_eight<V: Vectors, const SIZE: usize>(v: V, flags: u64, at: Addres
             _ => v.interleave(1, lane(2 * ones), lane(2 * ones + EACH_BYTE))[0],
         };
         debug_assert!(8 * SIZE <= LANE);
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that a lane can be read at the source and written at the
+        // destination.
         unsafe { v.store(at.dst, v.shuffle(v.load(at.src), indices)) };
     } else {
         /// Maps four flags to eight by repeating each, because an 8-byte item is moved as two

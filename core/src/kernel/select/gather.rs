@@ -115,7 +115,8 @@ impl IndexedRows<'_> {
         let (groups, _) = self.indices.as_chunks::<N>();
         if is_dense && !groups.is_empty() {
             let (rows, bands) = (self.rows, self.rows.extent / BAND);
-            // SAFETY: the caller's promise, for `N` neighbouring positions in rows that exist.
+            // SAFETY: the caller guarantees that each position and its index lead to a `W`. These
+            // are `N` neighbouring positions, in rows that exist.
             vectorized(
                 #[inline(always)]
                 move || unsafe {
@@ -134,7 +135,7 @@ impl IndexedRows<'_> {
             );
             (at, self.rows.extent) = (at.along(rows, bands * BAND), rows.extent % BAND);
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that each position and its index lead to a `W`.
         self.each(at, |at| unsafe { at.move_bytes(0, size_of::<W>()) });
     }
 
@@ -148,7 +149,8 @@ impl IndexedRows<'_> {
     ) {
         for row in 0..BAND {
             let (row, mut words) = (band.along(self.rows, row), [W::default(); N]);
-            // SAFETY: the caller's promise, and the positions lie side by side in the destination.
+            // SAFETY: the caller guarantees that each position and its index lead to a `W`, and
+            // that the positions lie side by side in the destination.
             unsafe {
                 for (word, index) in words.iter_mut().zip(indices) {
                     *word = row
@@ -193,7 +195,7 @@ impl IndexedRows<'_> {
                 );
             }
             position = next;
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller guarantees that each position and its index lead to `width` bytes.
             unsafe { run.move_bytes(0, width) };
         });
     }

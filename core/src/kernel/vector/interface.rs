@@ -71,7 +71,8 @@ pub trait Vectors: Copy {
     /// A vector's worth of initialized bytes can be read at `src`.
     #[inline(always)]
     unsafe fn load(self, src: *const u8) -> Self::Vector {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that a vector's worth of initialized bytes can be read at
+        // `src`.
         unsafe { src.cast::<Self::Vector>().read_unaligned() }
     }
 
@@ -79,7 +80,7 @@ pub trait Vectors: Copy {
     /// A vector's worth of bytes can be written at `dst`.
     #[inline(always)]
     unsafe fn store(self, dst: *mut u8, bytes: Self::Vector) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that a vector's worth of bytes can be written at `dst`.
         unsafe { dst.cast::<Self::Vector>().write_unaligned(bytes) }
     }
 
@@ -90,7 +91,8 @@ pub trait Vectors: Copy {
     #[inline(always)]
     unsafe fn load_lanes(self, low: *const u8, _high: *const u8) -> Self::Vector {
         const { assert!(Self::LANES == 1) };
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that 16 bytes can be read at `low`, and a vector is one
+        // lane.
         unsafe { self.load(low) }
     }
 
@@ -101,7 +103,8 @@ pub trait Vectors: Copy {
     #[inline(always)]
     unsafe fn store_lanes(self, low: *mut u8, _high: *mut u8, bytes: Self::Vector) {
         const { assert!(Self::LANES == 1) };
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that 16 bytes can be written at `low`, and a vector is one
+        // lane.
         unsafe { self.store(low, bytes) }
     }
 
@@ -129,7 +132,7 @@ pub trait Vectors: Copy {
     /// those bytes are used.
     #[inline(always)]
     unsafe fn stream(self, dst: *mut u8, bytes: Self::Vector) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that a vector's worth of bytes can be written at `dst`.
         unsafe { self.store(dst, bytes) }
     }
 }

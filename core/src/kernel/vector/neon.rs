@@ -71,7 +71,8 @@ impl Vectors for Neon {
     #[inline(always)]
     unsafe fn pick(self, base: *const u8, [offset, _]: [isize; 2], indices: uint8x16_t) -> uint8x16_t {
         let bytes;
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that the 16 bytes lie within one allocation, and that those
+        // which `indices` name can be read. No others leave the assembly.
         unsafe {
             asm!(
                 "ldr {bytes:q}, [{base}, {offset}]",

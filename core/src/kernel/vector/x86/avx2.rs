@@ -83,13 +83,15 @@ impl Vectors for Avx2 {
 
     #[inline(always)]
     unsafe fn load_lanes(self, low: *const u8, high: *const u8) -> __m256i {
-        // SAFETY: the caller's promise, and `self` proves that the processor has AVX2.
+        // SAFETY: the caller guarantees that 16 bytes can be read at each address, and `self`
+        // proves that the processor has AVX2.
         unsafe { _mm256_loadu2_m128i(high.cast(), low.cast()) }
     }
 
     #[inline(always)]
     unsafe fn store_lanes(self, low: *mut u8, high: *mut u8, bytes: __m256i) {
-        // SAFETY: the caller's promise, and `self` proves that the processor has AVX2.
+        // SAFETY: the caller guarantees that 16 bytes can be written at each address, and `self`
+        // proves that the processor has AVX2.
         unsafe {
             self.0.store(low, _mm256_castsi256_si128(bytes));
             self.0.store(high, _mm256_extracti128_si256::<1>(bytes));
@@ -100,7 +102,8 @@ impl Vectors for Avx2 {
     #[target_feature(enable = "avx2")]
     unsafe fn pick(self, base: *const u8, [low, high]: [isize; 2], indices: __m256i) -> __m256i {
         let bytes;
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that the 16 bytes of each lane lie within one allocation,
+        // and that those which `indices` name can be read. No others leave the assembly.
         unsafe {
             asm!(
                 "vmovdqu {bytes:x}, [{base} + {low}]",
@@ -119,7 +122,8 @@ impl Vectors for Avx2 {
 
     #[inline(always)]
     unsafe fn stream(self, dst: *mut u8, bytes: __m256i) {
-        // SAFETY: the caller's promise, and `self` proves that the processor has AVX2.
+        // SAFETY: the caller guarantees that `dst` is aligned and has room for a vector, and that a
+        // fence follows. `self` proves that the processor has AVX2.
         unsafe { _mm256_stream_si256(dst.cast(), bytes) }
     }
 }

@@ -50,7 +50,8 @@ impl MaskedStores for Avx512 {
 
     #[inline(always)]
     unsafe fn store_some(self, dst: *mut u8, mask: u16, bytes: __m128i) {
-        // SAFETY: the caller's promise, and `self` proves that the processor has the instruction.
+        // SAFETY: the caller guarantees that the bytes in `mask` can be written, and `self` proves
+        // that the processor has the instruction.
         unsafe { _mm_mask_storeu_epi8(dst.cast(), mask, bytes) }
     }
 }

@@ -42,6 +42,6 @@ pub fn prefetch(address: *const u8) {
 /// Like [`prefetch`], but into the second-level cache.
 #[inline(always)]
 pub fn prefetch_far(address: *const u8) {
-    // SAFETY: as in `prefetch`.
+    // SAFETY: this module is built only for targets that have SSE2, and a prefetch never faults.
     unsafe { arch::_mm_prefetch::<{ arch::_MM_HINT_T1 }>(address.cast()) }
 }

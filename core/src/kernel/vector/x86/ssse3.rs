@@ -84,7 +84,8 @@ impl<const VEX: bool> Vectors for Ssse3<VEX> {
                 )
             };
         }
-        // SAFETY: the caller's promise, and `self` proves that the processor has the instructions.
+        // SAFETY: the caller guarantees that the 16 bytes lie within one allocation, and that those
+        // which `indices` name can be read. `self` proves that the processor has the instructions.
         unsafe {
             if VEX {
                 pick!("vmovdqu {bytes}, [{base} + {offset}]", "vpshufb {bytes}, {bytes}, {indices}");
@@ -97,7 +98,8 @@ impl<const VEX: bool> Vectors for Ssse3<VEX> {
 
     #[inline(always)]
     unsafe fn stream(self, dst: *mut u8, bytes: __m128i) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that `dst` is aligned and has room for a vector, and that a
+        // fence follows.
         unsafe { _mm_stream_si128(dst.cast(), bytes) }
     }
 }
