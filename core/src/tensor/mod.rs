@@ -7,6 +7,7 @@ mod any_view;
 pub(crate) mod owned;
 mod raw;
 mod reference;
+mod threads;
 pub(crate) mod view;
 mod view_mut;
 

@@ -14,11 +14,11 @@ pub struct Raw<T, S: Shape> {
     pub(super) layout: StridedLayout<S>,
 }
 
-// SAFETY: a `Raw` gives no safe access to the elements. Each type that holds one also holds a
-// `PhantomData` or a `Vec`, which decides whether that type is `Send` and `Sync`.
-unsafe impl<T, S: Shape> Send for Raw<T, S> {}
-// SAFETY: as for `Send`.
-unsafe impl<T, S: Shape> Sync for Raw<T, S> {}
+// SAFETY: a `Raw` stands at most for the ownership of its elements, which may go to another thread
+// if they are `Send`. The types that only share them have their own impls, in `threads`.
+unsafe impl<T: Send, S: Shape> Send for Raw<T, S> {}
+// SAFETY: the types that hold a `Raw` give only `&T` through a shared reference.
+unsafe impl<T: Sync, S: Shape> Sync for Raw<T, S> {}
 impl<T, S: Shape> core::panic::UnwindSafe for Raw<T, S> {}
 
 impl<T, S: Shape> Copy for Raw<T, S> {}

@@ -4,7 +4,7 @@ use rankwise::file::{ErrorKind, FileError, Header, Stored};
 use rankwise::prelude::*;
 use rankwise::{
     AnyTensor, AxisIter, DisjointSlices, DynIndex, ElementType, Error, Extents, Item, Iter,
-    IterMut, MappedFile, Permutation, Span, Tiles, npz, safetensors,
+    IterMut, Lanes, MappedFile, Permutation, Span, Tiles, npz, safetensors,
 };
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -53,6 +53,13 @@ macro_rules! traits_of {
 #[test]
 fn tensors_have_the_traits_of_vec_and_slices_and_no_more() {
     macro_rules! compare {
+        // What hands out parts of a view is `Send` and `Sync` when the same borrow of a slice is.
+        (@parts $name:ident, $view:ty, $slice:ty) => {
+            let expected = &traits_of!($slice)[..2];
+            assert_eq!(&traits_of!(AxisIter<$view, Rank<1>>)[..2], expected, "{}", $name);
+            assert_eq!(&traits_of!(Tiles<$view>)[..2], expected, "{}", $name);
+            assert_eq!(&traits_of!(Lanes<$view, Rank<1>, Rank<1>>)[..2], expected, "{}", $name);
+        };
         ($shape:ty: $($t:ty),*) => {$(
             let name = stringify!($t);
             assert_eq!(traits_of!(Tensor<$t, $shape>), traits_of!(Vec<$t>), "{name}");
@@ -61,6 +68,9 @@ fn tensors_have_the_traits_of_vec_and_slices_and_no_more() {
             assert_eq!(traits_of!(ViewMut<'static, $t, $shape>), traits_of!(&mut [$t]), "{name}");
             assert_eq!(traits_of!(Iter<'static, $t, $shape>), traits_of!(std::slice::Iter<$t>), "{name}");
             assert_eq!(traits_of!(IterMut<'static, $t, $shape>), traits_of!(std::slice::IterMut<$t>), "{name}");
+            compare!(@parts name, View<'static, $t, $shape>, &[$t]);
+            compare!(@parts name, ViewMut<'static, $t, $shape>, &mut [$t]);
+            assert_eq!(traits_of!(DisjointSlices<'static, $t, $shape>)[..2], traits_of!(&mut [$t])[..2], "{name}");
         )*};
     }
     compare!(shape![_, 3]: u8, f32, String, Rc<u8>, Cell<u8>, MutexGuard<'static, u8>, &'static mut u8);

@@ -4,15 +4,17 @@ use crate::kernel::Padding;
 use crate::kernel::reduce::job::ReduceJob;
 use crate::kernel::reduce::reducer::Reducer;
 use crate::kernel::vector::Isa;
-use crate::kernel::zip::Sequence;
+use crate::kernel::zip::{Sequence, Strided};
 use crate::plan::loops::positions;
 use crate::plan::reduce::SLAB;
+use crate::shape::List;
 use crate::tensor::compute::walk::{Inputs, Output, operands, planned, walk};
 use crate::tensor::moves::engine::{Engine, Serial};
 use crate::tensor::owned::with_room;
 use crate::tensor::raw::Raw;
 use crate::{DynRank, Element, Error, Scalar, Shape, Span, Tensor};
 use alloc::{boxed::Box, vec::Vec};
+use core::marker::PhantomData;
 use core::ops::Range;
 use rayon::prelude::*;
 
@@ -21,9 +23,22 @@ const SLAB_BYTES: usize = 256 * 1024;
 
 /// Raw pointers on their way to other threads.
 pub(super) struct Sent<T>(pub T);
-// SAFETY: it is made only in this folder, of pointers to elements that the public methods bound by
-// `Send` and `Sync`, and no two slabs write the same element.
-unsafe impl<T> Sync for Sent<T> {}
+
+// SAFETY: the threads only move the elements as bytes, so no code sees a `T` on them, and an
+// `Element` has no interior mutability.
+unsafe impl<T: Element, S: Shape> Sync for Sent<&Raw<T, S>> {}
+
+// SAFETY: the threads share the elements of the two sides, which are `Sync`, and each makes its own
+// elements of the result, which are `Send`.
+#[cfg(feature = "matmul")]
+unsafe impl<T: Send + Sync> Sync for Sent<crate::kernel::product::Origins<T>> {}
+
+/// The operands of a walk that reads an `Item` from its inputs and gives `&mut O` to its closure.
+type Operands<'a, Item, O> = (List<Strided<'a>>, PhantomData<(Item, O)>);
+
+// SAFETY: the threads share the inputs, whose elements are `Sync`, and each has its own elements of
+// the output, which are `Send`.
+unsafe impl<Item: Sync, O: Send> Sync for Sent<Operands<'_, Item, O>> {}
 
 impl<T> Sent<T> {
     /// A closure that used the field would capture it without the wrapper.
@@ -98,15 +113,18 @@ impl Engine for Pool {
     unsafe fn copy<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, impl Shape>) {
         let extents = dst.layout.extents();
         if is_small(&extents, size_of::<T>()) {
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller guarantees equal extents, and the layout invariant for both sides.
             return unsafe { Serial::copy(dst, src) };
         }
+        let (to, from) = (Sent(dst), Sent(src));
         each_slab(
             &extents,
             dst.layout.strides(),
             size_of::<T>(),
             &|axis, positions| {
-                // SAFETY: the caller's promise, and by rule 3 the slabs of `dst` share no element.
+                let (dst, src) = (to.get(), from.get());
+                // SAFETY: the caller guarantees equal extents, and the layout invariant for both
+                // sides. By its rule 3, the slabs of `dst` share no element.
                 unsafe { Serial::copy(&slab(dst, axis, &positions), &slab(src, axis, &positions)) }
             },
         );
@@ -121,9 +139,11 @@ impl Engine for Pool {
     ) {
         let extents = dst.layout.extents();
         if is_small(&extents, size_of::<T>()) {
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller guarantees the layout invariant for both sides, and a window and a
+            // border that suit them.
             return unsafe { Serial::pad(dst, src, origin, padding) };
         }
+        let (to, from) = (Sent(dst), Sent(src));
         each_slab(
             &extents,
             dst.layout.strides(),
@@ -136,8 +156,8 @@ impl Engine for Pool {
                 // share no element.
                 unsafe {
                     Serial::pad(
-                        &slab(dst, axis, &positions),
-                        src,
+                        &slab(to.get(), axis, &positions),
+                        from.get(),
                         &moved[..origin.len()],
                         padding,
                     )
@@ -153,12 +173,13 @@ impl Engine for Pool {
             .min(len / SLAB)
             .min(tiles * slabs);
         if shares < 2 {
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller guarantees that nothing else uses the results.
             return unsafe { Serial::reduce(job) };
         }
         if slabs == 1 {
             let each = tiles.div_ceil(shares);
-            // SAFETY: the caller's promise, and each tile is in one share.
+            // SAFETY: the caller guarantees that nothing else uses the results, and each tile is in
+            // one share.
             let run =
                 |share: usize| unsafe { job.run(share * each..tiles.min((share + 1) * each)) };
             return each_on_pool(tiles.div_ceil(each), run).reduce(|| None, Option::or);
@@ -176,7 +197,8 @@ impl Engine for Pool {
             .find_map(|(tile, slabs)| {
                 let (results, later) = slabs.split_first_mut()?;
                 later.iter_mut().for_each(|next| results.absorb(next));
-                // SAFETY: the caller's promise, and these are the results of this tile.
+                // SAFETY: the caller guarantees that nothing else uses the results, and these are
+                // those of this tile.
                 unsafe { job.deliver(tile, results) }
             })
     }
@@ -185,9 +207,9 @@ impl Engine for Pool {
 /// Like [`walk`], in any order and on the pool.
 ///
 /// # Safety
-/// As for `walk`, and the elements of all the operands may go to other threads.
+/// As for `walk`.
 #[inline]
-pub(super) unsafe fn walk_on_pool<Item, I: Inputs<Item>, O, S: Shape>(
+pub(super) unsafe fn walk_on_pool<Item: Sync, I: Inputs<Item>, O: Send, S: Shape>(
     inputs: &I,
     out: Output<O, S>,
     f: impl Fn(&mut O, Item) + Sync,
@@ -197,17 +219,16 @@ pub(super) unsafe fn walk_on_pool<Item, I: Inputs<Item>, O, S: Shape>(
         .iter()
         .fold(size_of::<O>(), |most, element| most.max(element.0));
     if is_small(&extents, size) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that `out` keeps the invariant for a mutable borrow, and that
+        // `f` keeps to its access.
         return unsafe { walk(op, inputs, out, Sequence::Any, &f) };
     }
     let layouts = inputs.layouts(op, out.layout)?;
-    let whole = Sent(operands::<Item, I, O, S>(
-        inputs.origins(out.first.cast()),
-        &layouts,
-        out.access,
-    ));
+    let origins = inputs.origins(out.first.cast());
+    let list = operands::<Item, I, O, S>(origins, &layouts, out.access);
+    let whole: Sent<Operands<Item, O>> = Sent((list, PhantomData));
     each_slab(&extents, out.layout.strides(), size, &|axis, positions| {
-        let (mut lens, mut parts) = ([0; DynRank::MAX], *whole.get());
+        let (mut lens, mut parts) = ([0; DynRank::MAX], whole.get().0);
         lens[..extents.len()].copy_from_slice(&extents);
         lens[axis] = positions.len();
         for part in &mut *parts {
