@@ -1,22 +1,7 @@
 //! The instruction sets of x86, which are detected at run time because most programs are built for
 //! the oldest processors of their target.
 
-#[cfg(target_arch = "x86")]
-use core::arch::x86 as arch;
-#[cfg(target_arch = "x86_64")]
-use core::arch::x86_64 as arch;
-
-/// Whether the processor has all these features.
-macro_rules! has {
-    ($($feature:tt),*) => {{
-        #[cfg(feature = "std")]
-        let has = $(std::is_x86_feature_detected!($feature))&&*;
-        #[cfg(not(feature = "std"))]
-        let has = cfg!(all($(target_feature = $feature),*));
-        has
-    }};
-}
-
+mod arch;
 mod avx2;
 mod avx512;
 mod ssse3;
