@@ -1,6 +1,8 @@
 //! Measures what rankwise costs to compile, in CPU time beside ndarray in the same run.
 //!
 //! Both are built without incremental compilation, as cargo builds a crate from a registry.
+//!
+//! `compile_cost [ROUNDS [TEXT]]` takes only the measures whose name contains `TEXT`.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -12,6 +14,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 /// The number of rounds, unless the first argument gives another.
 const ROUNDS: usize = 9;
 const SLICES: usize = 500;
+/// The lines of the long function, each with two slices and three operators.
+const LINES: usize = 32;
 /// The unit of the times in `/proc`.
 const TICKS_PER_SECOND: f64 = 100.0;
 
@@ -81,6 +85,27 @@ fn ndarray_source() -> String {
     String::from("use ndarray::prelude::*;\n") + &functions.collect::<String>()
 }
 
+/// One function that takes the differences of `a` along its first axis `lines` times. `shapes` are
+/// those of `a` and of the differences.
+fn rankwise_solver([whole, part]: [&str; 2], lines: usize) -> String {
+    let body = "x = x + (a.slice(t![1:, ...]) - a.slice(t![:-1, ...])) * k;\n".repeat(lines);
+    format!(
+        "use rankwise::prelude::*;\naxis_names!(pub H, pub W);\n\
+         type Part = Tensor<f32, shape![{part}]>;\n\
+         pub fn f(a: &Tensor<f32, shape![{whole}]>, mut x: Part, k: f32) -> Part {{\n{body}x }}\n"
+    )
+}
+
+fn ndarray_solver(rank: usize, lines: usize) -> String {
+    let rest = ", ..".repeat(rank - 1);
+    let line = format!("x = x + (&a.slice(s![1..{rest}]) - &a.slice(s![..-1{rest}])) * k;\n");
+    let body = line.repeat(lines);
+    format!(
+        "use ndarray::prelude::*;\ntype Part = Array{rank}<f32>;\n\
+         pub fn f(a: &Part, mut x: Part, k: f32) -> Part {{\n{body}x }}\n"
+    )
+}
+
 /// A library crate that depends on one of the two.
 struct Package(PathBuf);
 
@@ -104,7 +129,10 @@ impl Package {
         fs::write(self.0.join("src/lib.rs"), source)?;
         let before = child_seconds()?;
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args([command, "--quiet"]).current_dir(&self.0);
+        cargo
+            .args(command.split(' '))
+            .arg("--quiet")
+            .current_dir(&self.0);
         if !cargo
             .env("CARGO_INCREMENTAL", "0")
             .env("CARGO_TARGET_DIR", "target")
@@ -122,23 +150,61 @@ impl Package {
     }
 }
 
-/// Prints the least of several interleaved measurements of each.
+/// Prints the least of several interleaved measurements of each of two named builds.
 fn compare(
     what: &str,
     limit: f64,
-    ours: impl Fn() -> Result<f64>,
-    theirs: impl Fn() -> Result<f64>,
+    (first_name, first): (&str, impl Fn() -> Result<f64>),
+    (second_name, second): (&str, impl Fn() -> Result<f64>),
 ) -> Result<()> {
-    let (mut rankwise, mut ndarray) = (f64::INFINITY, f64::INFINITY);
+    if env::args()
+        .nth(2)
+        .is_some_and(|filter| !what.contains(&filter))
+    {
+        return Ok(());
+    }
+    let mut least = [f64::INFINITY; 2];
     let rounds = env::args().nth(1).map_or(Ok(ROUNDS), |text| text.parse())?;
     for round in 1..=rounds {
         eprintln!("{what}: round {round} of {rounds}");
-        (rankwise, ndarray) = (rankwise.min(ours()?), ndarray.min(theirs()?));
+        least = [least[0].min(first()?), least[1].min(second()?)];
     }
+    let [first, second] = least;
     println!(
-        "{what}: rankwise {rankwise:.2} s, ndarray {ndarray:.2} s, ratio {:.2} (budget {limit})",
-        rankwise / ndarray
+        "{what}: {first_name} {first:.2} s, {second_name} {second:.2} s, ratio {:.2} (budget {limit})",
+        first / second
     );
+    Ok(())
+}
+
+/// Measures a release build of one long function, and how that grows with its length.
+fn compare_solvers(ours: &Package, theirs: &Package) -> Result<()> {
+    let command = "build --release";
+    ours.run("", command)?;
+    theirs.run("", command)?;
+    for shapes in [
+        ["_, _", "_, _"],
+        ["64, 64, 3", "63, 64, 3"],
+        ["dyn H, dyn W, _, 3", "dyn H - 1, dyn W, _, 3"],
+    ] {
+        let rank = shapes[0].split(',').count();
+        let what = format!("release build of one function on [{}]", shapes[0]);
+        let build = |lines| ours.run(&rankwise_solver(shapes, lines), command);
+        compare(
+            &format!("{what} with {} slices", 2 * LINES),
+            3.0,
+            ("rankwise", || build(LINES)),
+            ("ndarray", || {
+                theirs.run(&ndarray_solver(rank, LINES), command)
+            }),
+        )?;
+        compare(
+            &what,
+            10.0,
+            ("ten times as long", || build(10 * LINES)),
+            ("as before", || build(LINES)),
+        )?;
+    }
     Ok(())
 }
 
@@ -148,8 +214,8 @@ fn main() -> Result<()> {
     compare(
         "clean debug build",
         3.0,
-        || ours.clean_build(),
-        || theirs.clean_build(),
+        ("rankwise", || ours.clean_build()),
+        ("ndarray", || theirs.clean_build()),
     )?;
 
     ours.run("", "check")?;
@@ -165,9 +231,9 @@ fn main() -> Result<()> {
         compare(
             &format!("{command} of {SLICES} slices {what}"),
             limit,
-            || ours.run(&typed, command),
-            || theirs.run(&untyped, command),
+            ("rankwise", || ours.run(&typed, command)),
+            ("ndarray", || theirs.run(&untyped, command)),
         )?;
     }
-    Ok(())
+    compare_solvers(&ours, &theirs)
 }
