@@ -3,7 +3,7 @@
 use crate::sealed::Sealed;
 use bytemuck::{NoUninit, Zeroable};
 use core::fmt::{Debug, Display};
-use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
+use core::ops::{Add, AddAssign, Div, Mul, Sub};
 
 /// A type that the kernels can move as bytes: it is `Copy` and has no padding.
 ///
@@ -18,6 +18,23 @@ pub trait Element: NoUninit {}
 #[diagnostic::do_not_recommend]
 impl<T: NoUninit> Element for T {}
 
+/// What kind of number a [`Scalar`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Bool,
+    Unsigned,
+    Signed,
+    Float,
+}
+
+impl Kind {
+    /// Whether values are rounded to fit it.
+    #[inline(always)]
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::Unsigned | Self::Signed)
+    }
+}
+
 /// `bool`, a float, or an integer of up to 64 bits. The feature `half` adds `f16` and `bf16`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not known to be `bool` or a primitive number: this needs `{Self}: rankwise::Scalar`",
@@ -30,6 +47,9 @@ pub trait Scalar:
     type Sum: Number;
     /// The type of a mean: a float itself, and otherwise `f64`.
     type Mean: Float;
+
+    #[doc(hidden)]
+    const KIND: Kind;
 
     /// Converts as Rust's `as` does: a float saturates and rounds towards zero, and an integer
     /// wraps. Whatever is not zero is `true`.
@@ -70,12 +90,38 @@ pub trait Number:
     fn as_integer(self) -> Option<i128>;
 }
 
-/// A floating-point [`Number`].
+/// A floating-point [`Number`], with all the methods of [`num_traits::Float`].
+///
+/// ```
+/// use rankwise::{Float, prelude::*};
+///
+/// fn half_length<T: Float, S: Shape>(x: &TensorRef<T, S>) -> T {
+///     (x * x).sum().sqrt() * T::cast(0.5)
+/// }
+/// assert_eq!(half_length(&Tensor::from([3.0_f32, 4.0])), 2.5);
+/// ```
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not known to be a primitive float: this needs `{Self}: rankwise::Float`",
+    message = "the elements must be floats, and `{Self}` is not known to be a `rankwise::Float`",
+    label = "convert numbers first, as with `cast::<f32>()`, and bound a generic type by `Float`",
     note = "the feature `half` adds `f16` and `bf16`, and other crates cannot add types"
 )]
-pub trait Float: Number<Sum = Self, Mean = Self> + Neg<Output = Self> {}
+pub trait Float: Number<Sum = Self, Mean = Self> + num_traits::Float + bytemuck::Pod {
+    /// The float that is nearest to a constant, a count or any other [`Scalar`].
+    #[inline(always)]
+    fn cast(value: impl Scalar) -> Self {
+        value.cast_to()
+    }
+
+    /// The error function.
+    #[inline]
+    fn erf(self) -> Self {
+        if size_of::<Self>() == size_of::<f64>() {
+            libm::erf(self.cast_to()).cast_to()
+        } else {
+            libm::erff(self.cast_to()).cast_to()
+        }
+    }
+}
 
 /// How a sum is kept while it grows: `f64` for floats, and `i128`, which is exact, for the rest.
 ///
@@ -118,10 +164,11 @@ macro_rules! casts_from {
 // A cast first widens its value to `u64` or `i64`, or keeps it as a float. The optimizer merges the
 // two conversions into one.
 macro_rules! numbers {
-    ($method:ident, $sum:ty, $mean:ty, $total:ty, $is_integer:literal: $($own:ty)*) => {$(
+    ($method:ident, $sum:ty, $mean:ty, $total:ty, $kind:ident: $($own:ty)*) => {$(
         impl Scalar for $own {
             type Sum = $sum;
             type Mean = $mean;
+            const KIND: Kind = Kind::$kind;
 
             #[inline(always)]
             fn cast_to<U: Scalar>(self) -> U {
@@ -138,15 +185,15 @@ macro_rules! numbers {
 
             #[inline]
             fn as_integer(self) -> Option<i128> {
-                $is_integer.then_some(self as i128)
+                Self::KIND.is_integer().then_some(self as i128)
             }
         }
     )*};
 }
-numbers!(cast_from_u64, u64, f64, i128, true: u8 u16 u32 u64 usize);
-numbers!(cast_from_i64, i64, f64, i128, true: i8 i16 i32 i64 isize);
-numbers!(cast_from_f32, f32, f32, f64, false: f32);
-numbers!(cast_from_f64, f64, f64, f64, false: f64);
+numbers!(cast_from_u64, u64, f64, i128, Unsigned: u8 u16 u32 u64 usize);
+numbers!(cast_from_i64, i64, f64, i128, Signed: i8 i16 i32 i64 isize);
+numbers!(cast_from_f32, f32, f32, f64, Float: f32);
+numbers!(cast_from_f64, f64, f64, f64, Float: f64);
 
 impl Sealed for f32 {}
 impl Sealed for f64 {}
@@ -157,6 +204,7 @@ impl Sealed for bool {}
 impl Scalar for bool {
     type Sum = u64;
     type Mean = f64;
+    const KIND: Kind = Kind::Bool;
 
     #[inline(always)]
     fn cast_to<U: Scalar>(self) -> U {

@@ -1,11 +1,12 @@
 //! The error type of all run-time checks, and the helpers that turn an error into a panic.
 
-use alloc::string::String;
+use alloc::{boxed::Box, string::String, vec::Vec};
 use core::fmt;
 
 /// Why an operation refused its arguments. A failed operation has written nothing.
 ///
-/// In every variant, `op` is the name of the operation, and `axis` counts from 0.
+/// In every variant, `op` is the name of the operation, and `axis` counts from 0. Variants may gain
+/// fields, so end each pattern with `..`.
 ///
 /// ```
 /// use rankwise::{Error, prelude::*};
@@ -21,57 +22,60 @@ use core::fmt;
 #[rustfmt::skip]
 pub enum Error {
     /// `index` is not a position on an axis of `extent`.
-    IndexOutOfBounds { op: &'static str, axis: usize, index: i128, extent: usize },
+    #[non_exhaustive] IndexOutOfBounds { op: &'static str, axis: usize, index: i128, extent: usize },
     /// A Rust range has a `bound` past an axis of `extent`.
-    RangeOutOfBounds { op: &'static str, axis: usize, bound: i128, extent: usize },
+    #[non_exhaustive] RangeOutOfBounds { op: &'static str, axis: usize, bound: i128, extent: usize },
     /// A Rust range has its `start` after its `end`, both as they were written.
-    StartAfterEnd { op: &'static str, axis: usize, start: i128, end: i128, extent: usize },
+    #[non_exhaustive] StartAfterEnd { op: &'static str, axis: usize, start: i128, end: i128, extent: usize },
     /// `len` positions from `start` do not fit an axis of `extent`.
-    WindowOutOfBounds { op: &'static str, axis: usize, start: i128, len: i128, extent: usize },
+    #[non_exhaustive] WindowOutOfBounds { op: &'static str, axis: usize, start: i128, len: i128, extent: usize },
     /// The widths `before` and `after` add up to more than the `extent` to trim.
-    TrimTooWide { op: &'static str, axis: usize, before: i128, after: i128, extent: usize },
+    #[non_exhaustive] TrimTooWide { op: &'static str, axis: usize, before: i128, after: i128, extent: usize },
     /// The step is zero.
-    ZeroStep { op: &'static str, axis: usize },
+    #[non_exhaustive] ZeroStep { op: &'static str, axis: usize },
     /// The `what` (a width, an extent, a size) is `value`, and must be at least `min`.
-    TooSmall { op: &'static str, axis: usize, what: &'static str, value: i128, min: usize },
+    #[non_exhaustive] TooSmall { op: &'static str, axis: usize, what: &'static str, value: i128, min: usize },
     /// The `extent` takes the tensor past `isize::MAX` elements or bytes.
-    TooLarge { op: &'static str, axis: usize, extent: i128 },
+    #[non_exhaustive] TooLarge { op: &'static str, axis: usize, extent: i128 },
     /// The allocator has no room for `len` elements of `size` bytes.
-    OutOfMemory { op: &'static str, len: usize, size: usize },
+    #[non_exhaustive] OutOfMemory { op: &'static str, len: usize, size: usize },
     /// The axis is empty, and the operation needs an element of it.
-    EmptyAxis { op: &'static str, axis: usize },
+    #[non_exhaustive] EmptyAxis { op: &'static str, axis: usize },
     /// A tensor of `rank` has no such `axis`.
-    AxisOutOfRange { op: &'static str, axis: i128, rank: usize },
+    #[non_exhaustive] AxisOutOfRange { op: &'static str, axis: i128, rank: usize },
     /// The axis is listed twice.
-    RepeatedAxis { op: &'static str, axis: usize },
+    #[non_exhaustive] RepeatedAxis { op: &'static str, axis: usize },
     /// `count` items each need an axis, and the tensor has only `rank`.
-    TooManyItems { op: &'static str, count: usize, rank: usize },
+    #[non_exhaustive] TooManyItems { op: &'static str, count: usize, rank: usize },
     /// The item at `position` is a second `...`.
-    SecondEllipsis { op: &'static str, position: usize },
-    /// There must be `expected` axes, or values for axes, and there are `found`.
-    RankMismatch { op: &'static str, expected: usize, found: usize },
+    #[non_exhaustive] SecondEllipsis { op: &'static str, position: usize },
+    /// There must be `expected` axes, or values for axes, and there are `found`. For a broadcast,
+    /// `shapes` has the extents of what was to stretch and of its target.
+    #[non_exhaustive] RankMismatch { op: &'static str, expected: usize, found: usize, shapes: Option<Box<[Vec<usize>; 2]>> },
     /// The `rank` is above the `limit`.
-    RankTooHigh { op: &'static str, rank: usize, limit: usize },
+    #[non_exhaustive] RankTooHigh { op: &'static str, rank: usize, limit: usize },
     /// The extent must be `expected`, and is `found`.
-    ExtentMismatch { op: &'static str, axis: usize, expected: usize, found: usize },
+    #[non_exhaustive] ExtentMismatch { op: &'static str, axis: usize, expected: usize, found: usize },
     /// The extent `from` is neither 1 nor `to`, or it is a 1 that a symbol keeps from stretching.
-    Broadcast { op: &'static str, axis: usize, from: usize, to: usize },
+    /// `name` is that of the axis, and `shapes` has the extents of what was to stretch and of its target.
+    #[non_exhaustive] Broadcast { op: &'static str, axis: usize, from: usize, to: usize, name: Option<&'static str>, shapes: Box<[Vec<usize>; 2]> },
     /// The `extent` is not a multiple of `divisor`.
-    NotDivisible { op: &'static str, axis: usize, extent: usize, divisor: usize },
+    #[non_exhaustive] NotDivisible { op: &'static str, axis: usize, extent: usize, divisor: usize },
     /// There must be `expected` of `what` (elements, bytes), and there are `found`.
-    LengthMismatch { op: &'static str, what: &'static str, expected: usize, found: usize },
+    #[non_exhaustive] LengthMismatch { op: &'static str, what: &'static str, expected: usize, found: usize },
     /// The axis does not follow on from the next one in memory, so no view can merge them.
-    NeedsCopy { op: &'static str, axis: usize },
+    #[non_exhaustive] NeedsCopy { op: &'static str, axis: usize },
     /// The strides reach the element at `offset`, outside a buffer of `len` elements.
-    OutsideBuffer { op: &'static str, offset: i128, len: usize },
+    #[non_exhaustive] OutsideBuffer { op: &'static str, offset: i128, len: usize },
     /// The `stride` must be at least `min` in size, or two positions could share an element.
-    Aliased { op: &'static str, axis: usize, stride: isize, min: usize },
+    #[non_exhaustive] Aliased { op: &'static str, axis: usize, stride: isize, min: usize },
     /// The mutable slices numbered `first` and `second`, from 0, share an element.
-    Overlap { op: &'static str, first: usize, second: usize },
-    /// The text is malformed at the byte `position`.
-    Syntax { op: &'static str, position: usize, expected: &'static str },
+    #[non_exhaustive] Overlap { op: &'static str, first: usize, second: usize },
+    /// The text is malformed at the byte `position`. `expected` says what could stand there, and
+    /// quotes what does.
+    #[non_exhaustive] Syntax { op: &'static str, position: usize, expected: String },
     /// An argument is wrong in a way that concerns no axis. `reason` gives the value and the rule.
-    InvalidArgument { op: &'static str, reason: String },
+    #[non_exhaustive] InvalidArgument { op: &'static str, reason: String },
 }
 
 /// Gives an error the name of the operation `name`. An operation that is built from others maps
@@ -124,18 +128,23 @@ impl fmt::Display for Error {
                 write!(f, "{op}: too many items: {count} for a tensor of rank {rank}"),
             Self::SecondEllipsis { op, position } =>
                 write!(f, "{op}: item {position} is a second `...`, and the limit is one"),
-            Self::RankMismatch { op, expected, found } =>
-                write!(f, "{op}: expected rank {expected}, found rank {found}"),
+            Self::RankMismatch { op, expected, found, shapes } => {
+                write!(f, "{op}: expected rank {expected}, found rank {found}")?;
+                shapes.as_ref().map_or(Ok(()), |shapes| write_shapes(f, op, shapes, true))
+            }
             Self::RankTooHigh { op, rank, limit } =>
                 write!(f, "{op}: rank {rank} is above the limit of {limit}"),
             Self::ExtentMismatch { op, axis, expected, found } =>
                 write!(f, "{op}: expected extent {expected} on axis {axis}, found {found}"),
-            Self::Broadcast { op, axis, from: 1, to } =>
-                write!(f, "{op}: cannot broadcast extent 1 to extent {to} on axis {axis}: a symbol never stretches, and only a static 1 stretches to a symbol"),
-            Self::Broadcast { op, axis, from, to: 1 } if *op != "broadcast" =>
-                write!(f, "{op}: cannot broadcast extent {from} to extent 1 on axis {axis}: the left side does not stretch"),
-            Self::Broadcast { op, axis, from, to } =>
-                write!(f, "{op}: cannot broadcast extent {from} to extent {to} on axis {axis}"),
+            Self::Broadcast { op, axis, from, to, name, shapes } => {
+                write!(f, "{op}: cannot broadcast extent {from} to extent {to} on axis {axis}")?;
+                name.map_or(Ok(()), |name| write!(f, " (`{name}`)"))?;
+                write_shapes(f, op, shapes, *to == 1)?;
+                match from {
+                    1 => f.write_str(": a symbol never stretches, and only a static 1 stretches to a symbol"),
+                    _ => Ok(()),
+                }
+            }
             Self::NotDivisible { op, axis, extent, divisor } =>
                 write!(f, "{op}: the extent of axis {axis} is {extent}, which is not a multiple of {divisor}"),
             Self::LengthMismatch { op, what, expected, found } =>
@@ -156,7 +165,53 @@ impl fmt::Display for Error {
     }
 }
 
+/// Ends the message of a failed broadcast. `is_too_small` says whether its target would have had to
+/// stretch, which for most operations is their left side.
+fn write_shapes(
+    f: &mut fmt::Formatter<'_>,
+    op: &str,
+    [from, to]: &[Vec<usize>; 2],
+    is_too_small: bool,
+) -> fmt::Result {
+    write!(f, ", from the shape {from:?} to {to:?}")?;
+    if is_too_small && !op.starts_with("broadcast") {
+        f.write_str(
+            ": the left side does not stretch, unless it goes through `broadcast_together`",
+        )?;
+    }
+    Ok(())
+}
+
 impl core::error::Error for Error {}
+
+/// Makes errors for the crate `rankwise`, which cannot name all the fields of a variant.
+pub mod build {
+    use super::Error;
+    use alloc::string::String;
+
+    macro_rules! builders {
+        ($($name:ident: $variant:ident { $($field:ident: $type:ty),* })*) => {$(
+            #[doc = concat!("An [`Error::", stringify!($variant), "`].")]
+            pub fn $name(op: &'static str, $($field: $type),*) -> Error {
+                Error::$variant { op, $($field),* }
+            }
+        )*};
+    }
+    builders! {
+        empty_axis: EmptyAxis { axis: usize }
+        index_out_of_bounds: IndexOutOfBounds { axis: usize, index: i128, extent: usize }
+        invalid_argument: InvalidArgument { reason: String }
+        out_of_memory: OutOfMemory { len: usize, size: usize }
+        rank_too_high: RankTooHigh { rank: usize, limit: usize }
+        repeated_axis: RepeatedAxis { axis: usize }
+        too_large: TooLarge { axis: usize, extent: i128 }
+        too_many_items: TooManyItems { count: usize, rank: usize }
+        too_small: TooSmall { axis: usize, what: &'static str, value: i128, min: usize }
+        trim_too_wide: TrimTooWide { axis: usize, before: i128, after: i128, extent: usize }
+        window_out_of_bounds: WindowOutOfBounds { axis: usize, start: i128, len: i128, extent: usize }
+        zero_step: ZeroStep { axis: usize }
+    }
+}
 
 /// The value, or a panic at the caller's line with the error's message.
 #[inline(always)]

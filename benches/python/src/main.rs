@@ -84,7 +84,7 @@ fn pads<T: Number + AnyElement>(
             arguments[key] = value;
         }
         peer.race(&name, (source, arguments), tolerance, &|| {
-            source.pad_by(widths, border)
+            source.pad(widths, border)
         })?;
     }
     Ok(())

@@ -40,7 +40,7 @@ fn run_model() -> (Vec<i8>, Vec<i64>) {
     ] {
         output
             .slice_mut(t![..4, anchor])
-            .assign(&Tensor::from(place));
+            .assign(Tensor::from(place));
         output[[4 + class, anchor]] = score;
     }
     (output.into_vec(), vec![1, 84, 8400])

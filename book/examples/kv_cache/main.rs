@@ -25,7 +25,7 @@ impl Cache {
     /// Fails when the cache is full.
     fn append(&mut self, key: &Heads) -> Result<(), Error> {
         let mut slot = self.keys.try_slice_mut(t![.., self.len])?;
-        slot.assign(&rotate(key, self.len));
+        slot.assign(rotate(key, self.len));
         self.len += 1;
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Prepares a photo as YOLO does: scales it to fit 640 by 640, pads it with grey, and normalizes it.
 //! The padded picture goes to `letterbox.png`.
 //!
-//! `cargo run --release --example letterbox [PHOTO]`
+//! `cargo run --release -p letterbox [PHOTO]`
 //!
 //! With `--features gpu -- --gpu`, the padding and the normalizing run on a graphics card.
 

@@ -18,7 +18,7 @@ fn dilate_in_tiles(image: View2<u8>) -> Tensor2<u8> {
         let (height, width) = part.shape();
         let corner = origin.map(|at| at as isize - 2);
         let tile = image.crop_padded(corner, size![height + 4, width + 4], PadMode::Reflect);
-        part.assign(&dilate(tile.view()));
+        part.assign(dilate(tile.view()));
     }
     stitched
 }

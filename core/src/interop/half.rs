@@ -1,11 +1,8 @@
 //! The 16-bit floats of `half`, as elements.
 
+use crate::element::Kind;
 use crate::sealed::Sealed;
-use crate::tensor::compute::map::for_each_run;
-use crate::tensor::owned::with_room;
-use crate::{Error, Float, Number, Scalar, Shape, Tensor, TensorRef};
-use core::any::TypeId;
-use half::slice::HalfFloatSliceExt;
+use crate::{Float, Number, Scalar};
 use half::{bf16, f16};
 
 macro_rules! floats {
@@ -23,6 +20,7 @@ macro_rules! floats {
         impl Scalar for $own {
             type Sum = Self;
             type Mean = Self;
+            const KIND: Kind = Kind::Float;
 
             #[inline(always)]
             fn cast_to<U: Scalar>(self) -> U {
@@ -78,54 +76,4 @@ fn round_to_odd(value: f64) -> f32 {
     let (size, exact) = (f64::from(nearest).abs(), value.abs());
     let towards_zero = nearest.to_bits() - u32::from(size > exact);
     f32::from_bits(towards_zero | u32::from(size != exact))
-}
-
-/// Casts between `f16` and `f32` with half's slice conversions, which use vector instructions. It
-/// returns `None` for any other pair of types. Converting a `bf16` takes only shifts, which the
-/// compiler vectorizes in the general loop.
-#[inline]
-pub fn cast<T: Scalar, U: Scalar, S: Shape>(
-    tensor: &TensorRef<T, S>,
-) -> Option<Result<Tensor<U, S>, Error>> {
-    let (types, narrow, wide) = (
-        [TypeId::of::<T>(), TypeId::of::<U>()],
-        TypeId::of::<f16>(),
-        TypeId::of::<f32>(),
-    );
-    if types == [narrow, wide] {
-        Some(by_blocks(tensor, |to, from: &[f16]| {
-            from.convert_to_f32_slice(to);
-        }))
-    } else if types == [wide, narrow] {
-        Some(by_blocks(tensor, <[f16]>::convert_from_f32_slice))
-    } else {
-        None
-    }
-}
-
-/// Reinterprets a slice of `A` as a slice of `B`. The caller has found out at run time that they
-/// are the same type, which the compiler does not know.
-fn same<A: Scalar, B: Scalar>(elements: &[A]) -> &[B] {
-    B::in_bytes(bytemuck::cast_slice(elements)).expect("the types are the same")
-}
-
-/// Casts with `convert`, which works on slices. `T` must be the type `A`, and `U` the type `B`.
-fn by_blocks<T: Scalar, U: Scalar, A: Scalar, B: Scalar, S: Shape>(
-    tensor: &TensorRef<T, S>,
-    convert: impl Fn(&mut [B], &[A]),
-) -> Result<Tensor<U, S>, Error> {
-    /// half can write only to initialized memory. So the results go to a small block first, which
-    /// stays in the cache, and are then appended to the output.
-    const BLOCK: usize = 1024;
-
-    let mut data = with_room("cast", tensor.len())?;
-    let mut block = [B::default(); BLOCK];
-    for_each_run(tensor, |run| {
-        for from in same::<T, A>(run).chunks(BLOCK) {
-            let to = &mut block[..from.len()];
-            convert(to, from);
-            data.extend_from_slice(same::<B, U>(to));
-        }
-    });
-    Tensor::from_vec(data, tensor.shape())
 }

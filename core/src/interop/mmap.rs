@@ -35,7 +35,8 @@ impl MappedFile {
     ///
     /// # Safety
     /// Nothing, in this process or another, changes or shortens the file while it is mapped. The
-    /// `save` functions of rankwise do neither: they put a new file in its place.
+    /// `save` functions of rankwise do neither: they put a new file in its place. The one exception
+    /// is a file that is itself a mount point, as in a container, which they have to overwrite.
     pub unsafe fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         let path = path.as_ref().to_path_buf();
         let map = File::open(&path).and_then(|file| {

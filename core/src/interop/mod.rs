@@ -5,8 +5,10 @@ pub(crate) mod half;
 #[cfg(feature = "image")]
 mod image;
 #[cfg(feature = "mmap")]
+#[allow(unsafe_code)]
 pub(crate) mod mmap;
 #[cfg(feature = "ndarray")]
+#[allow(unsafe_code)]
 mod ndarray;
 #[cfg(feature = "serde")]
 mod serde;

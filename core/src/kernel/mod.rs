@@ -34,9 +34,11 @@ mod pages;
 pub(crate) mod product;
 pub(crate) mod reduce;
 mod select;
+pub mod slabs;
 mod stage;
 #[cfg(test)]
 mod tests;
+pub mod threads;
 pub(crate) mod vector;
 pub(crate) mod zip;
 

@@ -10,7 +10,7 @@ use super::contract::{Source, Target};
 use super::copy::copier::Usage;
 use super::stage::{BlockSize, Buffer, Stage, pack, turn_around};
 use crate::plan::loops::{
-    CACHE_LINE, Loop, Loops, Pair, each_offset, loop_at, loops_from, positions,
+    CACHE_LINE, Loop, Loops, Order, Pair, each_offset, loop_at, loops_from, positions,
 };
 use crate::plan::zip::{Freedom, HEAP_BUFFER, MAX_OPERANDS, STACK_BUFFER, ZipBands, pitch};
 use crate::shape::List;
@@ -38,6 +38,8 @@ pub enum Sequence {
     /// The elements may come in whichever order is fastest.
     Any,
     AnyAllocating,
+    /// The order of the first operand's memory.
+    Memory,
     RowMajor,
     RowMajorAllocating,
 }
@@ -47,7 +49,7 @@ impl Sequence {
     #[inline(always)]
     pub fn reordered(self) -> Self {
         match self {
-            Self::Any | Self::RowMajor => Self::Any,
+            Self::Any | Self::Memory | Self::RowMajor => Self::Any,
             Self::AnyAllocating | Self::RowMajorAllocating => Self::AnyAllocating,
         }
     }
@@ -111,6 +113,9 @@ pub unsafe fn for_each_row(
             *stride = operand.strides[axis];
         }
         loops.push(next);
+    }
+    if sequence == Sequence::Memory {
+        loops.arrange(Order::MemoryOf(0));
     }
     let mut freedom = Freedom {
         reorder: sequence == sequence.reordered(),

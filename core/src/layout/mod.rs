@@ -29,7 +29,6 @@ mod offsets;
 mod pad;
 mod parse;
 mod permute;
-mod quote;
 mod region;
 mod region_set;
 #[cfg(feature = "matmul")]

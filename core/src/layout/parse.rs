@@ -1,9 +1,9 @@
 //! Slices from text, in either spelling of `t!` or as Python writes them.
 
-use super::quote::with_quote;
 use super::{Item, Slice, Span};
 use crate::Error;
 use crate::shape::{DynRank, FAR};
+use alloc::format;
 use core::str::FromStr;
 
 /// Parses the items of [`t!`](crate::t), with integers for values. The empty text has no items.
@@ -12,7 +12,7 @@ use core::str::FromStr;
 /// `np.newaxis`, `Ellipsis`, `slice(a, b, c)`, `None` for a part of a slice, and integers such as
 /// `+1`, `1_000` and `0x10`.
 ///
-/// An [`Error::Syntax`] gives the position of a mistake. With the feature `std`, it quotes it too.
+/// An [`Error::Syntax`] gives the position of a mistake. It quotes it too.
 impl FromStr for Slice<DynRank, DynRank> {
     type Err = Error;
 
@@ -72,12 +72,27 @@ impl<'a> Parser<'a> {
         Self { text, rest }
     }
 
+    /// The error for a place at which `expected` does not follow. It quotes what does.
     fn expected(&self, expected: &'static str) -> Error {
-        let position = self.text.len() - self.rest.len();
+        /// The most bytes to quote on each side of the place.
+        const REACH: usize = 40;
+        let (text, position) = (self.text, self.text.len() - self.rest.len());
+        let before = &text[text.ceil_char_boundary(position.saturating_sub(REACH))..position];
+        let after = &text[position..text.floor_char_boundary(position + REACH)];
+        let in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
+        let found = match after.chars().next() {
+            Some(first) if !in_word(first) => &after[..first.len_utf8()],
+            _ => after.split(|c| !in_word(c)).next().unwrap_or_default(),
+        };
+        let expected = match found {
+            "" => format!("{expected} after `{before}`"),
+            _ if before.is_empty() && found == after => format!("{expected}, found `{found}`"),
+            _ => format!("{expected}, found `{found}` in `{before}{after}`"),
+        };
         Error::Syntax {
             op: "parse slice",
             position,
-            expected: with_quote(expected, self.text, position),
+            expected,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{StridedLayout, check_size};
 use crate::Error;
-use crate::shape::Shape;
+use crate::shape::{Shape, side};
 
 impl<S: Shape> StridedLayout<S> {
     /// Stretches the layout to `shape` by NumPy's rule.
@@ -11,13 +11,8 @@ impl<S: Shape> StridedLayout<S> {
         op: &'static str,
         shape: O,
     ) -> Result<StridedLayout<O>, Error> {
-        let (expected, found) = (shape.rank(), self.rank());
-        if found > expected {
-            return Err(Error::RankMismatch {
-                op,
-                expected,
-                found,
-            });
+        if self.rank() > shape.rank() {
+            return Err(side::<S>(&self.extents()).too_many_axes(op, side::<O>(&shape.extents())));
         }
         check_size(op, &shape.extents())?;
         self.stretch(op, shape)
@@ -28,27 +23,17 @@ impl<S: Shape> StridedLayout<S> {
     #[inline(always)]
     pub fn stretch<O: Shape>(&self, op: &'static str, shape: O) -> Result<StridedLayout<O>, Error> {
         let (source, target) = (self.extents(), shape.borrow_extents());
-        if const { S::KINDS.symbols | O::KINDS.symbols != 0 } {
-            S::KINDS.check_stretch(op, &source, (O::KINDS, &target))?;
-        }
-        let mut strides = O::axes(0);
+        let (mut strides, mut needs_check) = (O::axes(0), false);
         for (own_axis, &from) in source.iter().enumerate() {
-            let Some(axis) = (own_axis + target.len()).checked_sub(source.len()) else {
-                if from == 1 {
-                    continue;
-                }
-                return Err(Error::RankMismatch {
-                    op,
-                    expected: target.len(),
-                    found: source.len(),
-                });
-            };
-            let to = target[axis];
-            if from == to {
-                strides[axis] = self.strides[own_axis];
-            } else if from != 1 {
-                return Err(Error::Broadcast { op, axis, from, to });
+            match (own_axis + target.len()).checked_sub(source.len()) {
+                Some(axis) if from == target[axis] => strides[axis] = self.strides[own_axis],
+                _ => needs_check |= from != 1 || const { S::KINDS.symbols | O::KINDS.symbols != 0 },
             }
+        }
+        if needs_check {
+            // The copies keep the layouts out of memory in the usual case.
+            let (source, target) = (self.shape.extents(), shape.extents());
+            side::<S>(&source).check_stretch(op, side::<O>(&target), 0)?;
         }
         drop(target);
         Ok(StridedLayout { shape, strides })

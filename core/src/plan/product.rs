@@ -91,7 +91,6 @@ impl ProductPlan {
 
     /// The loop that `shares` threads should divide. Whole products are best, if there are enough
     /// to divide evenly. Otherwise it is the longest loop that is not summed over.
-    #[cfg(feature = "rayon")]
     pub fn loop_to_share(&mut self, shares: usize) -> &mut Loop<3> {
         let Matrices { rows, columns, .. } = &mut self.matrices;
         let longer = if rows.extent >= columns.extent {

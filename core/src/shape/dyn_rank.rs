@@ -69,6 +69,7 @@ impl Shape for DynRank {
     const RANK: Option<usize> = None;
     const STATIC: &'static [Option<usize>] = &[];
     const SYMBOLS: &'static [Option<Symbol>] = &[];
+    const NAMES: &'static [Option<&'static str>] = &[];
     const KINDS: AxisKinds = AxisKinds::RUN_TIME;
     type Erased = Self;
     type Unnamed = Self;

@@ -16,6 +16,9 @@ pub trait AxisName: Plain + Default + Selector<Kind = Label<Self>> {
     /// cannot tell of two types, and finding an axis by its name needs that.
     #[doc(hidden)]
     type Id;
+
+    #[doc(hidden)]
+    const TEXT: &'static str;
 }
 
 /// An axis with the name `N` and the extent `D`: what `N: extent` spells in
@@ -65,6 +68,9 @@ pub trait MaybeNamed: Plain + Default + Sealed {
     type Label: NameAgrees<Self::Label, Open = ()> + NameAgrees<Unlabelled, Open = ()>;
 
     #[doc(hidden)]
+    const NAME: Option<&'static str> = None;
+
+    #[doc(hidden)]
     fn dim(self) -> Self::Dim;
 
     #[doc(hidden)]
@@ -95,6 +101,7 @@ impl<N: AxisName, D: Dim> MaybeNamed for Named<N, D> {
     type Dim = D;
     type With<E: Dim> = Named<N, E>;
     type Label = Label<N>;
+    const NAME: Option<&'static str> = Some(N::TEXT);
 
     #[inline(always)]
     fn dim(self) -> D {

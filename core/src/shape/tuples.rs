@@ -59,9 +59,10 @@ macro_rules! tuple {
             const RANK: Option<usize> = Some($rank);
             const STATIC: &'static [Option<usize>] = &[$($dim::Dim::STATIC),*];
             const SYMBOLS: &'static [Option<Symbol>] = &[$($dim::Dim::SYMBOL),*];
+            const NAMES: &'static [Option<&'static str>] = &[$($dim::NAME),*];
             const KINDS: AxisKinds = AxisKinds {
-                fixed: 0 $(| (matches!($dim::Dim::STATIC, Some(_)) as u8) << $axis)*,
-                symbols: 0 $(| (matches!($dim::Dim::SYMBOL, Some(_)) as u8) << $axis)*,
+                fixed: 0 $(| ($dim::Dim::STATIC.is_some() as u8) << $axis)*,
+                symbols: 0 $(| ($dim::Dim::SYMBOL.is_some() as u8) << $axis)*,
             };
             type Erased = ($($dim::With<usize>,)*);
             type Unnamed = ($(each!($dim => usize),)*);

@@ -1,6 +1,6 @@
 //! The run-time checks of ranks, extents, axes and indices that all operations share.
 
-use super::{DynRank, Shape, Symbol, unrolled};
+use super::{DynRank, Shape, Side, Symbol, unrolled};
 use crate::Error;
 use core::ops::Range;
 
@@ -38,6 +38,7 @@ pub fn same_rank(op: &'static str, expected: usize, found: usize) -> Result<(), 
         op,
         expected,
         found,
+        shapes: None,
     })
 }
 
@@ -119,6 +120,17 @@ pub(crate) fn check_static_extents(
         }
     });
     Ok(())
+}
+
+/// A tensor of shape `S` with these extents, as a side of a broadcast.
+#[inline(always)]
+pub fn side<S: Shape>(extents: &[usize]) -> Side<'_> {
+    let (kinds, names) = (S::KINDS, S::NAMES);
+    Side {
+        extents,
+        kinds,
+        names,
+    }
 }
 
 /// The shape with these extents, if they agree with `S`.

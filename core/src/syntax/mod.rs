@@ -5,8 +5,10 @@
 
 pub mod build;
 pub mod cursor;
+pub mod einops;
 pub mod items;
 mod macros;
 pub mod named_shape;
 pub mod order;
 pub mod windows;
+mod with_rank;

@@ -3,31 +3,50 @@
 //! The files of this folder define the four types: [`Tensor`], [`View`], [`ViewMut`], and the
 //! [`TensorRef`] that they deref to. Each sub-folder holds one kind of operation on them.
 
+#[allow(unsafe_code)]
 mod any_view;
+#[allow(unsafe_code)]
 pub(crate) mod owned;
+#[allow(unsafe_code)]
 mod raw;
+#[allow(unsafe_code)]
 mod reference;
-mod threads;
+#[allow(unsafe_code)]
+mod send;
+#[allow(unsafe_code)]
 pub(crate) mod view;
+#[allow(unsafe_code)]
 mod view_mut;
 
+#[allow(unsafe_code)]
+mod collect;
 pub(crate) mod compute;
+pub(crate) mod index;
+#[cfg(feature = "math")]
+mod math;
 pub(crate) mod moves;
+pub(crate) mod padding;
 #[cfg(feature = "rayon")]
 mod parallel;
-mod standard;
+pub(crate) mod reduce;
+pub(crate) mod standard;
 pub(crate) mod views;
 
 pub use any_view::{AsView, Viewable};
-#[cfg(feature = "matmul")]
-pub use compute::matmul::MatMulElement;
 pub use compute::operators::Operand;
 pub use compute::zip::{Zip, ZipInputs, ZipsInto, zip};
-pub use moves::pad::PadMode;
+pub use index::along::GatherAxis;
+pub use index::numpy;
+pub use moves::concat::{ConcatParts, Parts, StackParts, concat, stack, try_concat, try_stack};
 pub use owned::Tensor;
+pub use padding::border::Border;
+pub use padding::computed::ComputedPad;
+pub use padding::pad_to::Sides;
+pub use padding::window::PadMode;
 #[cfg(feature = "rayon")]
 pub use parallel::{Par, ParIter};
 pub use reference::TensorRef;
+pub use standard::extract::{Nest, Nested};
 pub use standard::indices::Indices;
 pub use standard::iter::{Iter, IterMut};
 pub use view::View;

@@ -15,10 +15,8 @@ use core::ptr::NonNull;
 
 /// A tensor of shape `S` that owns its elements, in row-major order.
 ///
-/// Besides the methods on this page, the prelude brings in [`Crop`](crate::Crop),
-/// [`Reshape`](crate::Reshape) and [`Split`](crate::Split), which make views. It also brings in
-/// `Reduce`, `Compare`, `Gather`, `Scatter`, `PadTo`, `PadBy` and `Roll`, whose methods are on the
-/// page of [`TensorRef`].
+/// Most of its methods are those of [`TensorRef`]. The prelude also brings in
+/// [`Crop`](crate::Crop), [`Reshape`](crate::Reshape) and [`Split`](crate::Split), which make views.
 ///
 /// ```
 /// use rankwise::prelude::*;
@@ -283,8 +281,15 @@ impl<T, S: Shape> Tensor<T, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn reveal_strides(&self) {
         let layout = &self.raw.layout;
-        unrolled!(for axis if axis < S::STATIC.len() => {
-            if let Some(stride @ 1..) = static_count(&S::STATIC[axis + 1..]) {
+        unrolled!(for axis if const { axis < S::STATIC.len() } => {
+            // Without `const`, the loop of `static_count` would be inlined at each deref.
+            let count = const {
+                match S::STATIC.split_at_checked(axis + 1) {
+                    Some((_, later)) => static_count(later),
+                    None => None,
+                }
+            };
+            if let Some(stride @ 1..) = count {
                 // SAFETY: a tensor's layout comes from `StridedLayout::row_major`, or is a cast of one.
                 unsafe { assert_unchecked(layout.strides()[axis] == stride.cast_signed()) };
             }

@@ -3,6 +3,7 @@
 use super::raw::Raw;
 use super::{Iter, IterMut, View, ViewMut};
 use crate::error::or_panic;
+use crate::kernel::threads::Threads;
 use crate::{AxisOf, Dim, Error, Extents, MaybeNamed, PerAxis, Shape};
 use core::marker::PhantomData;
 use core::ops::{Index, IndexMut};
@@ -30,7 +31,10 @@ pub struct TensorRef<T, S: Shape> {
     elements: PhantomData<T>,
     /// This makes the type unsized, so that safe code cannot swap two of them. A swap would leave a
     /// view with elements that its borrow does not cover.
-    _unsized: [()],
+    ///
+    /// Its length is part of the reference, and takes no memory. It is 1 in a reference from `par()`,
+    /// whose `T` is `Send` and `Sync`, and 0 in any other.
+    threads: [()],
 }
 
 impl<T, S: Shape> TensorRef<T, S> {
@@ -48,6 +52,44 @@ impl<T, S: Shape> TensorRef<T, S> {
     pub(super) unsafe fn new_mut(raw: &mut Raw<T, S>) -> &mut Self {
         // SAFETY: as in `new`.
         unsafe { &mut *(core::ptr::slice_from_raw_parts_mut(raw, 0) as *mut Self) }
+    }
+
+    /// Where the operations on this reference run.
+    #[inline(always)]
+    pub(crate) fn threads(&self) -> Threads {
+        match self.threads.len() {
+            0 => Threads::One,
+            _ => Threads::Pool,
+        }
+    }
+
+    /// The same elements, with their operations on these `threads`.
+    #[inline]
+    pub(crate) fn on(&self, threads: Threads) -> &Self
+    where
+        T: Send + Sync,
+    {
+        let len = usize::from(threads == Threads::Pool);
+        // SAFETY: this is `self` with another length of a field that takes no memory.
+        unsafe { &*(core::ptr::slice_from_raw_parts(&self.raw, len) as *const Self) }
+    }
+
+    /// The same elements, with their operations on the pool.
+    #[cfg(feature = "rayon")]
+    pub(super) fn on_pool_mut(&mut self) -> &mut Self
+    where
+        T: Send + Sync,
+    {
+        // SAFETY: this is `self` with another length of a field that takes no memory.
+        unsafe { &mut *(core::ptr::slice_from_raw_parts_mut(&mut self.raw, 1) as *mut Self) }
+    }
+
+    /// `view`, with its operations where those of `self` run.
+    #[inline]
+    pub(crate) fn lend_threads<'a, O: Shape>(&self, view: &'a View<T, O>) -> &'a TensorRef<T, O> {
+        // SAFETY: this is what `view` derefs to, but for the length. If that is 1, `T` may cross
+        // threads, as it does for `self`.
+        unsafe { &*(core::ptr::slice_from_raw_parts(&view.raw, self.threads.len()) as *const _) }
     }
 
     /// The shape, as a value of its type.

@@ -1,4 +1,4 @@
-//! One call of `rankwise::__einops::einsum`, with the pattern twice: as data, and as a closure that
+//! One call of `rankwise::__private::einops::einsum`, with the pattern twice: as data, and as a closure that
 //! never runs, whose type is the shape of the result.
 //!
 //! A message of the compiler can quote types and constants, but no text. So the closure declares a
@@ -35,7 +35,7 @@ pub fn einsum(input: &MacroInput) -> Result<TokenStream> {
     }
 
     let root = &input.root;
-    let einops = quote!(#root::__einops);
+    let einops = quote!(#root::__private::einops);
     let values = (0..MOST_OPERANDS).map(|number| match operands.get(number) {
         Some(operand) => {
             let (span, operand) = (located_at(&operand[0]), stream(operand));

@@ -2,11 +2,12 @@
 
 use super::tensor::wrong_type;
 use super::{AnyElement, AnyTensor, ElementType};
+use crate::__ops::errors;
 use crate::numpy::{self, Index};
-use crate::{DynRank, Error, Gather, Tensor};
+use crate::{DynRank, Error, Tensor};
 
 impl AnyTensor {
-    /// The positions of one axis that `indices` lists, as [`Gather::gather`] gives them. A negative
+    /// The positions of one axis that `indices` lists, as [`gather`](crate::TensorRef::gather) gives them. A negative
     /// axis counts from the last.
     ///
     /// The indices may be of any type of number. Floats are rounded with ties to even, as
@@ -30,13 +31,13 @@ impl AnyTensor {
         let op = "gather";
         if indices.element_type() == ElementType::Bool {
             let reason = "the indices must be numbers: give a mask of bool to `select`".into();
-            return Err(Error::InvalidArgument { op, reason });
+            return Err(errors::invalid_argument(op, reason));
         }
         let indices = indices.as_type::<i64>(op)?;
         with_tensor!(self, tensor => tensor.try_gather(axis, &indices).map(Self::from))
     }
 
-    /// The positions where `mask` is `true`, as [`Gather::select`] gives them.
+    /// The positions where `mask` is `true`, as [`select`](crate::TensorRef::select) gives them.
     ///
     /// ```
     /// use rankwise::{AnyTensor, prelude::*};

@@ -2,9 +2,9 @@
 //! for every element type.
 
 use super::{AnyElement, ElementType};
-use crate::__private::{or_panic, with_room};
-use crate::extract::convert;
-use crate::{DynRank, Error, Extents, Extract, Scalar, Shape, Slice, Tensor, View};
+use crate::__ops::convert;
+use crate::__ops::{errors, or_panic, with_room};
+use crate::{DynRank, Error, Extents, Scalar, Shape, Slice, Tensor, View};
 use alloc::{borrow::Cow, format};
 use core::fmt;
 #[cfg(feature = "half")]
@@ -185,7 +185,7 @@ fn converted<T: Scalar, U: Scalar>(
         data.push(convert(value).ok_or_else(|| {
             let wanted = core::any::type_name::<U>();
             let reason = format!("element {position} is {value:?}, which does not fit {wanted}");
-            Error::InvalidArgument { op, reason }
+            errors::invalid_argument(op, reason)
         })?);
     }
     Tensor::from_vec(data, tensor.shape())
@@ -193,5 +193,5 @@ fn converted<T: Scalar, U: Scalar>(
 
 pub(super) fn wrong_type(op: &'static str, expected: ElementType, found: ElementType) -> Error {
     let reason = format!("expected elements of type {expected}, found {found}");
-    Error::InvalidArgument { op, reason }
+    errors::invalid_argument(op, reason)
 }

@@ -3,8 +3,8 @@
 //! For the rest of its quantized tensors, see [`Quantized`] and
 //! [`Rounding::TiesAway`](crate::Rounding::TiesAway).
 
-use crate::__private::{for_each_run, resolve_axis};
-use crate::quantized::with_quantized_type;
+use super::quantized::with_quantized_type;
+use crate::__ops::{errors, for_each_run, resolve_axis};
 use crate::{
     ElementType, Error, IntoExtents, Number, Quantization, Quantized, QuantizedElement, Shape,
     Tensor, TensorRef,
@@ -31,11 +31,7 @@ pub fn expand_dims(extents: &[usize], axis: i64) -> Result<Vec<usize>, Error> {
     let (op, rank) = ("armnn::expand_dims", extents.len() + 1);
     let (before, after) = extents.split_at(resolve_axis(op, axis.into(), rank)?);
     if rank > MAX_RANK {
-        return Err(Error::RankTooHigh {
-            op,
-            rank,
-            limit: MAX_RANK,
-        });
+        return Err(errors::rank_too_high(op, rank, MAX_RANK));
     }
     Ok([before, &[1], after].concat())
 }
@@ -72,7 +68,7 @@ pub fn elements_between(extents: &[usize], first: usize, last: usize) -> Result<
     let (op, rank) = ("armnn::elements_between", extents.len());
     if first > last || last > rank {
         let reason = format!("the axes {first}..{last} are not a range within rank {rank}");
-        return Err(Error::InvalidArgument { op, reason });
+        return Err(errors::invalid_argument(op, reason));
     }
     product(op, &extents[..last], first)
 }
@@ -108,7 +104,7 @@ fn product(op: &'static str, extents: &[usize], first: usize) -> Result<usize, E
         let extent = extents[axis] as i128;
         product
             .checked_mul(extents[axis])
-            .ok_or(Error::TooLarge { op, axis, extent })
+            .ok_or(errors::too_large(op, axis, extent))
     })
 }
 

@@ -5,7 +5,7 @@
 //! undefined. As in ONNX Runtime, `Pad` takes its last entry. The others refuse it.
 
 use super::{Places, places};
-use crate::__private::{read_window, resolve_axis, same_len, shape_of, to_extent};
+use crate::__ops::{errors, read_window, resolve_axis, same_len, shape_of, to_extent};
 use crate::{DynRank, Element, Error, PadMode, Shape, Span, Split, Tensor, TensorRef, View};
 use alloc::format;
 
@@ -36,7 +36,7 @@ pub fn slice<'a, T, S: Shape>(
     let places = listed(op, axes, count, input.rank())?;
     let step = |place: usize| steps.map_or(1, |steps| steps[place]);
     if let Some(axis) = places.iter().position(|place| place.map(step) == Some(0)) {
-        return Err(Error::ZeroStep { op, axis });
+        return Err(errors::zero_step(op, axis));
     }
     input.try_slice_with(|axis, extent| match places[axis] {
         Some(i) => Span::numpy(
@@ -71,7 +71,7 @@ pub fn pad<T: Element, S: Shape>(
     mode: PadMode<T>,
 ) -> Result<Tensor<T, S::Erased>, Error> {
     let (op, rank) = ("onnx::pad", input.rank());
-    let refuse = |reason| Err(Error::InvalidArgument { op, reason });
+    let refuse = |reason| Err(errors::invalid_argument(op, reason));
     if rank == 0 {
         return refuse("the rank is 0, and must be at least 1".into());
     } else if matches!(mode, PadMode::Symmetric) {
@@ -92,18 +92,18 @@ pub fn pad<T: Element, S: Shape>(
         match mode {
             PadMode::Constant(_) => {}
             _ if kept < 0 => {
-                return Err(Error::TrimTooWide {
+                return Err(errors::trim_too_wide(
                     op,
                     axis,
-                    before: -before.min(0),
-                    after: -after.min(0),
+                    -before.min(0),
+                    -after.min(0),
                     extent,
-                });
+                ));
             }
             // An input with no elements may be reflected by any width. `read_window` still refuses
             // to extend an axis that is empty.
             PadMode::Reflect if input.is_empty() => {}
-            PadMode::Reflect if kept == 0 => return Err(Error::EmptyAxis { op, axis }),
+            PadMode::Reflect if kept == 0 => return Err(errors::empty_axis(op, axis)),
             PadMode::Reflect if kept <= widest => {
                 let limit = kept - 1;
                 return refuse(format!(

@@ -1,7 +1,7 @@
 //! Joins tensors on a device end to end.
 
 use super::tensor::{AsGpuView, GpuTensor, GpuView};
-use crate::__private::{or_panic, shape_of};
+use crate::__ops::{or_panic, shape_of};
 use crate::{AxisOf, ConcatParts, Dim, DynRank, Element, Error, Parts, Reshape, Span, Split, View};
 use alloc::vec::Vec;
 

@@ -2,7 +2,7 @@
 
 use super::kernel::{self, Conversion, Reading};
 use super::tensor::{AsGpuView, AsGpuViewMut, GpuTensor, GpuView, GpuViewMut};
-use crate::__private::{
+use crate::__ops::{
     Place, check_window, or_panic, pad_from_fn, resolve_pad, resolve_size, same_extents,
 };
 use crate::{

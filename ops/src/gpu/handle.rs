@@ -3,6 +3,7 @@
 use super::device::Device;
 use super::error::{ErrorKind, GpuError};
 use super::shader::{bindings::Layouts, plan_buffers::PlanBuffers, programs::Programs};
+use crate::__ops::errors;
 use crate::Error;
 use alloc::{format, sync::Arc};
 use core::fmt;
@@ -123,7 +124,7 @@ impl Gpu {
             return Ok(());
         }
         let reason = "the tensors are on two different devices, and must be on the same one".into();
-        Err(Error::InvalidArgument { op, reason })
+        Err(errors::invalid_argument(op, reason))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::kernel::{Conversion, Table};
 use super::sealed::Sealed;
 use super::tensor::{AsGpuViewMut, GpuTensor, GpuView, GpuViewMut};
-use crate::__private::{or_panic, same_len};
+use crate::__ops::{or_panic, same_len};
 use crate::{AxisOf, Element, Error, Pad, PadMode, SameShape, Shape};
 
 /// What [`normalize`](GpuTensor::normalize) reads: `u8` or `i8`.

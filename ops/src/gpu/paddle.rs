@@ -12,7 +12,7 @@
 //! ```
 
 use super::tensor::{AsGpuView, GpuTensor, GpuView, GpuViewMut};
-use crate::__private::{Place, same_extents};
+use crate::__ops::{Place, same_extents};
 use crate::paddle::SliceParams;
 use crate::{DynRank, Error, Number, Shape};
 

@@ -1,7 +1,7 @@
 //! Applies a `t![..]`. All other views come from the traits that the CPU's views use.
 
 use super::tensor::{GpuTensor, GpuView, GpuViewMut};
-use crate::__private::or_panic;
+use crate::__ops::or_panic;
 use crate::{Error, Shape, Slice};
 
 /// Writes a method that slices, and its `try_` twin. `$cpu` is the type that has it on the CPU.

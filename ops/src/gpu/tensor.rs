@@ -3,7 +3,7 @@
 use super::handle::Gpu;
 use super::sealed::Sealed;
 use super::storage::Storage;
-use crate::__private::{
+use crate::__ops::{
     Place, Placed, assert_same_count, check_bytes, or_panic, reported_as, same_len,
 };
 use crate::{

@@ -5,7 +5,7 @@ use super::error::{ErrorKind, GpuError};
 use super::handle::Gpu;
 use super::storage::Storage;
 use super::tensor::{GpuTensor, GpuView, GpuViewMut};
-use crate::__private::{reported_as, with_room};
+use crate::__ops::{reported_as, with_room};
 use crate::{Element, IntoExtents, Shape, Tensor, TensorRef, Zeroable};
 use alloc::{format, string::String};
 use bytemuck::CheckedBitPattern;

@@ -4,9 +4,9 @@
 //! wants lanes as the columns of a matrix. So the tensor is cut into bands of lanes, and each band
 //! that is not yet such a matrix is copied into one, which is small enough to stay in the cache.
 
-use super::ResizeElement;
 use super::convolve::bytes_of_weights;
-use crate::__private::{permutation, with_room};
+use super::element::ResizeElement;
+use crate::__ops::with_room;
 use crate::{DynRank, Error, Reshape, Split, TensorRef, ViewMut};
 use alloc::vec::Vec;
 use fast_image_resize::FilterType;
@@ -94,7 +94,7 @@ impl<T: ResizeElement> Bands<T> {
         // Copying a row-major band is then a plain transpose of a matrix, however many channels it
         // has.
         let order: Vec<_> = (self.axis..source.rank()).chain(0..self.axis).collect();
-        let order = permutation::<DynRank, DynRank>(&order);
+        let order = crate::Permutation::new(&order);
         let (source, mut target) = (source.permute(order), target.view_mut().permute(order));
         let columns = match source.as_slice() {
             Some(columns) => columns,

@@ -3,7 +3,7 @@
 //! It is always asked to change the height of an image with one channel. That serves any axis and
 //! any number of channels, and each further pixel type would compile its kernels again.
 
-use super::Filter;
+use super::filter::Filter;
 use fast_image_resize::images::{TypedImage, TypedImageRef};
 use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer, pixels};
 

@@ -2,50 +2,24 @@
 
 mod bands;
 mod convolve;
+mod element;
+mod filter;
 mod nearest;
 
-use crate::__private::{cast_as, or_panic, resolve_size, same_rank, shape_of, zeros};
+use crate::__ops::{cast_as, errors, or_panic, resolve_size, same_rank, shape_of, zeros};
 use crate::{
     AsView, DynRank, Error, GrowOrShrink, SameRank, Scalar, Shape, Size, Tensor, TensorRef, zip,
 };
 use alloc::{format, vec::Vec};
-use convolve::Convolve;
+
+pub use element::ResizeElement;
+pub use filter::Filter;
 
 /// The longest axis that can be resized. Pillow holds sizes as `f32`, which is exact up to here.
 const MAX_EXTENT: usize = 1 << 24;
 /// The weights for bytes are multiples of 2^-21. If an axis shrinks by more than this factor they
 /// are too coarse, and in the end all are 0.
 const MAX_SHRINK_OF_BYTES: usize = 1 << 15;
-
-/// How [`resize`](Resize::resize) computes an element. Each is Pillow's filter of that name.
-///
-/// All but `Nearest` widen when they shrink an axis, so that each element of the source counts.
-/// That is what other libraries call antialiasing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Filter {
-    /// The element under the centre of the new one. It makes no new values, so it suits labels.
-    Nearest,
-    /// A triangle over the two nearest elements.
-    Bilinear,
-    /// The Catmull-Rom cubic (a = -0.5) over four elements. It is Pillow's default.
-    Bicubic,
-    /// A windowed sinc over six elements.
-    Lanczos,
-}
-
-/// An element that can be [resized](Resize): `u8`, `u16` or `f32`.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be resized: the elements must be `u8`, `u16` or `f32`",
-    label = "convert them first, as with `cast::<f32>()`"
-)]
-pub trait ResizeElement: Scalar + Convolve {}
-#[diagnostic::do_not_recommend]
-impl ResizeElement for u8 {}
-#[diagnostic::do_not_recommend]
-impl ResizeElement for u16 {}
-#[diagnostic::do_not_recommend]
-impl ResizeElement for f32 {}
 
 /// Resampling one or two axes to a new size, as Pillow's `Image.resize` does.
 ///
@@ -156,20 +130,14 @@ fn changed_axes(op: &'static str, from: &[usize], to: &[usize]) -> Result<Vec<us
     let mut axes = Vec::new();
     for (axis, (&from, &to)) in from.iter().zip(to).enumerate() {
         if from == 0 {
-            return Err(Error::EmptyAxis { op, axis });
+            return Err(errors::empty_axis(op, axis));
         } else if to == 0 {
-            return Err(Error::TooSmall {
-                op,
-                axis,
-                what: "size",
-                value: 0,
-                min: 1,
-            });
+            return Err(errors::too_small(op, axis, "size", 0, 1));
         } else if from != to && from.max(to) > MAX_EXTENT {
             let reason = format!(
                 "cannot take axis {axis} from {from} to {to}: the limit for both is {MAX_EXTENT}"
             );
-            return Err(Error::InvalidArgument { op, reason });
+            return Err(errors::invalid_argument(op, reason));
         } else if from != to {
             axes.push(axis);
         }
@@ -185,7 +153,7 @@ fn changed_axes(op: &'static str, from: &[usize], to: &[usize]) -> Result<Vec<us
             let reason = format!(
                 "going from {from:?} to {to:?} changes axes {axes:?}, and the limit is two"
             );
-            return Err(Error::InvalidArgument { op, reason });
+            return Err(errors::invalid_argument(op, reason));
         }
     }
     Ok(axes)

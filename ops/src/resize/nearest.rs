@@ -1,7 +1,7 @@
 //! `Filter::Nearest`, as a gather. fast_image_resize has one too, but picks other elements than
 //! Pillow does.
 
-use crate::__private::copy_at_into;
+use crate::__ops::copy_at_into;
 use crate::{DynRank, Element, Error, TensorRef};
 
 /// Fills `target`, whose extents differ from those of `source` only on `axis`.

@@ -52,10 +52,10 @@ fn borders_and_resizes() {
     let (pair, long) = (Tensor::from([1_u8, 9]), Tensor1::<u16>::zeros([LEN]));
     let rows = Tensor2::<f32>::zeros([2, LEN]);
     are_refused! {
-        pair.try_pad_by(pad![LEN], ComputedPad::LinearRamp(0, 0));
-        rows.try_pad_by(pad![1, 0], ComputedPad::LinearRamp(0.0, 0.0));
-        rows.try_pad_by(pad![1, 0], ComputedPad::Mean(None));
-        rows.try_pad_by(pad![0, 1], ComputedPad::Median(None));
+        pair.try_pad(pad![LEN], ComputedPad::LinearRamp(0, 0));
+        rows.try_pad(pad![1, 0], ComputedPad::LinearRamp(0.0, 0.0));
+        rows.try_pad(pad![1, 0], ComputedPad::Mean(None));
+        rows.try_pad(pad![0, 1], ComputedPad::Median(None));
         pair.try_resize(size![LEN], Filter::Bilinear);
         pair.cast::<f32>().try_resize(size![LEN], Filter::Lanczos);
         long.try_resize(size![3], Filter::Bicubic);

@@ -111,8 +111,8 @@ fn operations_on_each_element() {
             x.transpose().par().try_to_tensor();
             zip((&x, x.flip(long))).try_map(|(x, y)| x + y);
             x.try_pad(pad![a, b, c], PadMode::Constant(1.0));
-            x.try_pad_by(pad![a, b, c], ComputedPad::Median(None));
-            x.try_pad_by(pad![a, b, c], (PadMode::Constant(1.0), PadMode::Constant(2.0), PadMode::Constant(3.0)));
+            x.try_pad(pad![a, b, c], ComputedPad::Median(None));
+            x.try_pad(pad![a, b, c], (PadMode::Constant(1.0), PadMode::Constant(2.0), PadMode::Constant(3.0)));
             scale.quantize(&x, Rounding::TiesToEven).unwrap().try_dequantize();
             try_rearrange!(x, "a b c -> c (a b)");
             try_einsum!(x, x, "a b c, a b c -> c b a");

@@ -56,7 +56,7 @@ fn messages_carry_the_numbers() {
         ),
         (
             x.clone().try_assign(&x.slice(t![.., 1..])).err(),
-            "assign: cannot broadcast extent 5 to extent 6 on axis 1",
+            "assign: cannot broadcast extent 5 to extent 6 on axis 1, from the shape [4, 5] to [4, 6]",
         ),
         (
             x.try_permute(Permutation::new(&[1, -1])).err(),
@@ -186,4 +186,19 @@ fn a_broadcast_mask_is_not_walked() {
     assert!(x.select(&none).is_empty());
     let (empty_rows, all) = (x.slice(t![.., ..0]), some.slice(t![.., 0]));
     assert_eq!(empty_rows.select(&all).extents(), [1 << 59, 0]);
+}
+
+#[test]
+fn a_failed_broadcast_gives_both_shapes_and_the_name_of_the_axis() {
+    axis_names!(Rows, Columns);
+    let x = Tensor::<f32, shape![Rows: _, Columns: _]>::zeros([3, 4]);
+    assert_eq!(
+        panic_of(|| &x + Tensor1::zeros([5])),
+        "add: cannot broadcast extent 5 to extent 4 on axis 1 (`Columns`), from the shape [5] to [3, 4]"
+    );
+    let message = panic_of(|| Tensor2::<f32>::zeros([3, 1]) * &x);
+    assert!(
+        message.contains("[3, 4] to [3, 1]") && message.contains("`broadcast_together`"),
+        "{message}"
+    );
 }

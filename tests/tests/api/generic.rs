@@ -52,7 +52,7 @@ fn clear_border<S: Shape>(x: &mut Tensor<i64, S>) {
     let inner = x.slice_with(|_, extent| 1..extent - 1);
     let padded = inner.pad_with(|_, _| (1, 1), PadMode::Constant(0));
     let mut copy = padded.clone();
-    copy.assign(x);
+    copy.assign(&*x);
     assert_eq!(x.center_crop(Size::of(inner.shape())), inner);
     x.assign(&padded);
     *x *= (&copy + 1) - &copy;

@@ -1,7 +1,7 @@
 //! The accuracy that `Math` states, measured against the `f64` functions of `std`.
 
 use half::{bf16, f16};
-use rankwise::{Float, math, prelude::*};
+use rankwise::{Float, prelude::*};
 
 /// Floats of every sign and exponent.
 fn everywhere() -> Tensor1<f32> {
@@ -70,7 +70,7 @@ fn erf_is_as_accurate_as_stated() {
 #[test]
 fn generic_code_calls_the_free_functions() {
     fn mixed<T: Float>(x: T) -> T {
-        math::sqrt(math::exp(math::ln(x))) + math::tanh(x) - math::erf(x)
+        x.ln().exp().sqrt() + x.tanh() - x.erf() * T::cast(1.0)
     }
     let expected = 1.5 + 2.25_f64.tanh() - erf_by_series(2.25);
     assert!((mixed(2.25_f64) - expected).abs() < 1e-14);

@@ -101,3 +101,22 @@ fn threads_give_the_product_that_one_thread_gives() {
         assert_eq!(a.par().matmul(&b), a.matmul(&b));
     }
 }
+
+#[test]
+fn a_run_time_rank_multiplies_a_static_one() {
+    let (a, b) = (
+        Tensor::from([[1.0, 2.0], [3.0, 4.0]]),
+        Tensor::from([1.0, -2.0]),
+    );
+    let products: [Tensor<f64, DynRank>; 2] = [
+        a.view().into_dyn().matmul(&b),
+        a.matmul(&b.view().into_dyn()),
+    ];
+    for product in products {
+        assert_eq!(product.to_vec(), [-3.0, -5.0]);
+    }
+    assert!(
+        a.try_matmul(&Tensor::<f64, DynRank>::zeros([3, 2]))
+            .is_err()
+    );
+}

@@ -66,3 +66,14 @@ fn a_mutable_reference_reaches_the_methods_that_read() {
     assert_eq!(x.map(|x| x * 2).to_vec(), [4, 6]);
     assert_eq!(x.to_vec(), [2, 3]);
 }
+
+#[test]
+fn assign_takes_what_an_operator_takes() {
+    let (mut x, y) = (Tensor::zeros(shape![2, 2]), Tensor::from([1, 2]));
+    x.assign(&y * 2);
+    assert_eq!(x.to_vec(), [2, 4, 2, 4]);
+    x.assign(y.slice(t![::-1]));
+    assert_eq!(x.to_vec(), [2, 1, 2, 1]);
+    x.assign(7);
+    assert_eq!(x.to_vec(), [7; 4]);
+}

@@ -43,7 +43,7 @@ fn operators_comparisons_and_casts_take_transposed_operands() {
 }
 
 #[test]
-fn a_closure_that_can_count_its_calls_gets_them_in_row_major_order() {
+fn a_closure_that_can_count_its_calls_gets_them_in_the_order_of_a_row_major_output() {
     for extents in SIZES.into_iter().chain([[40, 3000]]) {
         let source = transposed_source(extents);
         let (x, mut seen) = (source.transpose(), Vec::new());
@@ -53,11 +53,6 @@ fn a_closure_that_can_count_its_calls_gets_them_in_row_major_order() {
         zip((x, x)).map(|(x, _)| seen.push(x));
         assert_eq!(std::mem::take(&mut seen), row_major);
         zip((x,)).update(&mut Tensor2::<u8>::zeros(extents), |_, (x,)| seen.push(x));
-        assert_eq!(std::mem::take(&mut seen), row_major);
-        source.clone().view_mut().transpose().map_in_place(|x| {
-            seen.push(x);
-            x
-        });
         assert_eq!(seen, row_major);
     }
 }

@@ -14,12 +14,13 @@ fn line(extent: usize) -> Tensor<f32, Line> {
 
 #[track_caller]
 fn assert_no_stretch<T>(result: Result<T, Error>, axis: usize, extent: usize) {
-    let error = result.err().expect("a 1 was stretched");
-    let expected = format!(
-        "cannot broadcast extent 1 to extent {extent} on axis {axis}: a symbol never stretches, \
-         and only a static 1 stretches to a symbol"
+    let message = result.err().expect("a 1 was stretched").to_string();
+    let what = format!("cannot broadcast extent 1 to extent {extent} on axis {axis}");
+    let why = ": a symbol never stretches, and only a static 1 stretches to a symbol";
+    assert!(
+        message.contains(&what) && message.ends_with(why),
+        "{message}"
     );
-    assert!(error.to_string().ends_with(&expected), "{error}");
 }
 
 #[test]
@@ -103,7 +104,7 @@ fn only_a_static_one_stretches_to_a_symbol() {
     // `:1` for `:-1`.
     let add = zip((x.slice(t![1:]), x.slice(t![:1])));
     assert_no_stretch(add.try_map(|(a, b)| a + b), 0, 4);
-    assert_no_stretch(line(5).try_assign(&line(1).into_dyn()), 0, 5);
+    assert_no_stretch(line(5).try_assign(line(1).into_dyn()), 0, 5);
     assert_no_stretch(line(5).try_copy_within(t![:1], t![1:]), 0, 4);
     assert_no_stretch(line(1).erase().try_broadcast(x.shape()), 0, 5);
 }
@@ -152,7 +153,7 @@ fn products_indices_and_borders_keep_the_rule() {
         0,
         3,
     );
-    assert_no_stretch(grid.try_pad_by(pad![1, 0], &erased_one), 1, 4);
+    assert_no_stretch(grid.try_pad(pad![1, 0], &erased_one), 1, 4);
 
     let fixed_one = Tensor::from([1.0]);
     assert!(grid.try_scatter(Axis::<0>, &first, &fixed_one).is_ok());
@@ -161,7 +162,7 @@ fn products_indices_and_borders_keep_the_rule() {
         grid.try_gather_along(Axis::<1>, &Tensor::from([[0, 1]]))
             .is_ok()
     );
-    assert!(grid.try_pad_by(pad![1, 0], &fixed_one).is_ok());
+    assert!(grid.try_pad(pad![1, 0], &fixed_one).is_ok());
 }
 
 /// Operations that are built from others must not stretch a run-time 1 to a symbol inside.
@@ -197,8 +198,8 @@ fn each_operation_gives_what_it_gives_without_symbols() {
         x.gather(Axis::<0>, &Tensor::from([0, 0]));
         x.select(&x.greater(1.0));
         x.select(&x.greater(1.0).any_axis(Axis::<1>));
-        x.pad_by(pad![1, 2], ComputedPad::Mean(None));
-        x.pad_by(pad![1, 2], ComputedPad::LinearRamp(1.0, 2.0));
+        x.pad(pad![1, 2], ComputedPad::Mean(None));
+        x.pad(pad![1, 2], ComputedPad::LinearRamp(1.0, 2.0));
         x.pad_to_multiple([2, 8], Sides::End, PadMode::Edge);
         x.crop_padded([-1, 0], size![2, _], PadMode::Edge);
         x.resize(size![5, _], rankwise::Filter::Bilinear);

@@ -31,7 +31,7 @@ fn border<T: Number>(arguments: &Value) -> AnyBorder<T> {
     }
 }
 
-/// Checks `pad_by`, and `fill_border` on a view that runs backwards.
+/// Checks `pad`, and `fill_border` on a view that runs backwards.
 fn check<T: Noise + Number>(case: &Value, tolerance: f64) {
     let list = |key: &str| case[key].as_array().unwrap().iter();
     let shape: Vec<_> = list("shape")
@@ -49,7 +49,7 @@ fn check<T: Noise + Number>(case: &Value, tolerance: f64) {
     let border: &dyn Border<T, DynRank> = if modes.len() == 1 { modes[0] } else { &modes };
     let expected: Vec<_> = list("out").map(|value| value.as_f64().unwrap()).collect();
 
-    let padded = source.pad_by(widths, border);
+    let padded = source.pad(widths, border);
     assert_within(padded.as_slice(), &expected, tolerance, &case.to_string());
 
     let mut cells = Tensor::full(padded.shape(), T::cast_from_u64(99));
@@ -82,7 +82,7 @@ fn a_nan_spoils_only_the_statistics_that_see_it() {
         ComputedPad::Mean,
         ComputedPad::Median,
     ] {
-        let padded = x.pad_by(pad![1], mode(Some((3, 2))));
+        let padded = x.pad(pad![1], mode(Some((3, 2))));
         assert!(padded[[0]].is_nan());
         assert_eq!(padded[[5]], 3.0);
     }
@@ -91,7 +91,7 @@ fn a_nan_spoils_only_the_statistics_that_see_it() {
 #[test]
 fn a_colour_fills_each_pixel_of_the_border() {
     let (photo, colour) = (Tensor::from([[[1_u8, 2, 3]]]), Tensor::from([7, 8, 9]));
-    let boxed: Tensor<u8, shape![2, 3, 3]> = photo.pad_by(pad![(0, 1), 1, 0], &colour);
+    let boxed: Tensor<u8, shape![2, 3, 3]> = photo.pad(pad![(0, 1), 1, 0], &colour);
     let (pixel, border) = ([1, 2, 3], [7, 8, 9]);
     assert_eq!(boxed, Tensor::from([[border, pixel, border], [border; 3]]));
 
@@ -103,7 +103,7 @@ fn a_colour_fills_each_pixel_of_the_border() {
     );
     let planes = photo
         .permute(axes![2, 0, 1])
-        .pad_by(pad![0, (1, 0), (0, 1)], modes);
+        .pad(pad![0, (1, 0), (0, 1)], modes);
     assert_eq!(
         planes.permute(axes![1, 2, 0]),
         Tensor::from([[border; 2], [pixel; 2]])
@@ -124,16 +124,16 @@ fn elements_without_arithmetic_and_generic_extents_take_a_mode_for_each_axis() {
 fn only_constants_extend_an_empty_axis() {
     let empty = Tensor2::<i32>::zeros([0, 2]);
     let mean = ComputedPad::Mean(None);
-    assert_eq!(empty.pad_by(pad![0, 1], mean).extents(), [0, 4]);
-    let filled = empty.pad_by(pad![(1, 0), 1], (Tensor::from([0, 3, 5, 0]), mean));
+    assert_eq!(empty.pad(pad![0, 1], mean).extents(), [0, 4]);
+    let filled = empty.pad(pad![(1, 0), 1], (Tensor::from([0, 3, 5, 0]), mean));
     assert_eq!(filled, Tensor::from([[4, 3, 5, 4]]));
     let filled = empty
         .transpose()
-        .pad_by(pad![1, (1, 0)], (mean, PadMode::Constant(7)));
+        .pad(pad![1, (1, 0)], (mean, PadMode::Constant(7)));
     assert_eq!(filled.as_slice(), [7; 4]);
     assert_eq!(
-        empty.try_pad_by(pad![1, 1], mean).unwrap_err().to_string(),
-        "pad_by: needs an element of axis 0, whose extent is 0"
+        empty.try_pad(pad![1, 1], mean).unwrap_err().to_string(),
+        "pad: needs an element of axis 0, whose extent is 0"
     );
 }
 
@@ -152,7 +152,7 @@ fn a_refused_border_writes_nothing() {
     );
     assert_eq!(
         error(1, &(PadMode::Wrap, Tensor1::zeros([3]))),
-        "fill_border: cannot broadcast extent 3 to extent 4 on axis 1"
+        "fill_border: cannot broadcast extent 3 to extent 4 on axis 1, from the shape [3] to [4, 4]"
     );
     assert_eq!(
         error(1, &vec![PadMode::Wrap; 3]),
@@ -178,7 +178,7 @@ fn a_refused_border_writes_nothing() {
 fn odd_reflections_of_an_infinity_are_numpys() {
     use rankwise::ComputedPad::{OddReflect, OddSymmetric};
     let check = |x: &[f32], before: usize, after: usize, mode, expected: &str| {
-        let padded = Tensor::from(x.to_vec()).pad_by(pad![(before, after)], mode);
+        let padded = Tensor::from(x.to_vec()).pad(pad![(before, after)], mode);
         let words: Vec<_> = padded.iter().map(f32::to_string).collect();
         assert_eq!(words.join(" ").to_lowercase(), expected);
     };
@@ -203,10 +203,10 @@ fn large_borders_are_computed_in_parts() {
         (ComputedPad::Mean(None), 6),
         (ComputedPad::Maximum(Some((3, 1))), 8),
     ] {
-        let padded = x.pad_by(pad![0, (1, 0), 0], mode);
+        let padded = x.pad(pad![0, (1, 0), 0], mode);
         let expected = Tensor2::from_fn([2, 20_000], |[i, k]| (i + k) as i32 + offset);
         assert_eq!(padded.slice(t![.., 0]), expected, "{mode:?}");
     }
-    let ramp = Tensor::from([9000]).pad_by(pad![(9000, 0)], ComputedPad::LinearRamp(0, 0));
+    let ramp = Tensor::from([9000]).pad(pad![(9000, 0)], ComputedPad::LinearRamp(0, 0));
     assert_eq!(ramp, Tensor::arange(0, 9001, 1));
 }

@@ -1,6 +1,6 @@
 use crate::refusal;
 use rankwise::prelude::*;
-use rankwise::{AnyTensor, Extract, Item, Nested, with_rank};
+use rankwise::{AnyTensor, Item, Nested, with_rank};
 use rankwise_tests::counting;
 
 #[test]

@@ -110,7 +110,7 @@ fn offsets_are_not_32_bit() {
     let item = 740 * 532 * 3;
     let mut buffer = vec![0.0_f32; 456 * item];
     let mut x = ViewMut4::from_slice(&mut buffer, [456, 740, 532, 3]).unwrap();
-    x.slice_mut(t![455]).assign(&Tensor::from([1.0, 2.0, 3.0]));
+    x.slice_mut(t![455]).assign(Tensor::from([1.0, 2.0, 3.0]));
     assert_eq!(buffer[2_149_492_800 / 4 - 1..][..4], [0.0, 1.0, 2.0, 3.0]);
 
     let side = 1 << 16;

@@ -1,8 +1,6 @@
 //! Safe code can name what the macros expand to, and lie with it. The lie is caught at run time.
 
-use rankwise::__private::{
-    AxisEntry, Start, WHOLE, build_pad, build_size, build_slice, permutation,
-};
+use rankwise::__private::{AxisEntry, Start, WHOLE, build_pad, build_size, build_slice};
 use rankwise::prelude::*;
 use rankwise::{Error, Item, Span};
 use rankwise_tests::counting;
@@ -90,7 +88,7 @@ fn any_number_of_items_is_refused_cleanly() {
 }
 
 #[test]
-fn forged_widths_sizes_and_orders_are_checked_too() {
+fn forged_widths_and_sizes_are_checked_too() {
     let x = counting(shape![4]);
     let unchanged = widths::<shape![4], _>(1, 1);
     assert!(x.try_pad(unchanged, PadMode::Edge).is_err());
@@ -100,7 +98,6 @@ fn forged_widths_sizes_and_orders_are_checked_too() {
     );
     let size: Size<_, shape![9]> = build_size(Start(PhantomData), [AxisEntry::Given(Some(2))]);
     assert!(x.try_center_crop(size).is_err());
-    assert!(x.try_permute(permutation::<_, shape![9]>(&[0])).is_err());
 
     for (before, after) in [(i128::MAX, i128::MAX), (i128::MAX, i128::MAX - 3)] {
         assert!(
@@ -109,11 +106,4 @@ fn forged_widths_sizes_and_orders_are_checked_too() {
         );
         assert!(x.try_trim(widths::<Rank<1>, _>(before, after)).is_err());
     }
-}
-
-#[test]
-fn parts_that_change_between_two_looks_leave_nothing_unwritten() {
-    let (x, looks) = (counting::<Rank<1>>([4]), std::cell::Cell::new(0));
-    let shrinking = |_| Ok(x.slice(t![..4 - looks.replace(looks.get() + 1)]).erase());
-    assert!(rankwise::__private::concatenate::<_, _, Rank<1>>("concat", 0, 1, shrinking).is_err());
 }

@@ -98,58 +98,72 @@ fn any_strides_are_walked_in_row_major_order() {
 
 #[test]
 fn a_refused_range_names_the_bound_at_fault() {
-    let (x, op, axis, extent) = (counting::<Rank<1>>([3]), "slice", 0, 3);
+    let x = counting::<Rank<1>>([3]);
     let place = |bound: i128| if bound < 0 { bound + 3 } else { bound };
-    let outside = |bound| Error::RangeOutOfBounds {
-        op,
-        axis,
-        bound,
-        extent,
-    };
     for [start, end] in arrays(&[-4, -3, -1, 0, 1, 3, 4]) {
-        let expected = match [start, end]
+        let outside = [start, end]
             .into_iter()
-            .find(|bound: &i128| bound.abs() > 3)
-        {
-            Some(bound) => Err(outside(bound)),
-            None if place(start) > place(end) => Err(Error::StartAfterEnd {
-                op,
-                axis,
-                start,
-                end,
-                extent,
-            }),
-            None => Ok((place(start) as i64..place(end) as i64).collect()),
-        };
-        assert_eq!(
-            x.try_slice(t![start..end]).map(|view| view.to_vec()),
-            expected
-        );
+            .find(|bound: &i128| bound.abs() > 3);
+        match x.try_slice(t![start..end]) {
+            Err(Error::RangeOutOfBounds {
+                axis: 0,
+                bound,
+                extent: 3,
+                ..
+            }) => assert_eq!(Some(bound), outside),
+            Err(Error::StartAfterEnd {
+                axis: 0,
+                start: first,
+                end: last,
+                extent: 3,
+                ..
+            }) => {
+                assert_eq!((outside, first, last), (None, start, end));
+                assert!(place(start) > place(end));
+            }
+            result => {
+                assert!(outside.is_none() && place(start) <= place(end));
+                assert!(
+                    result
+                        .unwrap()
+                        .iter()
+                        .map(|&x| i128::from(x))
+                        .eq(place(start)..place(end))
+                );
+            }
+        }
 
         let (len, first) = (end, place(start));
-        let expected = if len < 0 {
+        let fits = first >= 0 && first + len <= 3;
+        match x.try_slice(t![start..+len]) {
             Err(Error::TooSmall {
-                op,
-                axis,
+                axis: 0,
                 what: "length",
-                value: len,
+                value,
                 min: 0,
-            })
-        } else if first < 0 || first + len > 3 {
+                ..
+            }) => assert!(value == len && len < 0),
             Err(Error::WindowOutOfBounds {
-                op,
-                axis,
-                start,
-                len,
-                extent,
-            })
-        } else {
-            Ok((first as i64..).take(len as usize).collect())
-        };
-        assert_eq!(
-            x.try_slice(t![start..+len]).map(|view| view.to_vec()),
-            expected
-        );
+                axis: 0,
+                start: from,
+                len: count,
+                extent: 3,
+                ..
+            }) => {
+                assert_eq!((from, count), (start, len));
+                assert!(len >= 0 && !fits);
+            }
+            result => {
+                assert!(len >= 0 && fits);
+                assert!(
+                    result
+                        .unwrap()
+                        .iter()
+                        .map(|&x| i128::from(x))
+                        .eq(first..first + len)
+                );
+            }
+        }
     }
 }
 
@@ -220,14 +234,14 @@ fn windows_of_any_size_and_step_end_inside_the_axis() {
 fn an_assignment_drops_only_leading_axes_of_extent_one() {
     let mut x = Tensor::<i64, DynRank>::zeros([3]);
     assert!(matches!(
-        x.try_assign(&counting::<DynRank>([2, 3])),
+        x.try_assign(counting::<DynRank>([2, 3])),
         Err(Error::RankMismatch {
             expected: 1,
             found: 2,
             ..
         })
     ));
-    x.assign(&counting::<DynRank>([1, 1, 3]));
+    x.assign(counting::<DynRank>([1, 1, 3]));
     assert_eq!(x.to_vec(), [0, 1, 2]);
 }
 

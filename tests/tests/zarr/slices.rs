@@ -152,3 +152,19 @@ fn threads_write_their_own_chunks_through_clones() {
     });
     assert_eq!(array.read(t![.., 5]).unwrap().to_vec(), [0, 1, 2, 3]);
 }
+
+#[test]
+fn a_read_follows_symbols_and_never_clamps_below_them() {
+    axis_names!(H);
+    let mut array =
+        Array::<i32, shape![dyn H]>::create(in_memory(), [3], Format::new([2])).unwrap();
+    array
+        .write(
+            t![..],
+            &Tensor::from([1, 2, 3]).into_shape::<shape![dyn H]>(),
+        )
+        .unwrap();
+    let inner: Tensor<i32, shape![dyn H - 2]> = array.read(t![1:-1]).unwrap();
+    assert_eq!(inner.to_vec(), [2]);
+    assert!(array.read(t![2:-2]).is_err());
+}

@@ -2,6 +2,6 @@ use rankwise::prelude::*;
 
 fn main() {
     let mut x = Tensor::<u8, _>::zeros(shape![4, 6]);
-    x.assign(&Tensor::full(shape![6], 1));
+    x.assign(Tensor::full(shape![6], 1));
     assert_eq!(x.sum(), 24);
 }

@@ -2,6 +2,6 @@ use rankwise::prelude::*;
 
 fn main() {
     let x = Tensor::<u8, _>::zeros(shape![4]);
-    let y = x.pad_by(pad![1], PadMode::Constant(9));
+    let y = x.pad(pad![1], PadMode::Constant(9));
     assert_eq!(y[[0]], 9);
 }

@@ -2,6 +2,6 @@ use rankwise::prelude::*;
 
 fn main() {
     let x = Tensor::from([true, false]);
-    let y = x.cast::<u8>().pad_by(pad![1], ComputedPad::Maximum(None));
+    let y = x.cast::<u8>().pad(pad![1], ComputedPad::Maximum(None));
     assert_eq!(y.to_vec(), [1, 1, 0, 1]);
 }

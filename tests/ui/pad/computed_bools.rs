@@ -2,5 +2,5 @@ use rankwise::prelude::*;
 
 fn main() {
     let x = Tensor::from([true, false]);
-    let y = x.pad_by(pad![1], ComputedPad::Maximum(None));
+    let y = x.pad(pad![1], ComputedPad::Maximum(None));
 }

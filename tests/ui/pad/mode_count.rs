@@ -2,5 +2,5 @@ use rankwise::prelude::*;
 
 fn main() {
     let x = Tensor::<u8, _>::zeros(shape![4, 4, 3]);
-    let y = x.pad_by(pad![1, 1, 0], (PadMode::Edge, PadMode::Wrap));
+    let y = x.pad(pad![1, 1, 0], (PadMode::Edge, PadMode::Wrap));
 }

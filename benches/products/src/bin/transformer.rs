@@ -13,7 +13,6 @@ mod model;
 mod reference;
 
 use encoder::Tokens;
-use rankwise::prelude::*;
 use rankwise_product_benches::table::{format_ratio, print_heading, print_line};
 use rankwise_product_benches::timing::{format_time, race};
 use std::{error::Error, hint::black_box, path::PathBuf, time::Duration};

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use ndarray::{Array, ArrayView, ArrayView1, Axis, Dimension, Ix1, Ix2, Ix3, Ix4, RemoveAxis, Zip};
-use rankwise::{Broadcast, Rank, Reduce, ReduceAxis, Shape, View};
+use rankwise::{Broadcast, Rank, ReduceAxis, Shape, View};
 use rankwise_benches::outcome::Outcome;
 use rankwise_benches::timing::{race_self_timed, seconds_of};
 

@@ -1,6 +1,6 @@
 //! One product of float matrices, through the crate `gemm`.
 
-use super::Origins;
+use super::origins::Origins;
 use super::support::{has_room_to_pack, suits_processor};
 use crate::plan::loops::Loop;
 use crate::plan::product::{LEFT, Matrices, OUT, RIGHT};

@@ -2,43 +2,16 @@
 
 #[cfg(not(any(target_os = "none", target_os = "uefi")))]
 mod blocked;
+mod origins;
 mod plain;
 #[cfg(not(any(target_os = "none", target_os = "uefi")))]
 mod support;
 
 use crate::Number;
-use crate::plan::loops::each_offset;
-use crate::plan::product::{LEFT, Matrices, OUT, ProductPlan, RIGHT};
-
-/// The first element of the result and of each side.
-#[derive(Clone, Copy, Debug)]
-pub struct Origins<T> {
-    pub out: *mut T,
-    pub left: *const T,
-    pub right: *const T,
-}
-
-impl<T: Copy> Origins<T> {
-    /// The addresses at these offsets, in elements.
-    #[inline]
-    pub fn offset(self, offsets: [isize; 3]) -> Self {
-        Self {
-            out: self.out.wrapping_offset(offsets[OUT]),
-            left: self.left.wrapping_offset(offsets[LEFT]),
-            right: self.right.wrapping_offset(offsets[RIGHT]),
-        }
-    }
-
-    /// The addresses for [`Matrices::transposed`].
-    #[inline]
-    fn transposed(self) -> Self {
-        Self {
-            left: self.right,
-            right: self.left,
-            ..self
-        }
-    }
-}
+use crate::kernel::threads::{Threads, each_share};
+use crate::plan::loops::{each_offset, positions};
+use crate::plan::product::{Matrices, ProductPlan};
+pub use origins::Origins;
 
 /// Writes each element of the result.
 ///
@@ -46,7 +19,38 @@ impl<T: Copy> Origins<T> {
 /// From `origins`, the loops of `plan` reach only elements of the three operands. The two sides are
 /// initialized, and nobody writes them meanwhile. The elements of the result are distinct, and
 /// nobody else uses them meanwhile. They may be uninitialized.
-pub unsafe fn multiply<T: Number>(plan: &ProductPlan, origins: Origins<T>) {
+pub unsafe fn multiply<T: Number>(threads: Threads, plan: &ProductPlan, origins: Origins<T>) {
+    /// Waking a thread costs about as much as this many multiplications.
+    const SHARE: usize = 1 << 19;
+
+    let Matrices {
+        rows,
+        columns,
+        inner,
+        ..
+    } = plan.matrices;
+    let results = positions(&plan.batches) * rows.extent * columns.extent;
+    let shares = threads.shares(results.saturating_mul(inner.extent), SHARE);
+    if shares < 2 {
+        // SAFETY: the caller gives the same promises for this plan.
+        return unsafe { multiply_share(plan, origins) };
+    }
+    let whole = *plan.clone().loop_to_share(shares);
+    let len = whole.extent.div_ceil(shares);
+    each_share(whole.extent.div_ceil(len), &|share| {
+        let (mut part, first) = (*plan, share * len);
+        part.loop_to_share(shares).extent = len.min(whole.extent - first);
+        // SAFETY: this is a part of the caller's plan. The divided loop moves through the result,
+        // so no two shares write the same element.
+        unsafe { multiply_share(&part, origins.offset(whole.advance([0; 3], first))) }
+    });
+}
+
+/// [`multiply`] on the calling thread.
+///
+/// # Safety
+/// As for `multiply`.
+unsafe fn multiply_share<T: Number>(plan: &ProductPlan, origins: Origins<T>) {
     let each_product = |multiply: &dyn Fn(Origins<T>)| {
         each_offset(&plan.batches, [0; 3], &mut |offsets| {
             multiply(origins.offset(offsets));

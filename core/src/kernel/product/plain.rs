@@ -1,7 +1,7 @@
 //! One matrix product in plain loops, for integers, for matrices that are too small to block, and
 //! where gemm cannot run.
 
-use super::Origins;
+use super::origins::Origins;
 use crate::Number;
 use crate::kernel::vector::{vectorized, vectorized_into};
 use crate::plan::loops::Loop;

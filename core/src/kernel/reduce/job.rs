@@ -6,9 +6,11 @@ use super::tile::Tile;
 use crate::Scalar;
 use crate::kernel::addresses::Addresses;
 use crate::kernel::contract::Source;
+use crate::kernel::threads::{Threads, each_item};
 use crate::kernel::vector::vectorized;
 use crate::plan::loops::positions;
-use crate::plan::reduce::{Reduction, Request};
+use crate::plan::reduce::{Reduction, Request, SLAB};
+use alloc::{boxed::Box, vec, vec::Vec};
 use core::marker::PhantomData;
 use core::ops::Range;
 
@@ -67,7 +69,7 @@ impl<T: Scalar, R: Reducer<T>> ReduceJob<T, R> {
 
     /// An empty tile of running results for this job.
     #[inline(always)]
-    pub fn tile(&self) -> Tile<T, R> {
+    fn tile(&self) -> Tile<T, R> {
         Tile::new(positions(&self.plan.reduced))
     }
 
@@ -76,7 +78,7 @@ impl<T: Scalar, R: Reducer<T>> ReduceJob<T, R> {
     /// # Safety
     ///
     /// The tiles exist, and no other thread writes their results meanwhile.
-    pub unsafe fn run(&self, tiles: Range<usize>) -> Option<i128> {
+    unsafe fn run_tiles(&self, tiles: Range<usize>) -> Option<i128> {
         let (mut feeder, mut results) = (Feeder::new(&self.plan, self.ends), self.tile());
         for tile in tiles {
             // SAFETY: the caller of `new` guaranteed that the elements and the results meet the
@@ -110,26 +112,67 @@ impl<T: Scalar, R: Reducer<T>> ReduceJob<T, R> {
         }
     }
 
-    /// Resets `results`, and adds the elements of one slab of one tile to them. Threads call this
-    /// to share the slabs of a tile.
-    #[cfg(feature = "rayon")]
-    pub fn accumulate(&self, tile: usize, slab: usize, results: &mut Tile<T, R>) {
-        assert!(tile < self.plan.tiles() && slab < self.plan.slabs);
-        // SAFETY: the caller of `new` guaranteed that the elements meet the contract, and the
-        // assertion shows that the tile and the slab exist. This call writes no results.
-        unsafe { Feeder::new(&self.plan, self.ends).accumulate(tile, slab, results) }
-    }
-
-    /// Writes the `results` of a tile, and returns the first sum that does not fit, if any.
+    /// Writes all the results. It returns the first sum that does not fit, if any.
     ///
     /// # Safety
     ///
-    /// As for [`run`](Self::run), and `results` were [accumulated](Self::accumulate) for this tile.
-    #[cfg(feature = "rayon")]
-    pub unsafe fn deliver(&self, tile: usize, results: &mut Tile<T, R>) -> Option<i128> {
-        // SAFETY: the caller of `new` guaranteed that the results meet the contract. This caller
-        // guarantees that `results` are this tile's, and that no other thread writes them.
-        unsafe { Feeder::new(&self.plan, self.ends).deliver(tile, results) };
-        results.overflow
+    /// No other thread writes the results meanwhile.
+    #[inline]
+    pub unsafe fn run(&self, threads: Threads) -> Option<i128> {
+        let (tiles, slabs) = (self.plan.tiles(), self.plan.slabs);
+        let len = positions(&self.plan.kept) * positions(&self.plan.reduced);
+        // SAFETY: the caller lets us write all the results, and these are all the tiles.
+        unsafe {
+            match threads.shares(len, SLAB).min(tiles * slabs) {
+                ..2 => self.run_tiles(0..tiles),
+                shares if slabs == 1 => self.share_tiles(shares),
+                _ => self.share_slabs(),
+            }
+        }
+    }
+
+    /// Gives each of at most `shares` threads some whole tiles.
+    ///
+    /// # Safety
+    ///
+    /// No other thread writes the results meanwhile.
+    #[inline(never)]
+    unsafe fn share_tiles(&self, shares: usize) -> Option<i128> {
+        let tiles = self.plan.tiles();
+        let each = tiles.div_ceil(shares);
+        let mut overflows = vec![None; tiles.div_ceil(each)];
+        each_item(&mut overflows, &|share, overflow| {
+            // SAFETY: these tiles exist, and each is in only one share.
+            *overflow = unsafe { self.run_tiles(share * each..tiles.min((share + 1) * each)) };
+        });
+        overflows.into_iter().flatten().next()
+    }
+
+    /// Gives each slab to a thread. There are only a few in all, and they are joined in order, as
+    /// one thread would join them.
+    ///
+    /// # Safety
+    ///
+    /// No other thread writes the results meanwhile.
+    #[inline(never)]
+    unsafe fn share_slabs(&self) -> Option<i128> {
+        let (tiles, slabs) = (self.plan.tiles(), self.plan.slabs);
+        let mut partial = Vec::from_iter((0..tiles * slabs).map(|_| Box::new(self.tile())));
+        each_item(&mut partial, &|unit, results| {
+            let mut feeder = Feeder::new(&self.plan, self.ends);
+            // SAFETY: the tile and the slab exist, and `new` was promised that their elements can
+            // be read. This call writes no results.
+            unsafe { feeder.accumulate(unit / slabs, unit % slabs, &mut **results) }
+        });
+        let mut feeder = Feeder::new(&self.plan, self.ends);
+        (0..tiles)
+            .zip(partial.chunks_mut(slabs))
+            .find_map(|(tile, slabs)| {
+                let (results, later) = slabs.split_first_mut()?;
+                later.iter_mut().for_each(|next| results.absorb(next));
+                // SAFETY: these were accumulated for this tile, whose results the caller lets us write.
+                unsafe { feeder.deliver(tile, &mut **results) };
+                results.overflow
+            })
     }
 }

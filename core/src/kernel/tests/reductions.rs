@@ -5,6 +5,7 @@ use super::{on_each_path, seeds};
 use crate::Scalar;
 use crate::kernel::reduce::job::ReduceJob;
 use crate::kernel::reduce::reducer::{Extreme, ExtremeAt, Reducer, Sum};
+use crate::kernel::threads::Threads;
 use crate::plan::reduce::Request;
 use std::vec;
 use std::vec::Vec;
@@ -63,7 +64,7 @@ impl<T: Scalar> Case<T> {
                     self.data.as_ptr().add(self.place.first),
                     found.as_mut_ptr(),
                 );
-                job.run(0..job.plan.tiles())
+                job.run(Threads::One)
             };
             let is_same = |(a, b): (&R::Output, &R::Output)| a == b || is_nan(*a) && is_nan(*b);
             let agree = overflow.is_none() && found.iter().zip(&expected).all(is_same);

@@ -6,7 +6,8 @@ use super::arena::{Placement, Random, each_index};
 use super::{on_each_path, seeds};
 use crate::kernel::zip::{Access, Sequence, Strided, for_each_row};
 
-const SEQUENCES: [Sequence; 4] = [
+const SEQUENCES: [Sequence; 5] = [
+    Sequence::Memory,
     Sequence::Any,
     Sequence::AnyAllocating,
     Sequence::RowMajor,
@@ -47,12 +48,16 @@ fn check_in(sequence: Sequence, random: &mut Random, places: &[Placement; 3]) {
             .map(|_| random.below(1 << 31) as u32)
             .collect::<Vec<_>>()
     });
-    let (mut expected, mut visited) = (old.clone(), 0);
+    let (mut expected, mut order) = (old.clone(), Vec::new());
     each_index(extents, |index| {
-        let [to, in_a, in_b] = places.each_ref().map(|place| place.position(index));
-        expected[to] = combine(old[to], a[in_a], b[in_b], visited);
-        visited += 1;
+        order.push(places.each_ref().map(|place| place.position(index)));
     });
+    if sequence == Sequence::Memory {
+        order.sort_unstable();
+    }
+    for ([to, in_a, in_b], visited) in order.into_iter().zip(0..) {
+        expected[to] = combine(old[to], a[in_a], b[in_b], visited);
+    }
     on_each_path(|| {
         let (mut out, mut visited) = (old.clone(), 0);
         let operands = [

@@ -75,7 +75,7 @@ impl<Mode, B: MaybeNamed, Tail> Lists<Mode> for ((), (B, Tail)) where
 #[diagnostic::on_unimplemented(
     message = "cannot broadcast to a lower rank: the right side has an axis too many",
     label = "more axes than the left side",
-    note = "only the right side is broadcast: swap the sides, or call `broadcast` on the left"
+    note = "only the right side is broadcast: swap the sides, or pass both through `broadcast_together`"
 )]
 pub trait SurplusAxis {
     /// `()` if the check passes. Later checks wait for it through `Gate`.
@@ -203,7 +203,7 @@ impl<const N: usize> AgreesWithItself for Const<N> {}
 #[diagnostic::on_unimplemented(
     message = "cannot broadcast extent {FROM} to extent {TO}",
     label = "the shapes do not match",
-    note = "last axes line up, and a 1 stretches; the left side of an operator stretches only by `broadcast`"
+    note = "last axes line up, and a 1 stretches; the left side stretches only through `broadcast_together`"
 )]
 pub trait Stretches<const FROM: usize, const TO: usize> {
     /// `()` if the check passes. Later checks wait for it through `Gate`.

@@ -15,12 +15,12 @@ use crate::shape::{Const, DynRank, MaybeNamed, Shape};
 /// | `[.., K]` | `[K, N]` | `[.., N]` |
 /// | `[.., K]` | `[K]` | `[..]` |
 ///
-/// The leading axes of the right side broadcast to those of the left. A [`DynRank`] multiplies only
-/// a `DynRank`.
+/// The leading axes of the right side broadcast to those of the left. If either side is a
+/// [`DynRank`], so is the result.
 #[diagnostic::on_unimplemented(
-    message = "a matrix product needs two shapes whose ranks are known, or two of `DynRank`",
+    message = "a shape here is generic, so the compiler cannot find the shape of the product",
     label = "the shapes are `{Self}` and `{Right}`",
-    note = "call `into_dyn()` on both; generic code can state `Left: MatMul<Right>`"
+    note = "state `Left: MatMul<Right>`, or call `into_dyn()` on that side"
 )]
 pub trait MatMul<Right: Shape>: Shape {
     /// The shape of the product.
@@ -42,16 +42,12 @@ where
 {
     type Output = Output;
 }
-#[diagnostic::do_not_recommend]
-impl MatMul<DynRank> for DynRank {
-    type Output = DynRank;
-}
 
-/// The rank of a tuple.
+/// The rank of a shape that is not generic.
 #[diagnostic::on_unimplemented(
-    message = "a matrix product needs two shapes whose ranks are known, or two of `DynRank`",
+    message = "a shape here is generic, so the compiler cannot find the shape of the product",
     label = "the compiler does not know the rank of one side",
-    note = "call `into_dyn()` on both; generic code can state `Left: MatMul<Right>`"
+    note = "state `Left: MatMul<Right>`, or call `into_dyn()` on that side"
 )]
 pub trait KnownRank {
     /// A `Gate`.
@@ -59,6 +55,11 @@ pub trait KnownRank {
 }
 #[diagnostic::do_not_recommend]
 impl<const RANK: usize> KnownRank for Const<RANK> {
+    type Open = ();
+}
+
+#[diagnostic::do_not_recommend]
+impl KnownRank for usize {
     type Open = ();
 }
 
@@ -94,6 +95,23 @@ where
     Pair: Batches,
 {
     type List = (N, Pair::Outer);
+}
+
+macro_rules! run_time_ranks {
+    ($([$($generics:tt)*] $sides:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> HaveAxes for $sides {
+            type Open = ();
+        }
+        impl<$($generics)*> Multiplies for $sides {
+            type List = DynRank;
+        }
+    )*};
+}
+run_time_ranks! {
+    [] (DynRank, DynRank);
+    [N, Rest] (DynRank, (N, Rest));
+    [K, Outer] ((K, Outer), DynRank);
 }
 
 /// The last axis of the left side, which agrees with the axis `Rows` of the right.

@@ -68,7 +68,7 @@ unsafe fn equal_strided<T: PartialEq>(
             origins[0].wrapping_byte_offset(left),
             origins[1].wrapping_byte_offset(right),
         );
-        // SAFETY: the caller's promise, and these are `len` elements of each along `cols`.
+        // SAFETY: the caller has borrowed both views, and these are `len` elements of each along `cols`.
         unsafe {
             if is_dense(cols) {
                 let run = |first| core::slice::from_raw_parts(first, len);

@@ -1,15 +1,15 @@
 //! A closure over the elements of one tensor.
 
 use super::walk::sequence_for;
-use super::zip::{map_any, map_as, update_in};
+use super::zip::{map_any, update_in};
 use crate::error::or_panic;
 use crate::kernel::vectorized;
 use crate::kernel::zip::{Access, Pointers, Sequence, for_each_row};
 use crate::tensor::owned::allocate;
 use crate::tensor::{Tensor, TensorRef, zip};
-use crate::{Element, Error, Scalar, Shape};
+use crate::{Element, Shape};
 
-impl<T: Element, S: Shape> TensorRef<T, S> {
+impl<T, S: Shape> TensorRef<T, S> {
     /// A new tensor of `f` of each element, called in row-major order. For several inputs or an
     /// existing output, see [`zip()`].
     ///
@@ -25,7 +25,10 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     #[doc(alias("mapv", "vectorize"))]
     #[inline]
     #[track_caller]
-    pub fn map<U>(&self, mut f: impl FnMut(T) -> U) -> Tensor<U, S> {
+    pub fn map<U>(&self, mut f: impl FnMut(T) -> U) -> Tensor<U, S>
+    where
+        T: Element,
+    {
         or_panic(map_any(
             zip((self,)),
             "map",
@@ -34,7 +37,8 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         ))
     }
 
-    /// Replaces each element with `f` of it, in the order that [`zip()`] describes.
+    /// Replaces each element with `f` of it, in the order of their memory, as [`zip()`] does. For
+    /// row-major order, use [`iter_mut`](Self::iter_mut).
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -45,45 +49,13 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// ```
     #[doc(alias("mapv_inplace", "apply_"))]
     #[inline]
-    pub fn map_in_place(&mut self, f: impl FnMut(T) -> T) {
-        replace_each(self, sequence_for(&f, Sequence::RowMajor), f);
-    }
-
-    /// A new tensor of each element converted as by `as`: a float rounds towards zero and
-    /// saturates, and an integer wraps. Whatever is not zero is `true`.
-    ///
-    /// ```
-    /// use rankwise::prelude::*;
-    ///
-    /// assert_eq!(Tensor::from([-1.0, 2.7, 300.0]).cast::<u8>().to_vec(), [0, 2, 255]);
-    /// ```
-    ///
-    /// # Panics
-    /// If the result is too large to allocate.
-    #[doc(alias = "astype")]
-    #[track_caller]
-    pub fn cast<U: Scalar>(&self) -> Tensor<U, S>
+    pub fn map_in_place(&mut self, f: impl FnMut(T) -> T)
     where
-        T: Scalar,
+        T: Element,
     {
-        or_panic(cast_as("cast", self))
+        replace_each(self, sequence_for(&f, Sequence::Memory), f);
     }
-}
 
-/// Like [`TensorRef::cast`], but returns an error for an operation called `op`.
-#[inline]
-pub fn cast_as<T: Scalar, U: Scalar, S: Shape>(
-    op: &'static str,
-    tensor: &TensorRef<T, S>,
-) -> Result<Tensor<U, S>, Error> {
-    #[cfg(feature = "half")]
-    if let Some(result) = crate::interop::half::cast(tensor) {
-        return result.map_err(crate::error::reported_as(op));
-    }
-    map_as(zip((tensor,)), op, |(x,)| x.cast_to())
-}
-
-impl<T, S: Shape> TensorRef<T, S> {
     /// A new tensor of `f` of a reference to each element, called in row-major order. It serves
     /// elements of any type, and [`map`](Self::map) is faster for those that are [`Element`]s.
     ///

@@ -1,23 +1,13 @@
 //! The matrix product.
 
 use crate::kernel::product::{Origins, multiply};
+use crate::kernel::threads::Threads;
 use crate::layout::permutation;
 use crate::plan::product::ProductPlan;
-use crate::shape::{List, same_extent, same_extents, shape_of};
+use crate::shape::{List, same_extent, same_extents, shape_of, side};
 use crate::tensor::raw::Raw;
 use crate::tensor::{Tensor, TensorRef, View};
 use crate::{DynRank, Error, Float, MatMul, Number, SameShape, Shape};
-
-/// `f32` or `f64`.
-#[diagnostic::on_unimplemented(
-    message = "a matrix product needs `f32` or `f64`, and these elements are `{Self}`",
-    note = "convert them with `cast()`, or use `einsum!`, which takes any number"
-)]
-pub trait MatMulElement: Float {}
-#[diagnostic::do_not_recommend]
-impl MatMulElement for f32 {}
-#[diagnostic::do_not_recommend]
-impl MatMulElement for f64 {}
 
 impl<T, S: Shape> TensorRef<T, S> {
     /// The matrix product of the last two axes, on views with any strides. The right side's other
@@ -41,7 +31,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     #[track_caller]
     pub fn matmul<R: Shape>(&self, right: &TensorRef<T, R>) -> Tensor<T, S::Output>
     where
-        T: MatMulElement,
+        T: Float,
         S: MatMul<R>,
     {
         or_panic_with_shapes(self.try_matmul(right), self, right)
@@ -57,10 +47,18 @@ impl<T, S: Shape> TensorRef<T, S> {
         right: &TensorRef<T, R>,
     ) -> Result<Tensor<T, S::Output>, Error>
     where
-        T: MatMulElement,
+        T: Float,
         S: MatMul<R>,
     {
-        self.matmul_by(multiply, right)
+        let op = "matmul";
+        let shape = shape_of(op, &product_extents(op, self.shape(), right.shape())?)?;
+        // SAFETY: the extents are checked, and the new elements are nobody else's and all written.
+        unsafe {
+            Tensor::build(op, shape, |new| {
+                run(self.threads(), &new, &self.raw, &right.raw);
+                Ok(())
+            })
+        }
     }
 
     /// Like [`matmul`](Self::matmul), but writes into an existing tensor or view.
@@ -82,7 +80,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         target: &mut TensorRef<T, D>,
         right: &TensorRef<T, R>,
     ) where
-        T: MatMulElement,
+        T: Float,
         S: MatMul<R, Output: SameShape<D>>,
     {
         let result = self.try_matmul_into(target, right);
@@ -99,10 +97,15 @@ impl<T, S: Shape> TensorRef<T, S> {
         right: &TensorRef<T, R>,
     ) -> Result<(), Error>
     where
-        T: MatMulElement,
+        T: Float,
         S: MatMul<R, Output: SameShape<D>>,
     {
-        self.matmul_into_by(multiply, target, right)
+        let op = "matmul_into";
+        let extents = product_extents(op, self.shape(), right.shape())?;
+        same_extents(op, &extents, &target.extents())?;
+        // SAFETY: the extents are checked, and the borrows uphold the invariant for all three.
+        unsafe { run(self.threads(), &target.raw, &self.raw, &right.raw) };
+        Ok(())
     }
 
     /// This tensor as an operand of `einsum!`.
@@ -110,53 +113,18 @@ impl<T, S: Shape> TensorRef<T, S> {
     pub fn as_einsum_operand(&self) -> Factor<'_, T, S> {
         Factor {
             view: self.view(),
-            threads: false,
+            threads: self.threads(),
         }
     }
 }
-
-impl<T: Number, S: Shape> TensorRef<T, S> {
-    pub(in crate::tensor) fn matmul_by<O: Shape>(
-        &self,
-        kernel: Kernel<T>,
-        right: &TensorRef<T, impl Shape>,
-    ) -> Result<Tensor<T, O>, Error> {
-        let op = "matmul";
-        let shape = shape_of(op, &product_extents(op, self.shape(), right.shape())?)?;
-        // SAFETY: the extents are checked, and the new elements are nobody else's and all written.
-        unsafe {
-            Tensor::build(op, shape, |new| {
-                run(kernel, &new, &self.raw, &right.raw);
-                Ok(())
-            })
-        }
-    }
-
-    pub(in crate::tensor) fn matmul_into_by(
-        &self,
-        kernel: Kernel<T>,
-        target: &mut TensorRef<T, impl Shape>,
-        right: &TensorRef<T, impl Shape>,
-    ) -> Result<(), Error> {
-        let op = "matmul_into";
-        let extents = product_extents(op, self.shape(), right.shape())?;
-        same_extents(op, &extents, &target.extents())?;
-        // SAFETY: the extents are checked, and the borrows uphold the invariant for all three.
-        unsafe { run(kernel, &target.raw, &self.raw, &right.raw) };
-        Ok(())
-    }
-}
-
-/// [`multiply`], or a function with the same contract that spreads the work over threads.
-pub(in crate::tensor) type Kernel<T> = unsafe fn(&ProductPlan, Origins<T>);
 
 /// An operand of `einsum!`.
 #[derive(Debug)]
 pub struct Factor<'a, T, S: Shape> {
     /// The elements.
-    pub view: View<'a, T, S>,
-    /// Whether it came from `par()`.
-    pub threads: bool,
+    pub(crate) view: View<'a, T, S>,
+    /// Where its products run.
+    pub(crate) threads: Threads,
 }
 
 /// The matrix product, with its axes in another order: axis `i` of the product is axis `places[i]`
@@ -166,23 +134,18 @@ pub fn matmul_in_order<T: Number>(
     left: &TensorRef<T, DynRank>,
     right: &TensorRef<T, DynRank>,
     places: &[usize],
-    threads: bool,
+    threads: Threads,
 ) -> Result<Tensor<T, DynRank>, Error> {
     let product = product_extents(op, left.shape(), right.shape())?;
     let mut extents = product;
     for (&place, &extent) in places.iter().zip(&*product) {
         extents[place] = extent;
     }
-    let kernel: Kernel<T> = match threads {
-        #[cfg(feature = "rayon")]
-        true => crate::tensor::parallel::multiply_on_pool,
-        _ => multiply,
-    };
     let write = |new: Raw<T, DynRank>| {
         let out = new.part(|layout| layout.permute::<DynRank>(op, &permutation(places)))?;
         // SAFETY: `places` has been found to be a permutation, so `out` has the checked extents of
         // the product. The new elements are nobody else's.
-        unsafe { run(kernel, &out, &left.raw, &right.raw) };
+        unsafe { run(threads, &out, &left.raw, &right.raw) };
         Ok(())
     };
     // SAFETY: if `write` succeeds, it has written each element.
@@ -192,7 +155,7 @@ pub fn matmul_in_order<T: Number>(
 /// The value, or a panic that gives both shapes. An axis and an extent alone would not say which
 /// side is meant.
 #[track_caller]
-pub(in crate::tensor) fn or_panic_with_shapes<T, V>(
+fn or_panic_with_shapes<T, V>(
     result: Result<V, Error>,
     left: &TensorRef<T, impl Shape>,
     right: &TensorRef<T, impl Shape>,
@@ -213,8 +176,7 @@ fn product_extents<L: Shape, R: Shape>(
 ) -> Result<List<usize>, Error> {
     let (left, right) = (left.extents(), right.extents());
     let extents = checked_extents(op, &left, &right)?;
-    let [left, right] = [&*left, &*right].map(|side| &side[..side.len().saturating_sub(2)]);
-    R::KINDS.check_stretch(op, right, (L::KINDS, left))?;
+    side::<R>(&right).check_stretch(op, side::<L>(&left), 2)?;
     Ok(extents)
 }
 
@@ -228,6 +190,7 @@ fn checked_extents(
         op,
         expected,
         found,
+        shapes: None,
     };
     let (Some((&inner, outer)), 1..) = (left.split_last(), right.len()) else {
         return Err(wrong_rank(1, 0));
@@ -237,12 +200,6 @@ fn checked_extents(
     }
     let (batch, matrix) = right.split_at(right.len().saturating_sub(2));
     same_extent(op, batch.len(), inner, matrix[0])?;
-    for (axis, &from) in (left.len().saturating_sub(right.len())..).zip(batch) {
-        let to = left[axis];
-        if from != to && from != 1 {
-            return Err(Error::Broadcast { op, axis, from, to });
-        }
-    }
     let mut extents = List::new();
     for &extent in outer.iter().chain(&matrix[1..]) {
         extents.push(extent);
@@ -256,7 +213,7 @@ fn checked_extents(
 /// `out` has the [`product_extents`] of the inputs. They keep the invariant for a shared borrow,
 /// and `out` for a mutable one, though it may be uninitialized.
 unsafe fn run<T: Number>(
-    kernel: Kernel<T>,
+    threads: Threads,
     out: &Raw<T, impl Shape>,
     left: &Raw<T, impl Shape>,
     right: &Raw<T, impl Shape>,
@@ -278,6 +235,7 @@ unsafe fn run<T: Number>(
         left: left.ptr.as_ptr(),
         right: right.ptr.as_ptr(),
     };
-    // SAFETY: the caller's promise, and the plan has the extents and strides of these operands.
-    unsafe { kernel(&plan, origins) }
+    // SAFETY: the plan has the extents and strides of these operands, which the caller has
+    // borrowed.
+    unsafe { multiply(threads, &plan, origins) }
 }

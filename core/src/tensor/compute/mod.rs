@@ -1,10 +1,20 @@
 //! The operations that compute new values from elements.
 
+pub(crate) mod cast;
+#[cfg(feature = "half")]
+mod cast_half;
+pub(super) mod compare;
+#[allow(unsafe_code)]
 pub(super) mod equal;
+#[allow(unsafe_code)]
 pub(crate) mod map;
 #[cfg(feature = "matmul")]
+#[allow(unsafe_code)]
 pub(crate) mod matmul;
-pub(crate) mod operators;
-pub(crate) mod reduce;
+pub(super) mod operators;
+pub(super) mod rows;
+mod sort;
+#[allow(unsafe_code)]
 pub(super) mod walk;
+#[allow(unsafe_code)]
 pub(crate) mod zip;

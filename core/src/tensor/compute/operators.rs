@@ -66,7 +66,12 @@ macro_rules! operands {
         }
     )*};
 }
-operands!(Tensor<T, S>, View<'_, T, S>, &Tensor<T, S>, &View<'_, T, S>, &ViewMut<'_, T, S>, &TensorRef<T, S>);
+operands! {
+    Tensor<T, S>, View<'_, T, S>, ViewMut<'_, T, S>,
+    &Tensor<T, S>, &View<'_, T, S>, &ViewMut<'_, T, S>, &TensorRef<T, S>,
+    &mut Tensor<T, S>, &mut ViewMut<'_, T, S>, &mut TensorRef<T, S>,
+    &&Tensor<T, S>, &&TensorRef<T, S>, &&mut Tensor<T, S>, &&mut TensorRef<T, S>
+}
 
 /// A new tensor of `f` of each element of `left` and the one of `right` that lines up with it.
 /// A panic names the operation `op`.
@@ -188,18 +193,27 @@ macro_rules! binary {
         }
     )*};
 }
-binary! {
-    Add add AddAssign add_assign,
-    Sub sub SubAssign sub_assign,
-    Mul mul MulAssign mul_assign,
-    Div div DivAssign div_assign,
-    Rem rem RemAssign rem_assign,
-    BitAnd bitand BitAndAssign bitand_assign,
-    BitOr bitor BitOrAssign bitor_assign,
-    BitXor bitxor BitXorAssign bitxor_assign,
-    Shl shl ShlAssign shl_assign,
-    Shr shr ShrAssign shr_assign,
+
+/// Calls a macro with the traits and the methods of each operator that has two sides.
+macro_rules! binary_operators {
+    ($declare:ident) => {
+        $declare! {
+            Add add AddAssign add_assign,
+            Sub sub SubAssign sub_assign,
+            Mul mul MulAssign mul_assign,
+            Div div DivAssign div_assign,
+            Rem rem RemAssign rem_assign,
+            BitAnd bitand BitAndAssign bitand_assign,
+            BitOr bitor BitOrAssign bitor_assign,
+            BitXor bitxor BitXorAssign bitxor_assign,
+            Shl shl ShlAssign shl_assign,
+            Shr shr ShrAssign shr_assign,
+        }
+    };
 }
+#[cfg(feature = "rayon")]
+pub(in crate::tensor) use binary_operators;
+binary_operators!(binary);
 
 macro_rules! unary {
     ($op:ident $method:ident: $($borrowed:ty),*) => {

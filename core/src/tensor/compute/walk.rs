@@ -77,7 +77,7 @@ macro_rules! inputs {
 
             #[inline(always)]
             unsafe fn read(pointers: &Pointers, offset: impl Fn(usize) -> isize) -> ($($input::Elem,)*) {
-                // SAFETY: the caller's promise.
+                // SAFETY: the caller guarantees that each offset leads to an element of its input.
                 unsafe { ($(pointers[$place + 1].cast::<$input::Elem>().offset(offset($place + 1)).read(),)*) }
             }
         }
@@ -145,7 +145,8 @@ pub unsafe fn walk<Item, I: Inputs<Item>, O, S: Shape>(
 ) -> Result<(), Error> {
     let (origins, len) = (inputs.origins(out.first.cast()), out.layout.len());
     if out.layout.is_row_major() && inputs.are_contiguous_like(out.layout) {
-        // SAFETY: the caller's promise, and each pointer leads to `len` elements side by side.
+        // SAFETY: the caller lets us write `out`, and the inputs are borrowed. All are row-major, so
+        // each pointer leads to `len` elements side by side.
         unsafe {
             if const { matches!(S::COUNT, Some(..=FEW_ELEMENTS)) } {
                 unrolled_row::<Item, I, O>(origins, len, out.access, &mut f);
@@ -156,9 +157,11 @@ pub unsafe fn walk<Item, I: Inputs<Item>, O, S: Shape>(
         return Ok(());
     }
     let (layouts, extents) = (inputs.layouts(op, out.layout)?, out.layout.extents());
-    if const { may_be_few::<S>() } && (1..=FEW_ELEMENTS).contains(&len) {
+    let is_in_order = || sequence != Sequence::Memory || ascends(&extents, out.layout.strides());
+    if const { may_be_few::<S>() } && (1..=FEW_ELEMENTS).contains(&len) && is_in_order() {
         let strides: [_; MAX_OPERANDS] = from_fn(|k| layouts[k].strides());
-        // SAFETY: the caller's promise, and the offsets are those of one index in each operand.
+        // SAFETY: the caller lets us write `out`, and the inputs are borrowed. The offsets are those
+        // of one index in each operand.
         each_unplanned(
             &extents,
             strides,
@@ -173,9 +176,22 @@ pub unsafe fn walk<Item, I: Inputs<Item>, O, S: Shape>(
         return Ok(());
     }
     let operands = operands::<Item, I, O, S>(origins, &layouts, out.access);
-    // SAFETY: the caller's promise for the output. The inputs are borrowed `Element`s.
+    // SAFETY: the caller lets us write `out` with its access. The inputs are borrowed `Element`s.
     unsafe { planned::<Item, I, O>(&extents, &operands, sequence, &mut f) };
     Ok(())
+}
+
+/// Whether row-major order goes through the memory of a destination from its start to its end.
+#[inline(always)]
+fn ascends(extents: &[usize], strides: &[isize]) -> bool {
+    let axes = extents
+        .iter()
+        .zip(strides)
+        .rev()
+        .filter(|&(&extent, _)| extent > 1);
+    let mut inner = 0;
+    axes.map(|(_, &stride)| stride)
+        .all(|stride| core::mem::replace(&mut inner, stride) < stride)
 }
 
 /// The output and the inputs, as the kernel takes them.
@@ -206,13 +222,14 @@ pub fn operands<Item, I: Inputs<Item>, O, S: Shape>(
 /// # Safety
 /// As for [`for_each_row`], with an output of `O` and then the inputs of `I`.
 #[inline]
-pub unsafe fn planned<Item, I: Inputs<Item>, O>(
+unsafe fn planned<Item, I: Inputs<Item>, O>(
     extents: &[usize],
     operands: &[Strided],
     sequence: Sequence,
     f: &mut impl FnMut(&mut O, Item),
 ) {
-    // SAFETY: the caller's promise, and the kernel hands out rows of each operand.
+    // SAFETY: the caller guarantees that the operands meet the kernel's contract, and have these
+    // types. The kernel hands out rows of each.
     unsafe {
         for_each_row(extents, operands, sequence, &mut |pointers, len| {
             vectorized_row::<Item, I, O>(pointers, len, f);
@@ -223,12 +240,13 @@ pub unsafe fn planned<Item, I: Inputs<Item>, O>(
 /// # Safety
 /// The pointers lead to `len` outputs that nothing else uses, and to as many elements of each input.
 #[inline]
-unsafe fn vectorized_row<Item, I: Inputs<Item>, O>(
+pub unsafe fn vectorized_row<Item, I: Inputs<Item>, O>(
     pointers: &Pointers,
     len: usize,
     f: &mut impl FnMut(&mut O, Item),
 ) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller guarantees `len` elements at each pointer, and that nothing else uses the
+    // outputs.
     unsafe {
         let out = core::slice::from_raw_parts_mut(pointers[0].cast::<O>(), len);
         vectorized_into(
@@ -252,8 +270,8 @@ unsafe fn unrolled_row<Item, I: Inputs<Item>, O>(
     f: &mut impl FnMut(&mut O, Item),
 ) {
     let out = pointers[0].cast::<O>();
-    // SAFETY: the caller's promise. Outputs that go through the copy are `Element`s or are wrapped in
-    // `MaybeUninit`, so copying them is harmless, and the copy has room for them.
+    // SAFETY: the caller guarantees `len` elements at each pointer, and few enough to fit the copy.
+    // Outputs that go through the copy are `Element`s or `MaybeUninit`, so copying them is harmless.
     unsafe {
         if const { size_of::<O>() <= size_of::<u128>() && align_of::<O>() <= align_of::<u128>() }
             && access != Access::WriteUntyped
@@ -278,13 +296,13 @@ unsafe fn row<Item, I: Inputs<Item>, O>(
     f: &mut impl FnMut(&mut O, Item),
 ) {
     for (i, slot) in out.iter_mut().enumerate() {
-        // SAFETY: the caller's promise.
+        // SAFETY: `i` is less than the length of `out`, and the caller guarantees inputs as long.
         f(slot, unsafe { I::read(&pointers, |_| i.cast_signed()) });
     }
 }
 
-/// The order for a user's closure where none is promised. One that captures anything may count its
-/// calls, so it gets them in row-major order.
+/// The order for a user's closure. One that captures anything may count its calls, so it gets them
+/// in the order `otherwise`. One that captures nothing cannot tell, and gets the fastest.
 #[inline(always)]
 pub fn sequence_for<F>(_: &F, otherwise: Sequence) -> Sequence {
     if size_of::<F>() == 0 {

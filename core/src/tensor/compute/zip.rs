@@ -11,9 +11,9 @@ use core::ptr::NonNull;
 
 /// Pairs up the elements of a tuple of up to 12 tensors or views, for a closure to work on.
 ///
-/// It makes one pass with no temporaries, and vectorizes over strided and broadcast inputs too. A
-/// closure that captures anything is called in row-major order. One that captures nothing is called
-/// in whichever order is fastest, which matters if an operand is transposed.
+/// It makes one pass with no temporaries, and vectorizes over strided and broadcast inputs too. The
+/// closure sees the destination in the order of its memory, which is row-major for a new tensor. If
+/// it captures nothing, it cannot depend on the order, and is called in whichever is fastest.
 ///
 /// ```
 /// use rankwise::prelude::*;
@@ -159,7 +159,7 @@ impl<I: ZipInputs> Zip<I> {
     {
         let (out, sequence) = (
             Output::written(&target.raw, Access::Write),
-            sequence_for(&f, Sequence::RowMajor),
+            sequence_for(&f, Sequence::Memory),
         );
         // SAFETY: `target` is mutably borrowed, a `U` has no padding, and the closure writes each.
         unsafe { walk("zip", &self.0, out, sequence, writing(f)) }
@@ -206,7 +206,7 @@ impl<I: ZipInputs> Zip<I> {
         update_in(
             &self.0,
             "zip",
-            sequence_for(&f, Sequence::RowMajor),
+            sequence_for(&f, Sequence::Memory),
             target,
             f,
         )

@@ -1,13 +1,13 @@
 //! Copies, into a new tensor or an existing one.
 
-use super::engine::{Engine, Serial};
+use super::engine::copy;
 use crate::error::{or_panic, reported_as};
 use crate::tensor::raw::Raw;
 use crate::tensor::{Tensor, TensorRef, View};
-use crate::{BroadcastsTo, Element, Error, Shape};
+use crate::{BroadcastsTo, Element, Error, Operand, Shape};
 use alloc::vec::Vec;
 
-impl<T: Element, S: Shape> TensorRef<T, S> {
+impl<T, S: Shape> TensorRef<T, S> {
     /// Copies the elements into a new tensor.
     ///
     /// ```
@@ -22,7 +22,10 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     #[doc(alias("copy", "contiguous", "ascontiguousarray", "as_standard_layout"))]
     #[inline]
     #[track_caller]
-    pub fn to_tensor(&self) -> Tensor<T, S> {
+    pub fn to_tensor(&self) -> Tensor<T, S>
+    where
+        T: Element,
+    {
         or_panic(self.try_to_tensor())
     }
 
@@ -31,8 +34,18 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// # Errors
     /// If the copy is too large to allocate.
     #[inline]
-    pub fn try_to_tensor(&self) -> Result<Tensor<T, S>, Error> {
-        self.to_tensor_on::<Serial>()
+    pub fn try_to_tensor(&self) -> Result<Tensor<T, S>, Error>
+    where
+        T: Element,
+    {
+        // SAFETY: the new elements have the same extents and are not shared yet, and a copy writes
+        // them all.
+        unsafe {
+            Tensor::build("to_tensor", self.shape(), |new| {
+                copy(self.threads(), &new, &self.raw);
+                Ok(())
+            })
+        }
     }
 
     /// Copies the elements into a `Vec`, in row-major order.
@@ -47,17 +60,21 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// If the copy is too large to allocate.
     #[doc(alias("ravel", "flatten"))]
     #[track_caller]
-    pub fn to_vec(&self) -> Vec<T> {
+    pub fn to_vec(&self) -> Vec<T>
+    where
+        T: Element,
+    {
         or_panic(self.try_to_tensor().map_err(reported_as("to_vec"))).into_vec()
     }
 
-    /// Overwrites the elements with those of `source`, which is broadcast to this shape.
+    /// Overwrites the elements with `source`, which is broadcast to this shape. It is whatever an
+    /// operator takes on its right: a tensor, a view, a reference to one, or a scalar.
     ///
     /// ```
     /// use rankwise::prelude::*;
     ///
     /// let mut x = Tensor::zeros(shape![2, 3]);
-    /// x.slice_mut(t![.., 1..]).assign(&Tensor::from([7, 8]));
+    /// x.slice_mut(t![.., 1..]).assign(Tensor::from([7, 8]));
     /// assert_eq!(x, Tensor::from([[0, 7, 8], [0, 7, 8]]));
     /// ```
     ///
@@ -66,7 +83,10 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     #[doc(alias("copyto", "copy_"))]
     #[inline(always)]
     #[track_caller]
-    pub fn assign<F: Shape + BroadcastsTo<S>>(&mut self, source: &TensorRef<T, F>) {
+    pub fn assign<R: Operand<T, Shape: BroadcastsTo<S>>>(&mut self, source: R)
+    where
+        T: Element,
+    {
         or_panic(self.try_assign(source));
     }
 
@@ -75,11 +95,14 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// # Errors
     /// If `source` does not broadcast to the extents of `self`.
     #[inline(always)]
-    pub fn try_assign<F: Shape + BroadcastsTo<S>>(
+    pub fn try_assign<R: Operand<T, Shape: BroadcastsTo<S>>>(
         &mut self,
-        source: &TensorRef<T, F>,
-    ) -> Result<(), Error> {
-        self.assign_on::<Serial, F>("assign", source)
+        source: R,
+    ) -> Result<(), Error>
+    where
+        T: Element,
+    {
+        self.assign_as("assign", &source.operand())
     }
 
     /// Overwrites each element with `value`.
@@ -93,40 +116,49 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
     /// ```
     #[doc(alias = "fill_")]
     #[inline]
-    pub fn fill(&mut self, value: T) {
-        self.fill_on::<Serial>(value);
-    }
-
-    #[inline(always)]
-    pub(in crate::tensor) fn fill_on<E: Engine>(&mut self, value: T) {
-        self.assign_on::<E, ()>("fill", &View::scalar(&value))
+    pub fn fill(&mut self, value: T)
+    where
+        T: Element,
+    {
+        self.assign_as("fill", &View::scalar(&value))
             .expect("rank 0 broadcasts to any shape");
     }
 
     #[inline(always)]
-    pub(in crate::tensor) fn to_tensor_on<E: Engine>(&self) -> Result<Tensor<T, S>, Error> {
-        // SAFETY: the new elements have the same extents and are not shared yet, and a copy writes
-        // them all.
-        unsafe {
-            Tensor::build("to_tensor", self.shape(), |new| {
-                E::copy(&new, &self.raw);
-                Ok(())
-            })
-        }
-    }
-
-    #[inline(always)]
-    pub(in crate::tensor) fn assign_on<E: Engine, F: Shape>(
+    fn assign_as<F: Shape>(
         &mut self,
         op: &'static str,
         source: &TensorRef<T, F>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Error>
+    where
+        T: Element,
+    {
+        if const { !matches!(S::COUNT, Some(..=128)) } {
+            return self.assign_any(op, source);
+        }
+        // A small static copy shrinks to a few moves, so it is always inlined.
+        let (ptr, layout) = (source.raw.ptr, source.raw.layout.stretch(op, self.shape())?);
+        // SAFETY: the extents are now equal, and the borrows uphold the layout invariant for both.
+        unsafe { copy(self.threads(), &self.raw, &Raw { ptr, layout }) };
+        Ok(())
+    }
+
+    /// This is not always inlined, because a function with many calls would be slow to compile.
+    #[inline]
+    fn assign_any<F: Shape>(
+        &mut self,
+        op: &'static str,
+        source: &TensorRef<T, F>,
+    ) -> Result<(), Error>
+    where
+        T: Element,
+    {
         // Broadcasting a `DynRank` layout copies the room for all 16 of its axes. That takes a
         // noticeable part of a small copy's time, so it is skipped when the extents are already
         // equal.
         if S::RANK.is_none() && self.raw.layout.has_extents_of(&source.raw.layout) {
             // SAFETY: the extents are equal, and the borrows uphold the layout invariant for both.
-            unsafe { E::copy(&self.raw, &source.raw) };
+            unsafe { copy(self.threads(), &self.raw, &source.raw) };
             return Ok(());
         }
         let source = Raw {
@@ -134,7 +166,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
             layout: source.raw.layout.stretch(op, self.shape())?,
         };
         // SAFETY: the extents are now equal, and the borrows uphold the layout invariant for both.
-        unsafe { E::copy(&self.raw, &source) };
+        unsafe { copy(self.threads(), &self.raw, &source) };
         Ok(())
     }
 }

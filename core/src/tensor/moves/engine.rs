@@ -1,44 +1,10 @@
-//! Hands tensors to the kernels, on this thread.
+//! Hands tensors to the kernels that copy and pad.
 
-use crate::kernel::reduce::job::ReduceJob;
-use crate::kernel::reduce::reducer::Reducer;
+use crate::kernel::slabs::{copy_in_slabs, pad_in_slabs, slab_count};
+use crate::kernel::threads::Threads;
 use crate::kernel::{self, Padding};
 use crate::tensor::raw::Raw;
-use crate::{Element, Scalar, Shape};
-
-/// Where the kernels run: on the calling thread, or on rayon's pool. Operations are generic over
-/// this, so that `par()` shares their checks.
-pub trait Engine {
-    /// `dst[i] = src[i]`.
-    ///
-    /// # Safety
-    /// Both have the same extents. `src` keeps the layout invariant for a shared borrow, and `dst`
-    /// for a mutable one, though it may be uninitialized.
-    unsafe fn copy<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, impl Shape>);
-
-    /// `dst[i] = src[origin + i]`, with `src` extended past its border.
-    ///
-    /// # Safety
-    /// The same as for `copy`, except that the extents may differ. The ranks are equal, and no
-    /// `origin + extent` overflows. For a constant border, `padding` holds the bytes of a `T`. For
-    /// any other border, `src` is not empty unless `dst` is.
-    unsafe fn pad<T: Element, O: Shape, S: Shape>(
-        dst: &Raw<T, O>,
-        src: &Raw<T, S>,
-        origin: &[isize],
-        padding: Padding,
-    );
-
-    /// Writes all the results of `job`, and returns the first sum that does not fit, if any.
-    ///
-    /// # Safety
-    /// Nothing else uses the results meanwhile.
-    unsafe fn reduce<T: Scalar, R: Reducer<T>>(job: &ReduceJob<T, R>) -> Option<i128>;
-}
-
-/// The calling thread.
-#[derive(Debug)]
-pub enum Serial {}
+use crate::{Element, Shape};
 
 /// A copy of up to this many bytes skips the planner if its shape is static, and compiles to a few
 /// move instructions.
@@ -47,50 +13,58 @@ const TINY_BYTES: usize = 128;
 /// planning would take longer than copying.
 const TINY_LEN: usize = 16;
 
-impl Engine for Serial {
-    #[inline(always)]
-    unsafe fn copy<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, impl Shape>) {
-        let extents = dst.layout.extents();
-        let (len, is_static) = (dst.layout.len(), S::COUNT.is_some());
-        let is_tiny = matches!(S::RANK, Some(0..=3))
-            && (is_static || len <= TINY_LEN)
-            && len.saturating_mul(size_of::<T>().max(1)) <= TINY_BYTES;
-        // SAFETY: the caller's promise is the kernels' contract, and an `Element` has no padding.
-        unsafe {
-            if is_tiny {
-                copy_tiny(dst, src);
-            } else {
-                kernel::copy(size_of::<T>(), &extents, dst.target(), src.source());
-            }
+/// `dst[i] = src[i]`.
+///
+/// # Safety
+/// Both have the same extents. `src` keeps the layout invariant for a shared borrow, and `dst` for a
+/// mutable one, though it may be uninitialized. `threads` is `One`, or that of a tensor of `T`.
+#[inline(always)]
+pub unsafe fn copy<T: Element, S: Shape>(
+    threads: Threads,
+    dst: &Raw<T, S>,
+    src: &Raw<T, impl Shape>,
+) {
+    let (extents, size) = (dst.layout.extents(), size_of::<T>());
+    let (len, is_static) = (dst.layout.len(), S::COUNT.is_some());
+    let is_tiny = matches!(S::RANK, Some(0..=3))
+        && (is_static || len <= TINY_LEN)
+        && len.saturating_mul(size.max(1)) <= TINY_BYTES;
+    // SAFETY: the caller's two borrows are the kernels' contract, an `Element` has no padding, and
+    // there are several slabs only if a `T` may cross threads.
+    unsafe {
+        if is_tiny {
+            return copy_tiny(dst, src);
+        }
+        match slab_count(threads, &extents, size) {
+            count @ 2.. => copy_in_slabs(count, size, &extents, dst.target(), src.source()),
+            _ => kernel::copy(size, &extents, dst.target(), src.source()),
         }
     }
+}
 
-    #[inline]
-    unsafe fn pad<T: Element, O: Shape, S: Shape>(
-        dst: &Raw<T, O>,
-        src: &Raw<T, S>,
-        origin: &[isize],
-        padding: Padding,
-    ) {
-        let (to, from) = (dst.layout.extents(), src.layout.extents());
-        // SAFETY: the caller's promise is the kernels' contract, and an `Element` has no padding.
-        unsafe {
-            kernel::pad(
-                size_of::<T>(),
-                &to,
-                dst.target(),
-                &from,
-                src.source(),
-                origin,
-                padding,
-            )
+/// `dst[i] = src[origin + i]`, with `src` extended past its border.
+///
+/// # Safety
+/// The same as for [`copy`], except that the extents may differ. The ranks are equal, and no
+/// `origin + extent` overflows. For a constant border, `padding` holds the bytes of a `T`. For any
+/// other border, `src` is not empty unless `dst` is.
+#[inline]
+pub unsafe fn pad<T: Element, O: Shape, S: Shape>(
+    threads: Threads,
+    dst: &Raw<T, O>,
+    src: &Raw<T, S>,
+    origin: &[isize],
+    padding: Padding,
+) {
+    let (to, from, size) = (dst.layout.extents(), src.layout.extents(), size_of::<T>());
+    let (dst, src) = (dst.target(), src.source());
+    // SAFETY: the caller's borrows and window are the kernel's contract, an `Element` has no padding,
+    // and there are several slabs only if a `T` may cross threads.
+    unsafe {
+        match slab_count(threads, &to, size) {
+            count @ 2.. => pad_in_slabs(count, size, (&to, dst), (&from, src), origin, padding),
+            _ => kernel::pad(size, &to, dst, &from, src, origin, padding),
         }
-    }
-
-    #[inline]
-    unsafe fn reduce<T: Scalar, R: Reducer<T>>(job: &ReduceJob<T, R>) -> Option<i128> {
-        // SAFETY: the caller's promise.
-        unsafe { job.run(0..job.plan.tiles()) }
     }
 }
 
@@ -98,7 +72,7 @@ impl Engine for Serial {
 /// into a few moves.
 ///
 /// # Safety
-/// As for [`Engine::copy`].
+/// As for [`copy`].
 #[inline(always)]
 unsafe fn copy_tiny<T: Element, S: Shape>(dst: &Raw<T, S>, src: &Raw<T, impl Shape>) {
     let extents = dst.layout.extents();

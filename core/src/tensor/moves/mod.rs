@@ -1,9 +1,12 @@
 //! The operations that move elements without looking at them.
 
-pub(crate) mod concat;
+pub(super) mod concat;
+#[allow(unsafe_code)]
 mod copy;
+#[allow(unsafe_code)]
 pub(crate) mod engine;
-pub(crate) mod flags;
-pub(crate) mod gather;
+#[allow(unsafe_code)]
+mod join;
+#[allow(unsafe_code)]
 mod overlap;
-pub(crate) mod pad;
+mod roll;

@@ -1,7 +1,8 @@
 //! A copy from one region of a tensor to another that may overlap it.
 
-use super::engine::{Engine, Serial};
+use super::engine::copy;
 use crate::error::or_panic;
+use crate::kernel::threads::Threads;
 use crate::kernel::{SliceAt, copy_overlapping};
 use crate::layout::StridedLayout;
 use crate::tensor::TensorRef;
@@ -10,7 +11,7 @@ use crate::{BroadcastsTo, Element, Error, Shape, Slice};
 
 const OP: &str = "copy_within";
 
-impl<T: Element, S: Shape> TensorRef<T, S> {
+impl<T, S: Shape> TensorRef<T, S> {
     /// Copies the slice `from` onto the slice `to`, as if all of it were read first. `from` is
     /// broadcast, as in [`assign`](Self::assign). It allocates nothing, however the two overlap.
     ///
@@ -30,7 +31,9 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         &mut self,
         from: Slice<S, F>,
         to: Slice<S, O>,
-    ) {
+    ) where
+        T: Element,
+    {
         or_panic(self.try_copy_within(from, to));
     }
 
@@ -43,7 +46,10 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         &mut self,
         from: Slice<S, F>,
         to: Slice<S, O>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Error>
+    where
+        T: Element,
+    {
         let source = self.raw.slice::<F, Error>(OP, &from)?;
         let dst = self.raw.slice::<O, Error>(OP, &to)?;
         let src = Raw {
@@ -56,7 +62,7 @@ impl<T: Element, S: Shape> TensorRef<T, S> {
         } else if !whole.region(OP, &from)?.meets(&whole.region(OP, &to)?) {
             // SAFETY: the extents are equal, and by rule 3 of the layout invariant distinct indices
             // are distinct elements.
-            unsafe { Serial::copy(&dst, &src) };
+            unsafe { copy(Threads::One, &dst, &src) };
             return Ok(());
         }
         // SAFETY: both pointers lie within `self`, and the size of an element is not zero.

@@ -122,7 +122,7 @@ impl<T, S: Shape> Tensor<T, S> {
     }
 }
 
-impl<T: Number> Tensor<T, (usize,)> {
+impl<T> Tensor<T, (usize,)> {
     /// `start`, `start + step` and so on, up to but without `end`.
     ///
     /// ```
@@ -136,7 +136,10 @@ impl<T: Number> Tensor<T, (usize,)> {
     /// If `step` is 0, an argument is not finite, or the tensor is too large to allocate.
     #[doc(alias = "range")]
     #[track_caller]
-    pub fn arange(start: T, end: T, step: T) -> Self {
+    pub fn arange(start: T, end: T, step: T) -> Self
+    where
+        T: Number,
+    {
         or_panic(Self::try_arange(start, end, step))
     }
 
@@ -144,7 +147,10 @@ impl<T: Number> Tensor<T, (usize,)> {
     ///
     /// # Errors
     /// If `step` is 0, an argument is not finite, or the tensor is too large to allocate.
-    pub fn try_arange(start: T, end: T, step: T) -> Result<Self, Error> {
+    pub fn try_arange(start: T, end: T, step: T) -> Result<Self, Error>
+    where
+        T: Number,
+    {
         let op = "arange";
         if step == T::default() {
             return Err(Error::ZeroStep { op, axis: 0 });
@@ -175,7 +181,7 @@ impl<T: Number> Tensor<T, (usize,)> {
     }
 }
 
-impl<T: Float> Tensor<T, (usize,)> {
+impl<T> Tensor<T, (usize,)> {
     /// `len` evenly spaced values from `start` to `end`, both included.
     ///
     /// ```
@@ -187,7 +193,10 @@ impl<T: Float> Tensor<T, (usize,)> {
     /// # Panics
     /// If the tensor is too large to allocate.
     #[track_caller]
-    pub fn linspace(start: T, end: T, len: usize) -> Self {
+    pub fn linspace(start: T, end: T, len: usize) -> Self
+    where
+        T: Float,
+    {
         or_panic(Self::try_linspace(start, end, len))
     }
 
@@ -195,7 +204,10 @@ impl<T: Float> Tensor<T, (usize,)> {
     ///
     /// # Errors
     /// If the tensor is too large to allocate.
-    pub fn try_linspace(start: T, end: T, len: usize) -> Result<Self, Error> {
+    pub fn try_linspace(start: T, end: T, len: usize) -> Result<Self, Error>
+    where
+        T: Float,
+    {
         let from = start.cast_to::<f64>();
         let step = (end.cast_to::<f64>() - from) / (len as f64 - 1.0);
         Self::tabulate("linspace", (len,), |[i]| match i {

@@ -3,7 +3,9 @@
 mod cells;
 mod construct;
 mod display;
+pub(crate) mod extract;
 pub(super) mod indices;
+#[allow(unsafe_code)]
 pub(super) mod iter;
 mod nested;
 mod std_traits;

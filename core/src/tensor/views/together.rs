@@ -1,7 +1,7 @@
 //! Broadcasts two tensors to their common shape.
 
 use crate::error::or_panic;
-use crate::shape::shape_of;
+use crate::shape::{check_together, shape_of, side};
 use crate::tensor::any_view::Viewable;
 use crate::{BroadcastsWith, DynRank, Error, Shape};
 
@@ -46,9 +46,8 @@ where
 {
     let shape = {
         let (left, right) = (a.view_layout().extents(), b.view_layout().extents());
-        // The common shape has `_` where a symbol meets `_`, so each side is held against the other.
-        A::Shape::KINDS.check_stretch(OP, &left, (B::Shape::KINDS, &right))?;
-        B::Shape::KINDS.check_stretch(OP, &right, (A::Shape::KINDS, &left))?;
+        let sides = [side::<A::Shape>(&left), side::<B::Shape>(&right)];
+        check_together(OP, sides)?;
         common_shape(&left, &right)?
     };
     Ok((stretched(a, shape)?, stretched(b, shape)?))
@@ -56,8 +55,7 @@ where
 
 const OP: &str = "broadcast_together";
 
-/// The shape that has each extent of `a`, or that of `b` where `a` has 1 or no axis. Whether `b`
-/// broadcasts to it is left to be checked.
+/// The shape that has each extent of `a`, or that of `b` where `a` has 1 or no axis.
 fn common_shape<S: Shape>(a: &[usize], b: &[usize]) -> Result<S, Error> {
     let (rank, mut extents) = (a.len().max(b.len()), [1; DynRank::MAX]);
     for side in [a, b] {

@@ -1,7 +1,7 @@
 //! The parameters of the layer, by id or from a line of a `.param` file.
 
 use super::{OP, OPEN};
-use crate::__private::same_len;
+use crate::__ops::{errors, same_len};
 use crate::Error;
 use alloc::{format, string::String, vec::Vec};
 use core::str::FromStr;
@@ -201,5 +201,5 @@ impl FromStr for Crop {
 
 #[inline]
 pub(super) fn invalid(reason: String) -> Error {
-    Error::InvalidArgument { op: OP, reason }
+    errors::invalid_argument(OP, reason)
 }

@@ -2,7 +2,7 @@
 
 use super::params::{Crop, Form, invalid};
 use super::{OP, OPEN};
-use crate::__private::{resolve_axis, same_len};
+use crate::__ops::{errors, resolve_axis, same_len};
 use crate::{Error, Shape, Span, Split, TensorRef, View};
 use alloc::format;
 
@@ -179,21 +179,9 @@ fn crop<T, S: Shape>(
     for (axis, &extent) in input.extents().iter().enumerate() {
         let (op, (start, len)) = (OP, window(axis));
         if len < 1 {
-            return Err(Error::TooSmall {
-                op,
-                axis,
-                what: "size",
-                value: len,
-                min: 1,
-            });
+            return Err(errors::too_small(op, axis, "size", len, 1));
         } else if start < 0 || start + len > extent as i128 {
-            return Err(Error::WindowOutOfBounds {
-                op,
-                axis,
-                start,
-                len,
-                extent,
-            });
+            return Err(errors::window_out_of_bounds(op, axis, start, len, extent));
         }
     }
     input.try_slice_with(|axis, _| {

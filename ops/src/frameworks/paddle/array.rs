@@ -1,7 +1,7 @@
 //! `slice` on a tensor array: a list of tensors, whose one axis runs along the list.
 
 use super::params::{SliceParams, Version, clamp};
-use crate::__private::{same_len, with_room};
+use crate::__ops::{errors, same_len, with_room};
 use crate::frameworks::places;
 use crate::{AsView, Error, Number, Tensor, grad};
 use alloc::vec::Vec;
@@ -134,7 +134,7 @@ fn sublist(op: &'static str, params: &SliceParams, len: usize) -> Result<Range<u
     if range.is_empty() {
         let reason =
             alloc::format!("the range from {start} to {end} takes none of the {len} tensors");
-        return Err(Error::InvalidArgument { op, reason });
+        return Err(errors::invalid_argument(op, reason));
     }
     Ok(range)
 }
@@ -150,11 +150,6 @@ fn item(op: &'static str, params: &SliceParams, len: usize) -> Result<usize, Err
 fn position(op: &'static str, start: i64, len: usize) -> Result<usize, Error> {
     match clamp(start, len) {
         position if position < len => Ok(position),
-        _ => Err(Error::IndexOutOfBounds {
-            op,
-            axis: 0,
-            index: start.into(),
-            extent: len,
-        }),
+        _ => Err(errors::index_out_of_bounds(op, 0, start.into(), len)),
     }
 }

@@ -1,6 +1,6 @@
 //! The inputs and attributes of `slice`, and the positions that they take.
 
-use crate::__private::{same_extent, same_len};
+use crate::__ops::{errors, same_extent, same_len};
 use crate::frameworks::places;
 use crate::{AnyTensor, DynRank, Error, Item, Slice};
 use alloc::{format, vec::Vec};
@@ -94,7 +94,7 @@ fn integers(
                 "a tensor of bounds must hold i32 or i64, found {}",
                 other.element_type()
             );
-            Err(Error::InvalidArgument { op, reason })
+            Err(errors::invalid_argument(op, reason))
         }
     }
 }
@@ -210,13 +210,7 @@ impl<'a> SliceParams<'a> {
                 Item::index(range.start)
             } else if old && range.is_empty() {
                 let what = "extent of the result";
-                return Err(Error::TooSmall {
-                    op,
-                    axis,
-                    what,
-                    value: 0,
-                    min: 1,
-                });
+                return Err(errors::too_small(op, axis, what, 0, 1));
             } else {
                 Item::from(range.start..range.end.max(range.start))
             });

@@ -4,7 +4,7 @@
 //! shader only finds the segment that a position is in.
 
 use super::reading::Reading;
-use crate::__private::{Extension, Loop, Loops, Order, PadWindow, Place, each_box};
+use crate::__ops::{Extension, Loop, Loops, Order, PadWindow, Place, each_box};
 use crate::DynRank;
 use crate::gpu::device::WORD;
 use alloc::{vec, vec::Vec};

@@ -4,7 +4,7 @@
 //! flush tiny numbers to zero. So the host computes the result for each of the 256 bytes in each
 //! channel, and the shader only looks it up.
 
-use crate::__private::{Extension, PadWindow, Segment};
+use crate::__ops::{Extension, PadWindow, Segment};
 use alloc::vec::Vec;
 use core::ops::Range;
 

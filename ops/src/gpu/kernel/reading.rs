@@ -1,7 +1,7 @@
 //! Describes the source of a write.
 
 use super::conversion::Conversion;
-use crate::__private::{Extension, Padding, Place};
+use crate::__ops::{Extension, Padding, Place};
 use crate::DynRank;
 use crate::gpu::storage::Storage;
 

@@ -7,7 +7,7 @@
 use super::blocks::{Axis, Block, COLUMN, SOURCE, TARGET};
 use super::conversion::Table;
 use super::reading::Reading;
-use crate::__private::{Extension, Loop, PadWindow, Segment};
+use crate::__ops::{Extension, Loop, PadWindow, Segment};
 use crate::gpu::shader::source::{Format, Route, STAGED_ELEMENTS, THREADS, Variant};
 use alloc::{vec, vec::Vec};
 

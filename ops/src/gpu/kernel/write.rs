@@ -4,7 +4,7 @@ use super::blocks::{self, CHANNEL};
 use super::conversion::{Table, pieces};
 use super::reading::Reading;
 use super::tiles::Grid;
-use crate::__private::{PadWindow, Place};
+use crate::__ops::{PadWindow, Place};
 use crate::gpu::device::WORD;
 use crate::gpu::error::GpuError;
 use crate::gpu::shader::source::{Format, Variant};

@@ -1,7 +1,5 @@
 //! Operators, comparisons and casts of dense tensors.
 
-use rankwise::prelude::*;
-
 use crate::input::{FRAME, IMAGE, Input, MATRIX};
 use crate::job::Job;
 use crate::strided;

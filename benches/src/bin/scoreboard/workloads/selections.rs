@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use mdarray::expr::Expression;
 use ndarray::Zip;
-use rankwise::{Axis, Gather, ViewMut1};
+use rankwise::{Axis, ViewMut1};
 
 use super::views::*;
 use rankwise_benches::workload::Contestant::*;

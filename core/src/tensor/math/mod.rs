@@ -1,0 +1,5 @@
+//! Elementary functions and the softmax, in vector instructions.
+
+mod methods;
+mod odd;
+mod softmax;

@@ -1,0 +1,199 @@
+//! The typed handle to an array.
+
+use super::document::DOCUMENT;
+use super::error::{Error, ErrorKind, too_large};
+use super::format::Format;
+use super::location::Location;
+use super::memory::allocate;
+use super::metadata::Untyped;
+use crate::__ops::{resolve_size, resolve_slice, same_extents, same_rank, shape_of, stretch};
+use crate::{
+    AnyElement, BroadcastsTo, ElementType, Extents, GrowOrShrink, IntoExtents, PadMode, PerAxis,
+    SameShape, Shape, Size, Slice, Tensor, TensorRef,
+};
+use alloc::string::{String, ToString};
+use alloc::{format, sync::Arc, vec::Vec};
+use core::{fmt, marker::PhantomData};
+
+/// A Zarr array with elements `T` and shape `S`, which is read and written a slice at a time.
+///
+/// It holds no elements. A clone is cheap, and gives another thread a handle to write with.
+#[derive(Clone)]
+pub struct Array<T, S: Shape> {
+    untyped: Arc<Untyped>,
+    shape: S,
+    element: PhantomData<T>,
+}
+
+/// The type of the elements of the array at `location`, for a program that takes several.
+///
+/// # Errors
+/// If the store fails, it holds no array there, or rankwise lacks the element type or a codec.
+pub fn element_type(location: impl Into<Location>) -> Result<ElementType, Error> {
+    (location.into()).with_store(|name, store| Ok(Untyped::open(name, store)?.element))
+}
+
+impl<T: AnyElement, S: Shape> Array<T, S> {
+    /// Opens an array of Zarr's version 2 or 3. It reads only the metadata.
+    ///
+    /// # Errors
+    /// If the store fails, it holds no array there, the element type or the shape differs, or
+    /// rankwise lacks one of the array's codecs.
+    pub fn open(location: impl Into<Location>) -> Result<Self, Error> {
+        (location.into()).with_store(|name, store| Self::new(Untyped::open(name, store)?))
+    }
+
+    /// Makes an array of Zarr's version 3, whose elements all have the fill value. It writes only the
+    /// metadata.
+    ///
+    /// # Errors
+    /// If the extents disagree with `S`, a chunk is empty or does not divide a shard, a shard has
+    /// too many chunks, the level of compression is out of range, the store fails, or it already holds
+    /// an array, a group or chunks there. Of several programs that make one array at once, one succeeds.
+    pub fn create(
+        location: impl Into<Location>,
+        extents: impl IntoExtents<S>,
+        format: Format<T, S>,
+    ) -> Result<Self, Error> {
+        location.into().with_store(|name, store| {
+            let document = format.document(&extents.into_shape("create")?.extents())?;
+            let array = Self::new(Untyped::new(name, store, DOCUMENT, &document)?)?;
+            array.untyped.create(document.into())?;
+            Ok(array)
+        })
+    }
+
+    fn new(untyped: Untyped) -> Result<Self, Error> {
+        let (found, extents) = (untyped.element, &untyped.extents);
+        let asked = match (shape_of("open", extents), S::RANK) {
+            (Ok(shape), _) if found == T::TYPE => {
+                return Ok(Self {
+                    untyped: Arc::new(untyped),
+                    shape,
+                    element: PhantomData,
+                });
+            }
+            (Err(error), None) => return Err(too_large(error)),
+            (_, None) => String::new(),
+            (_, Some(_)) => spelled(S::STATIC),
+        };
+        Err(ErrorKind::Mismatch.because(format_args!(
+            "holds {found} {extents:?}, but {}{asked} was asked for",
+            T::TYPE
+        )))
+    }
+
+    /// The shape, with its names and static extents.
+    pub fn shape(&self) -> S {
+        self.shape
+    }
+
+    /// The extent of each axis.
+    pub fn extents(&self) -> Extents<S> {
+        self.shape.extents()
+    }
+
+    /// The extents of a chunk, which is the unit of compression.
+    pub fn chunks(&self) -> &[usize] {
+        &self.untyped.codec.extents
+    }
+
+    /// The extents of a shard, if the chunks are gathered into shards.
+    pub fn shards(&self) -> Option<&[usize]> {
+        let untyped = &*self.untyped;
+        untyped.sharding.as_ref().map(|_| &*untyped.file_extents)
+    }
+
+    /// The value of each element that has not been written.
+    pub fn fill_value(&self) -> T {
+        self.untyped.codec.fill_value()
+    }
+
+    /// The elements that a [`t!`](crate::t) selects, with the shape that `slice` gives on a tensor.
+    ///
+    /// # Errors
+    /// Before anything is read, if a step is 0, an index or a Rust range is outside its axis, or the
+    /// result is too large for memory. After that, if the store fails or a chunk is damaged.
+    pub fn read<O: Shape>(&self, slice: Slice<S, O>) -> Result<Tensor<T, O>, Error> {
+        let (shape, runs) = resolve_slice("read", &slice, self.shape)?;
+        let mut result = allocate("read", shape)?;
+        self.untyped.read(runs, result.view_mut().into_dyn())?;
+        Ok(result)
+    }
+
+    /// Like [`read`](Self::read), but into an existing tensor or view.
+    ///
+    /// # Errors
+    /// Before anything is read, if a step is 0, an index or a Rust range is outside its axis, or
+    /// `target` has other extents than the slice. After that, if the store fails or a chunk is
+    /// damaged, and then `target` may hold some of the elements.
+    pub fn read_into<O: Shape + SameShape<D>, D: Shape>(
+        &self,
+        target: &mut TensorRef<T, D>,
+        slice: Slice<S, O>,
+    ) -> Result<(), Error> {
+        let op = "read_into";
+        let (shape, runs) = resolve_slice(op, &slice, self.shape)?;
+        same_extents(op, &shape.extents(), &target.extents())?;
+        self.untyped.read(runs, target.view_mut().into_dyn())
+    }
+
+    /// The window of a [`size!`](crate::size) at `origin`, which may reach past the border on any
+    /// side, as [a tensor's](TensorRef::crop_padded) may. It reads a tile with its halo.
+    ///
+    /// # Errors
+    /// Before anything is read, if a mode other than `Constant` has to extend an empty axis, or the
+    /// window is too large for memory. After that, if the store fails or a chunk is damaged.
+    pub fn crop_padded<O: Shape>(
+        &self,
+        origin: impl PerAxis<S, isize>,
+        size: Size<S, O, GrowOrShrink>,
+        mode: PadMode<T>,
+    ) -> Result<Tensor<T, O>, Error> {
+        let (op, origin) = ("crop_padded", origin.values());
+        same_rank(op, self.shape.rank(), origin.len())?;
+        let mut result = allocate(op, resolve_size(op, &size, self.shape)?)?;
+        (self.untyped).read_window(origin, &mode, result.view_mut().into_dyn())?;
+        Ok(result)
+    }
+
+    /// Overwrites the elements that a [`t!`](crate::t) selects with those of `source`, which is
+    /// broadcast to them.
+    ///
+    /// Each chunk, or each shard if there are any, changes in one step. Other writers may work on
+    /// other elements of it at the same time.
+    ///
+    /// # Errors
+    /// Before anything is written, if a step is 0, an index or a Rust range is outside its axis,
+    /// `source` does not broadcast, the store can only be read, or the array is gone. After that, if
+    /// the store fails, a file is read-only, or a chunk or a shard that is written in part is damaged
+    /// or lies in a store that has neither locks nor conditional writes. Then some chunks may be new,
+    /// and the rest are old.
+    pub fn write<O: Shape, F: Shape + BroadcastsTo<O>>(
+        &mut self,
+        slice: Slice<S, O>,
+        source: &TensorRef<T, F>,
+    ) -> Result<(), Error> {
+        let (shape, runs) = resolve_slice("write", &slice, self.shape)?;
+        let source = stretch(source.view(), "write", shape)?;
+        self.untyped.write(runs, source.into_dyn())
+    }
+}
+
+/// A space, and then the extents as `shape!` spells them.
+fn spelled(dims: &[Option<usize>]) -> String {
+    let spell = |dim: &Option<usize>| dim.map_or("_".into(), |extent| extent.to_string());
+    format!(" [{}]", Vec::from_iter(dims.iter().map(spell)).join(", "))
+}
+
+impl<T: AnyElement, S: Shape> fmt::Debug for Array<T, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Array")
+            .field("store", &self.untyped.name)
+            .field("element_type", &T::TYPE)
+            .field("extents", &self.extents())
+            .field("chunks", &self.chunks())
+            .field("shards", &self.shards())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,196 @@
+//! Turns the bytes of one chunk into elements and back, with the codecs of zarrs.
+
+use super::block::Block;
+use super::error::{Error, io, malformed, too_large, unsupported};
+use crate::__ops::{Positions, check_bytes};
+use crate::{AnyElement, ElementType};
+use alloc::{borrow::Cow, sync::Arc, vec::Vec};
+use core::num::NonZeroU64;
+use zarrs::array::codec::{
+    BloscCodec, BytesCodec, TransposeCodec, TransposeCodecConfiguration, ZstdCodec,
+};
+use zarrs::array::{
+    ArrayToBytesCodecTraits, CodecChain, CodecError, CodecMetadataOptions, CodecOptions, DataType,
+    FillValue,
+};
+use zarrs::metadata::ConfigurationSerialize;
+
+/// The encodings of which zarrs can decode a part. None has a checksum, because a checksum can only
+/// be checked against a whole chunk.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Seekable {
+    Uncompressed,
+    Blosc,
+}
+
+impl Seekable {
+    fn of(codecs: &CodecChain) -> Option<Self> {
+        let holds_elements = codecs.array_to_array_codecs().is_empty()
+            && codecs.array_to_bytes_codec().as_any().is::<BytesCodec>();
+        match codecs.bytes_to_bytes_codecs() {
+            [] if holds_elements => Some(Self::Uncompressed),
+            [codec] if holds_elements && codec.as_any().is::<BloscCodec>() => Some(Self::Blosc),
+            _ => None,
+        }
+    }
+
+    /// The cost of reading one more stretch of a chunk, as a number of bytes that take as long. Each
+    /// stretch needs a system call, or the decoding of one of Blosc's own blocks.
+    pub(super) fn stretch_cost(self) -> usize {
+        match self {
+            Self::Uncompressed => 4 << 10,
+            Self::Blosc => 256 << 10,
+        }
+    }
+}
+
+/// How each chunk of an array is stored.
+pub(super) struct ChunkCodec {
+    pub(super) extents: Vec<usize>,
+    /// The axes in the order of a decoded chunk, outermost first.
+    pub(super) order: Vec<usize>,
+    /// The extents in `order`, which is what `codecs` see.
+    pub(super) stored_shape: Vec<NonZeroU64>,
+    pub(super) codecs: Arc<CodecChain>,
+    pub(super) data_type: DataType,
+    pub(super) fill_value: FillValue,
+    pub(super) seekable: Option<Seekable>,
+    /// If the last codec is zstd, the most bytes that a valid chunk decompresses to.
+    zstd_limit: Option<u64>,
+}
+
+impl ChunkCodec {
+    pub(super) fn new(
+        extents: Vec<usize>,
+        codecs: &CodecChain,
+        data_type: DataType,
+        fill_value: FillValue,
+    ) -> Result<Self, Error> {
+        check_bytes("chunks", &extents, fill_value.size()).map_err(too_large)?;
+        let (order, codecs) = without_transpose(codecs, extents.len());
+        let stored_shape = nonzero(order.iter().map(|&axis| &extents[axis]));
+        let zstd_limit = without_zstd(&codecs).and_then(|before| {
+            let bytes = before.encoded_representation(&stored_shape, &data_type, &fill_value);
+            bytes.ok()?.size()
+        });
+        Ok(Self {
+            extents,
+            order,
+            stored_shape,
+            seekable: Seekable::of(&codecs),
+            codecs: Arc::new(codecs),
+            data_type,
+            fill_value,
+            zstd_limit,
+        })
+    }
+
+    /// The number of bytes in a decoded chunk.
+    pub(super) fn byte_len(&self) -> usize {
+        self.extents.iter().product::<usize>() * self.fill_value.size()
+    }
+
+    pub(super) fn fill_value<T: AnyElement>(&self) -> T {
+        elements(self.fill_value.as_ne_bytes())[0]
+    }
+
+    /// The chunk that holds `runs`, as it lies in memory once it is decoded.
+    pub(super) fn chunk_around(&self, runs: &[Positions]) -> Block<'_> {
+        Block::around(runs, &self.extents, &self.order)
+    }
+
+    /// The bytes of a chunk's elements, in this machine's byte order.
+    pub(super) fn decode<'a>(&self, encoded: &'a [u8]) -> Result<Cow<'a, [u8]>, Error> {
+        // zarrs allocates whatever a frame claims, and a failure to allocate ends the process.
+        if let Some(limit) = self.zstd_limit
+            && let Ok(Some(claimed)) = zstd::zstd_safe::get_frame_content_size(encoded)
+            && claimed > limit
+        {
+            return Err(malformed(format_args!(
+                "damaged: it claims to hold {claimed} bytes, where a chunk has {limit}"
+            )));
+        }
+        let (shape, data_type, fill_value) =
+            (&self.stored_shape, &self.data_type, &self.fill_value);
+        (self.codecs)
+            .decode(encoded.into(), shape, data_type, fill_value, &one_thread())
+            .and_then(|bytes| Ok(bytes.into_fixed()?))
+            .map_err(codec_error)
+    }
+
+    /// Encodes the bytes of a chunk's elements for the store.
+    pub(super) fn encode(&self, bytes: &[u8]) -> Result<Vec<u8>, Error> {
+        let (shape, data_type, fill_value) =
+            (&self.stored_shape, &self.data_type, &self.fill_value);
+        let encoded =
+            (self.codecs).encode(bytes.into(), shape, data_type, fill_value, &one_thread());
+        Ok(encoded.map_err(unsupported)?.into_owned())
+    }
+}
+
+/// The error for stored bytes that a codec could not fetch or make sense of.
+pub(super) fn codec_error(error: CodecError) -> Error {
+    match error {
+        CodecError::StorageError(error) => io(error),
+        error => malformed(format_args!("damaged or truncated: {error}")),
+    }
+}
+
+/// Options that keep a codec on one thread, because the other threads have chunks of their own.
+pub(super) fn one_thread() -> CodecOptions {
+    CodecOptions::default().with_concurrent_target(1)
+}
+
+/// Extents that are known not to be 0, as zarrs takes them.
+pub(super) fn nonzero<'a>(extents: impl IntoIterator<Item = &'a usize>) -> Vec<NonZeroU64> {
+    (extents.into_iter())
+        .map(|&extent| NonZeroU64::new(extent as u64).expect("no chunk is empty"))
+        .collect()
+}
+
+/// The order of the axes after a transpose at the start of `codecs`, and the codecs that follow it.
+/// Strides express that order, which saves a slow copy of each chunk in Fortran order.
+fn without_transpose(codecs: &CodecChain, rank: usize) -> (Vec<usize>, CodecChain) {
+    if let [first, rest @ ..] = codecs.array_to_array_codecs()
+        && first.as_any().is::<TransposeCodec>()
+        && let Some(configuration) = first.configuration_v3(&CodecMetadataOptions::default())
+        && let Ok(TransposeCodecConfiguration::V1(transpose)) =
+            TransposeCodecConfiguration::try_from_configuration(configuration)
+        && transpose.order.0.len() == rank
+    {
+        let (to_bytes, after) = (
+            codecs.array_to_bytes_codec(),
+            codecs.bytes_to_bytes_codecs(),
+        );
+        let rest = CodecChain::new(rest.into(), to_bytes.clone(), after.into());
+        return (transpose.order.0, rest);
+    }
+    ((0..rank).collect(), codecs.clone())
+}
+
+/// The codecs before the last, if that is zstd.
+fn without_zstd(codecs: &CodecChain) -> Option<CodecChain> {
+    let (last, before) = codecs.bytes_to_bytes_codecs().split_last()?;
+    last.as_any().is::<ZstdCodec>().then(|| {
+        let to_bytes = codecs.array_to_bytes_codec().clone();
+        CodecChain::new(
+            codecs.array_to_array_codecs().into(),
+            to_bytes,
+            before.into(),
+        )
+    })
+}
+
+/// The elements in `bytes`, at any alignment. As in NumPy, any byte but 0 is a true `bool`.
+pub(super) fn elements<T: AnyElement>(bytes: &[u8]) -> Cow<'_, [T]> {
+    if let Some(elements) = T::in_bytes(bytes) {
+        return elements.into();
+    }
+    if T::TYPE == ElementType::Bool {
+        let truth = |&byte: &u8| T::cast_from_u64(byte.into());
+        return bytes.iter().map(truth).collect();
+    }
+    let words: Vec<u64> = bytemuck::pod_collect_to_vec(bytes);
+    let aligned = T::in_bytes(&bytemuck::cast_slice(&words)[..bytes.len()]);
+    Cow::Owned(aligned.expect("any aligned bytes are numbers").into())
+}

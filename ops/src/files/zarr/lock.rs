@@ -1,0 +1,130 @@
+//! Lets the writers of a file in a folder take turns.
+//!
+//! A writer holds the operating system's lock on the file that it is about to replace, so the lock
+//! ends with its process. A file that is missing cannot be locked. It is made by a rename that fails
+//! if another writer was first. A lock file beside each chunk would halve the speed for small chunks.
+
+use crate::files::temporary::{Temporary, check_writable};
+use same_file::Handle;
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+/// The file that a path leads to. No other writer replaces it while this value exists, unless the
+/// file system has no locks.
+pub(super) struct Locked {
+    pub(super) handle: Handle,
+    pub(super) is_exclusive: bool,
+}
+
+impl Locked {
+    /// Waits for the lock of the file at `path`. It fails if the file is missing or may not be
+    /// written, which a rename would not check.
+    pub(super) fn acquire(path: &Path) -> io::Result<Self> {
+        loop {
+            if let Some(locked) = again_if_stale(|| Self::if_still_current(path))? {
+                return check_writable(locked.file()).map(|()| locked);
+            }
+        }
+    }
+
+    /// Returns `None` if the last holder has replaced the file. The lock of the old file then keeps
+    /// nobody out.
+    fn if_still_current(path: &Path) -> io::Result<Option<Self>> {
+        let handle = Handle::from_file(File::options().read(true).write(true).open(path)?)?;
+        let is_exclusive = lock(handle.as_file())?;
+        let locked = Self {
+            handle,
+            is_exclusive,
+        };
+        Ok((locked.handle == Handle::from_path(path)?).then_some(locked))
+    }
+
+    pub(super) fn file(&self) -> &File {
+        self.handle.as_file()
+    }
+}
+
+impl Drop for Locked {
+    fn drop(&mut self) {
+        // Closing the file would not be enough while a forked child still has it open.
+        let _ = self.file().unlock();
+    }
+}
+
+/// Waits for the lock of `file`. Returns `false` if its file system has no locks.
+fn lock(file: &File) -> io::Result<bool> {
+    /// NFS gives this error, `ENOLCK`, if its server has no locks.
+    const NO_LOCKS: Option<i32> = if cfg!(target_os = "linux") {
+        Some(37)
+    } else {
+        None
+    };
+    loop {
+        match file.lock() {
+            Ok(()) => return Ok(true),
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) if error.kind() == ErrorKind::Unsupported => return Ok(false),
+            Err(error) if NO_LOCKS.is_some() && error.raw_os_error() == NO_LOCKS => {
+                return Ok(false);
+            }
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+/// How an attempt to make a file has ended.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Insertion {
+    Done,
+    AlreadyExists,
+    /// The file system has no way to keep other writers out, and the caller needed one.
+    Unguarded,
+}
+
+/// Renames `new` to `path`, unless a file is there. With `needs_guard`, it does nothing where
+/// another writer could get between the check and the rename.
+pub(super) fn insert(new: Temporary, path: &Path, needs_guard: bool) -> io::Result<Insertion> {
+    let mut new = match new.0.persist_noclobber(path) {
+        Ok(_) => return Ok(Insertion::Done),
+        Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => {
+            return Ok(Insertion::AlreadyExists);
+        }
+        Err(failure) if cfg!(unix) => Temporary(failure.file),
+        Err(failure) => return Err(failure.error),
+    };
+    // Some file systems, such as mounted buckets, have no such rename. The folder's lock serves there.
+    let folder = File::open(path.parent().unwrap_or(path))?;
+    if !lock(&folder)? && needs_guard {
+        return Ok(Insertion::Unguarded);
+    } else if path.try_exists()? {
+        return Ok(Insertion::AlreadyExists);
+    }
+    new.rename_to(path).map(|()| Insertion::Done)
+}
+
+/// Calls `read`, and once more with a shared lock if it fails. On Windows and on its shares, a
+/// writer's lock keeps readers out too.
+pub(super) fn read_past_writers<R>(
+    file: &File,
+    mut read: impl FnMut() -> io::Result<R>,
+) -> io::Result<R> {
+    read().or_else(|error| {
+        file.lock_shared().map_err(|_| error)?;
+        let result = read();
+        file.unlock().and(result)
+    })
+}
+
+/// NFS cannot keep a file readable once another machine has replaced it, and gives this error.
+pub(super) fn is_stale(error: &io::Error) -> bool {
+    error.kind() == ErrorKind::StaleNetworkFileHandle
+}
+
+/// Repeats an `attempt` that opens a file, for as long as that file turns stale. It gives up in the
+/// end, because a share that is gone gives the same error.
+pub(super) fn again_if_stale<R>(attempt: impl Fn() -> io::Result<R>) -> io::Result<R> {
+    const TRIES: usize = 1000;
+    let mut results = core::iter::repeat_with(&attempt).take(TRIES);
+    (results.find(|result| !result.as_ref().is_err_and(is_stale))).unwrap_or_else(attempt)
+}

@@ -1,0 +1,170 @@
+//! Makes an array, and copies a view into the chunks that hold the selected elements.
+
+use super::block::Block;
+use super::chunk::elements;
+use super::document::{self, DOCUMENT};
+use super::error::{Error, ErrorKind, too_large, unsupported};
+use super::grid::Piece;
+use super::memory::allocate;
+use super::metadata::Untyped;
+use super::shard::Sharding;
+use super::store::{CHUNKS, Writer};
+use crate::__ops::Positions;
+use crate::{AnyElement, DynRank, View};
+use alloc::vec::Vec;
+use core::time::Duration;
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+use zarrs::storage::{Bytes, StoreKey};
+
+type Source<'a, T> = Piece<View<'a, T, DynRank>>;
+
+/// Buffers for the elements of a chunk, which the threads of one write use again. Freeing one after
+/// each chunk can make the allocator return it to the system, which costs a third of the speed.
+type Spares<T> = Mutex<Vec<Vec<T>>>;
+
+/// How many chunks `create` looks for in a store that cannot list its files.
+const LIKELY_CHUNKS: u64 = 1024;
+/// Writes ask a server at most this often whether the array still exists. Asking each time would
+/// double the time of a small write.
+const CHECK_INTERVAL: Duration = Duration::from_secs(1);
+
+impl Untyped {
+    fn writer(&self) -> Result<&dyn Writer, Error> {
+        let refusal = || unsupported("this store can only be read").in_store(&self.name, None);
+        self.store.writer().ok_or_else(refusal)
+    }
+
+    /// Stores the metadata of this array, unless something is in its place.
+    pub(super) fn create(&self, metadata: Bytes) -> Result<(), Error> {
+        let writer = self.writer()?;
+        // Chunks are looked for first. If they belong to an array that another program has just
+        // made, its metadata is then found too.
+        let has_chunks = writer.has_chunks(&|| self.likely_keys());
+        let is_free = document::find(&*self.store)?.is_none();
+        if is_free && has_chunks? {
+            return Err(ErrorKind::AlreadyExists.because(format_args!(
+                "the chunks of an earlier array are already here, without its metadata: \
+                 delete `{CHUNKS}` first"
+            )));
+        }
+        if is_free && writer.create(document::key(DOCUMENT), metadata)? {
+            return Ok(());
+        }
+        Err(ErrorKind::AlreadyExists.because("an array or a group is already here"))
+    }
+
+    /// The keys of the first files of the grid.
+    fn likely_keys(&self) -> Vec<StoreKey> {
+        let count = |(extent, &file): (&usize, &usize)| extent.div_ceil(file) as u64;
+        let counts = Vec::from_iter(self.extents.iter().zip(&self.file_extents).map(count));
+        let total = (counts.iter()).fold(1, |total: u64, &count| total.saturating_mul(count));
+        let key = |mut number: u64| {
+            let mut index = counts.clone();
+            for (position, count) in index.iter_mut().zip(&counts).rev() {
+                (*position, number) = (number % count, number / count);
+            }
+            self.file_key(&index)
+        };
+        (0..total.min(LIKELY_CHUNKS)).map(key).collect()
+    }
+
+    pub(super) fn write<T: AnyElement>(
+        &self,
+        runs: Vec<Positions>,
+        source: View<'_, T, DynRank>,
+    ) -> Result<(), Error> {
+        let writer = self.writer()?;
+        let Some(source) = Piece::new(runs, source) else {
+            return Ok(());
+        };
+        self.check_before_write()?;
+        let spares = &Spares::default();
+        self.for_each_file(source, |key, part| {
+            self.check_not_nested(key)?;
+            // A file that is replaced whole is not fetched, so such a write repairs a damaged one.
+            let file = Block::around(&part.runs, &self.file_extents, &self.codec.order);
+            if file.is_covered_by(&part.runs, &self.extents) {
+                return writer.put(key, self.updated_file(None, &part, true, spares)?);
+            }
+            writer.update(key, &|old| {
+                let may_remove = old.is_none() || writer.can_remove_in_update();
+                self.updated_file(old, &part, may_remove, spares)
+            })
+        })
+    }
+
+    /// Checks that the array still exists, so that no chunks are stored without their metadata.
+    fn check_before_write(&self) -> Result<(), Error> {
+        let last = || (self.last_checked.lock()).unwrap_or_else(PoisonError::into_inner);
+        if self.store.is_remote() && last().is_some_and(|time| time.elapsed() < CHECK_INTERVAL) {
+            return Ok(());
+        }
+        self.check_still_exists()?;
+        *last() = Some(Instant::now());
+        Ok(())
+    }
+
+    /// The bytes of the file `old` once `source` is written to it. If it `may_remove` the file, it
+    /// returns `None` for one that holds only the fill value.
+    fn updated_file<T: AnyElement>(
+        &self,
+        old: Option<Bytes>,
+        source: &Source<T>,
+        may_remove: bool,
+        spares: &Spares<T>,
+    ) -> Result<Option<Bytes>, Error> {
+        let Some(sharding) = &self.sharding else {
+            return self.updated_chunk(old, source, may_remove && self.has_fill_value, spares);
+        };
+        let old = old.map(|old| sharding.open(old.into())).transpose()?;
+        let (runs, view) = (source.runs.clone(), source.view.view());
+        let changes = Mutex::new(Vec::new());
+        Piece { runs, view }.for_each_cell(&self.codec.extents, &|part| {
+            let chunk = old.as_ref().and_then(|old| old.chunk(&part.runs));
+            let chunk = chunk.map(|chunk| chunk.bytes()).transpose()?;
+            let change = (
+                sharding.number(&part.runs),
+                self.updated_chunk(chunk, &part, true, spares)?,
+            );
+            (changes.lock().unwrap_or_else(PoisonError::into_inner)).push(change);
+            Ok(())
+        })?;
+        let changes = changes.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let chunks = Sharding::merge(old.as_ref(), changes)?;
+        if chunks.is_empty() && may_remove {
+            return Ok(None);
+        }
+        sharding.assemble(&chunks).map(Some)
+    }
+
+    /// Like [`Self::updated_file`], for one chunk. `old` is decoded only if some of it stays.
+    fn updated_chunk<T: AnyElement>(
+        &self,
+        old: Option<Bytes>,
+        source: &Source<T>,
+        may_remove: bool,
+        spares: &Spares<T>,
+    ) -> Result<Option<Bytes>, Error> {
+        let (codec, block) = (&self.codec, self.codec.chunk_around(&source.runs));
+        let spares = || spares.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = spares().pop();
+        let mut chunk = match spare {
+            Some(spare) => spare,
+            None => (allocate::<T, _>("write", (block.len(),)).map_err(too_large)?).into_vec(),
+        };
+        match old {
+            Some(old) if !block.is_covered_by(&source.runs, &self.extents) => {
+                chunk.copy_from_slice(&elements(&codec.decode(&old)?));
+            }
+            _ if source.view.len() < block.len() => chunk.fill(codec.fill_value()),
+            _ => {}
+        }
+        (block.select_mut(&mut chunk, &source.runs)?).assign(&source.view);
+        let bytes = bytemuck::cast_slice(&chunk);
+        let is_stored = !(may_remove && codec.fill_value.equals_all(bytes));
+        let encoded = is_stored.then(|| codec.encode(bytes)).transpose()?;
+        spares().push(chunk);
+        Ok(encoded.map(Bytes::from))
+    }
+}
