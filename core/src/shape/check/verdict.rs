@@ -45,6 +45,7 @@ impl<T> Gate<T> for () {
 }
 
 /// `T`, once `Open` has resolved.
+#[cfg(feature = "matmul")]
 pub type Then<Open, T> = <Open as Gate<T>>::Then;
 
 /// Makes a later bound wait until `Self` is known, and silences it if `Self` is the type of an earlier
