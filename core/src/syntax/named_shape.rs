@@ -15,45 +15,45 @@ use crate::shape::{Const, GivesExtents, IntoShape, MaybeNamed};
 use core::{convert::Infallible, marker::PhantomData};
 
 macro_rules! named_shapes {
-    ($($rank:literal: $($axis:ident)*;)*) => {paste::paste! {$(
+    ($($name:ident, $literal:ident, $unused:ident: $($axis:ident)*;)*) => {$(
         /// The shape with these axes.
-        pub type [<NamedShape $rank>]<$($axis),*> = ($($axis,)*);
+        pub type $name<$($axis),*> = ($($axis,)*);
         // This imports the variant as a value. As a type, the name must still mean the alias above,
         // and only a glob import can be shadowed like that.
-        pub use [<ShapeLiteral $rank>]::*;
+        pub use $literal::*;
 
         /// Stands for the one value of a shape whose extents are all static.
         #[derive(Clone, Copy, Debug)]
-        pub enum [<ShapeLiteral $rank>]<$($axis),*> {
+        pub enum $literal<$($axis),*> {
             /// The value.
-            [<NamedShape $rank>],
+            $name,
             /// This variant exists only because an enum must use its type parameters. It cannot be
             /// constructed.
-            [<Unused $rank>](Infallible, PhantomData<($($axis,)*)>),
+            $unused(Infallible, PhantomData<($($axis,)*)>),
         }
 
         #[diagnostic::do_not_recommend]
-        impl<$($axis: MaybeNamed<Dim: StaticDim>),*> GivesExtents<($($axis,)*)> for [<ShapeLiteral $rank>]<$($axis),*> {
+        impl<$($axis: MaybeNamed<Dim: StaticDim>),*> GivesExtents<($($axis,)*)> for $literal<$($axis),*> {
             #[inline]
             fn into_shape(self, _: &'static str) -> Result<($($axis,)*), Error> {
                 Ok(Default::default())
             }
         }
         #[diagnostic::do_not_recommend]
-        impl<$($axis: MaybeNamed<Dim: StaticDim>),*> IntoShape for [<ShapeLiteral $rank>]<$($axis),*> {
+        impl<$($axis: MaybeNamed<Dim: StaticDim>),*> IntoShape for $literal<$($axis),*> {
             type Shape = ($($axis,)*);
         }
-    )*}};
+    )*};
 }
 named_shapes! {
-    1: A;
-    2: A B;
-    3: A B C;
-    4: A B C D;
-    5: A B C D E;
-    6: A B C D E F;
-    7: A B C D E F G;
-    8: A B C D E F G H;
+    NamedShape1, ShapeLiteral1, Unused1: A;
+    NamedShape2, ShapeLiteral2, Unused2: A B;
+    NamedShape3, ShapeLiteral3, Unused3: A B C;
+    NamedShape4, ShapeLiteral4, Unused4: A B C D;
+    NamedShape5, ShapeLiteral5, Unused5: A B C D E;
+    NamedShape6, ShapeLiteral6, Unused6: A B C D E F;
+    NamedShape7, ShapeLiteral7, Unused7: A B C D E F G;
+    NamedShape8, ShapeLiteral8, Unused8: A B C D E F G H;
 }
 
 /// A `Const`.

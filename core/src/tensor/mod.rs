@@ -7,6 +7,8 @@
 mod any_view;
 #[allow(unsafe_code)]
 pub(crate) mod owned;
+#[doc(hidden)]
+pub mod ranked;
 #[allow(unsafe_code)]
 mod raw;
 #[allow(unsafe_code)]
@@ -59,23 +61,5 @@ pub use views::reshape::Reshape;
 pub use views::split::Split;
 pub use views::together::{broadcast_together, try_broadcast_together};
 
-/// Short names for tensors and views whose rank alone is static, as one glob for the prelude.
-#[doc(hidden)]
-pub mod ranked {
-    use super::{Tensor, View, ViewMut};
-    use crate::Rank;
-
-    macro_rules! aliases {
-        ($($rank:literal)*) => {paste::paste! {$(
-            #[doc = "A [`Tensor`] of rank " $rank ", with extents known at run time."]
-            pub type [<Tensor $rank>]<T> = Tensor<T, Rank<$rank>>;
-            #[doc = "A [`View`] of rank " $rank ", with extents known at run time."]
-            pub type [<View $rank>]<'a, T> = View<'a, T, Rank<$rank>>;
-            #[doc = "A [`ViewMut`] of rank " $rank ", with extents known at run time."]
-            pub type [<ViewMut $rank>]<'a, T> = ViewMut<'a, T, Rank<$rank>>;
-        )*}};
-    }
-    aliases!(0 1 2 3 4 5 6 7 8);
-}
 #[doc(inline)]
 pub use ranked::*;

@@ -88,7 +88,7 @@ impl AnyTensor {
             .try_into_shape()
     }
 
-    /// The only element as a `U`, whatever the element type. [`Extract::to_scalar`] gives the rules
+    /// The only element as a `U`, whatever the element type. [`TensorRef::to_scalar`](crate::TensorRef::to_scalar) gives the rules
     /// of the conversion.
     ///
     /// ```
