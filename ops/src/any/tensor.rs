@@ -88,8 +88,8 @@ impl AnyTensor {
             .try_into_shape()
     }
 
-    /// The only element as a `U`, whatever the element type. [`TensorRef::to_scalar`](crate::TensorRef::to_scalar) gives the rules
-    /// of the conversion.
+    /// The only element as a `U`, whatever the element type.
+    /// [`TensorRef::to_scalar`](crate::TensorRef::to_scalar) gives the rules of the conversion.
     ///
     /// ```
     /// use rankwise::{AnyTensor, prelude::*};
