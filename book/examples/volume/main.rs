@@ -93,7 +93,19 @@ fn open_output<T: AnyElement>(arguments: &Arguments, input: &Volume<T>) -> Outco
     if is_same_place(&arguments.input, &arguments.output) {
         return Err("the output must not be the input".into());
     }
-    let mut format = Format::new(input.chunks()).fill_value(input.fill_value());
+    let mut format = Format::new(input.chunks());
+    // In version 2, xarray would hide every 0 if that were given as the fill value.
+    if input.fill_value() != T::default() {
+        format = format.fill_value(input.fill_value());
+    }
+    if let Some(names) = input
+        .dimension_names()
+        .iter()
+        .cloned()
+        .collect::<Option<Vec<_>>>()
+    {
+        format = format.dimension_names(names);
+    }
     if let Some(shards) = input.shards() {
         format = format.shards(shards);
     }

@@ -26,6 +26,14 @@ TYPES = ["?", "u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f2", "f4", "f8"]
 LARGE = (32, 80, 160)
 BIG = BytesCodec(endian="big")
 ROTATED = [TransposeCodec(order=(1, 2, 0))]
+# Chunks of an odd number of bytes, which Fletcher's checksum treats apart.
+ODD = {"dtype": "u1", "chunks": (7, 33, 75)}
+CHECKSUMS = ["adler32", "crc32", "crc32c", "fletcher32", "jenkins_lookup3"]
+
+
+def codec(name: str, **settings: Any) -> Options:
+    return {"name": f"numcodecs.{name}", "configuration": settings}
+
 
 VERSION_2: dict[str, Options] = {
     "default": {},
@@ -45,6 +53,27 @@ VERSION_2: dict[str, Options] = {
     "gzip": {"compressors": numcodecs.GZip()},
     "zlib": {"compressors": numcodecs.Zlib()},
     "shuffle": {"filters": [numcodecs.Shuffle(4)], "compressors": numcodecs.Zlib()},
+    "zlib_default": {"compressors": numcodecs.Zlib(-1)},
+    "zlib_none": {"compressors": numcodecs.Zlib(0)},
+    "gzip_default": {"compressors": numcodecs.GZip(-1)},
+    "zstd_fast": {"compressors": numcodecs.Zstd(-5)},
+    "lz4": {"compressors": numcodecs.LZ4()},
+    "bz2": {"compressors": numcodecs.BZ2(9)},
+    "delta": {"filters": [numcodecs.Delta("<i4")], "compressors": numcodecs.Blosc()},
+    "delta_narrow": {"filters": [numcodecs.Delta("<i4", "i1"), numcodecs.Shuffle(1)]},
+    "delta_wraps": {"filters": [numcodecs.Delta("u1")], "dtype": "u1"},
+    "delta_floats": {"filters": [numcodecs.Delta("<f8", "<f4")], "dtype": "f8"},
+    "delta_fortran": {"filters": [numcodecs.Delta("<i4")], "order": "F"},
+    "delta_big": {"filters": [numcodecs.Delta(">i4")], "dtype": ">i4"},
+    "bitround": {"filters": [numcodecs.BitRound(7)], "dtype": "f4"},
+    "crc32_end": {"filters": [numcodecs.CRC32(location="end")]},
+    "crc32c_start": {"filters": [numcodecs.CRC32C(location="start")]},
+    "jenkins_seeded": {"filters": [numcodecs.JenkinsLookup3(7)]},
+    **{name: {"filters": [numcodecs.get_codec({"id": name})]} for name in CHECKSUMS},
+    **{
+        f"{name}_odd": {"compressors": numcodecs.get_codec({"id": name}), **ODD}
+        for name in CHECKSUMS
+    },
     "fortran": {"order": "F"},
     "plain_fortran_big": {"order": "F", "compressors": None, "dtype": ">i4"},
     "slashes": {"chunk_key_encoding": {"name": "v2", "separator": "/"}},
@@ -66,6 +95,39 @@ VERSION_3: dict[str, Options] = {
             {"name": "numcodecs.shuffle", "configuration": {"elementsize": 4}},
             {"name": "numcodecs.zlib", "configuration": {"level": 1}},
         ]
+    },
+    **{
+        f"numcodecs_{name}": {"compressors": [codec(name)]}
+        for name in [
+            "blosc",
+            "bz2",
+            "gzip",
+            "lz4",
+            "shuffle",
+            "zlib",
+            "zstd",
+            *CHECKSUMS,
+        ]
+    },
+    "numcodecs_settings": {
+        "compressors": [
+            codec("blosc", cname="zstd", clevel=2, shuffle=2),
+            codec("adler32", location="end"),
+            codec("zlib", level=-1),
+        ]
+    },
+    "delta": {"filters": [codec("delta", dtype="int32")]},
+    "delta_narrow": {"filters": [codec("delta", dtype="<i4", astype="<i2")]},
+    "bitround": {"filters": [codec("bitround", keepbits=7)], "dtype": "f8"},
+    "shards_delta_lz4": {
+        "shards": SHARDS,
+        "filters": [codec("delta", dtype="<i4")],
+        "compressors": [codec("lz4")],
+    },
+    "shards_lz4_whole": {
+        "chunks": SHARDS,
+        "serializer": ShardingCodec(chunk_shape=CHUNKS),
+        "compressors": [codec("lz4")],
     },
     "big": {"serializer": BIG},
     "rotated": {"filters": ROTATED},
@@ -144,6 +206,14 @@ def write_unusual(folder: Path) -> None:
     zarr.create_array(folder / "blosc", compressors=BloscCodec(), **options)
     large: Options = {"data": numbered, "chunks": (100, 8192)}
     zarr.create_array(folder / "blosc_large", compressors=BloscCodec(), **large)
+    for dtype in ("f2", "f4", "f8"):
+        values = (np.random.default_rng(2).normal(size=1000) * 100).astype(dtype)
+        np.save(folder / f"unrounded_{dtype}.npy", values)
+        filters = [numcodecs.BitRound(3)]
+        path = folder / f"rounded_{dtype}"
+        zarr.create_array(path, data=values, filters=filters, zarr_format=2)
+    turned: Any = [TransposeCodec(order=(1, 0)), codec("delta", dtype="<u2")]
+    zarr.create_array(folder / "turned", shape=(2, 2), dtype="u2", filters=turned)
     lzma = numcodecs.LZMA()
     zarr.create_array(folder / "unknown", compressors=lzma, zarr_format=2, **options)
     first: Any = {"shape": (100, 128), "index_location": "start"}

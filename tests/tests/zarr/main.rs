@@ -4,8 +4,11 @@
 #![allow(clippy::type_complexity, reason = "the tests spell out shapes")]
 
 mod arguments;
+mod codecs;
 mod damage;
+mod datasets;
 mod folder;
+mod groups;
 mod http;
 mod metadata;
 mod python;

@@ -85,6 +85,30 @@ fn a_fill_value_without_quotes_keeps_its_value() {
 }
 
 #[test]
+fn the_fill_value_of_integers_may_be_written_as_a_float() {
+    let folder = tempfile::tempdir().unwrap();
+    for (text, value) in [
+        ("0.0", Some(0)),
+        ("-9999.0", Some(-9999)),
+        ("0.5", None),
+        ("1e9", None),
+    ] {
+        version_2(
+            folder.path(),
+            &format!(r#""dtype": "<i2", "fill_value": {text},"#),
+            &[],
+        );
+        let array = Array::<i16, Rank<2>>::open(&folder);
+        assert_eq!(array.ok().map(|array| array.fill_value()), value);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    version_3(folder.path(), |document| {
+        document["fill_value"] = json!(7.0)
+    });
+    assert_eq!(Grid::open(&folder).unwrap().fill_value(), 7);
+}
+
+#[test]
 fn json_that_is_nested_without_end_is_an_error() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("zarr.json"), "[".repeat(1 << 20)).unwrap();
@@ -142,4 +166,19 @@ fn a_shard_of_too_many_chunks_is_refused() {
         ErrorKind::TooLarge,
         "1099511627776 chunks",
     );
+}
+
+#[test]
+fn a_missing_value_that_no_element_can_equal_marks_none() {
+    for (stored, expected) in [
+        (json!(7.0), Some(7)),
+        (json!(-1), None),
+        (json!("NaN"), None),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        version_3(folder.path(), |document| {
+            document["attributes"] = json!({"_FillValue": stored})
+        });
+        assert_eq!(Grid::open(&folder).unwrap().missing_value(), expected);
+    }
 }

@@ -121,6 +121,18 @@ fn zarr_python_reads_what_is_created() {
     exchange("check", folder.path());
 }
 
+/// Writes the values that zarr-python has rounded with the codec bitround, and expects its result.
+fn rounds_as_python<T: AnyElement>(folder: &Path) {
+    let size = size_of::<T>();
+    let values: Tensor<T, DynRank> =
+        npy::load(folder.join(format!("unrounded_f{size}.npy"))).unwrap();
+    let mut array = Array::<T, DynRank>::open(folder.join(format!("rounded_f{size}"))).unwrap();
+    let expected = array.read(t![...]).unwrap();
+    assert!(expected != values);
+    array.write(t![...], &values).unwrap();
+    assert_same(array.read(t![...]).unwrap(), expected.view(), folder);
+}
+
 #[test]
 fn groups_foreign_arrays_and_truncated_chunks_are_told_apart() {
     let folder = tempfile::tempdir().unwrap();
@@ -140,6 +152,10 @@ fn groups_foreign_arrays_and_truncated_chunks_are_told_apart() {
         );
     }
     refused("unknown", ErrorKind::Unsupported, "lzma");
+    refused("turned", ErrorKind::Unsupported, "delta");
+    rounds_as_python::<f16>(folder.path());
+    rounds_as_python::<f32>(folder.path());
+    rounds_as_python::<f64>(folder.path());
 
     // These have no checksums, and the shard's index survives at its start.
     for name in ["plain", "zstd", "blosc", "blosc_large", "shards"] {

@@ -56,6 +56,22 @@ pub fn python(script: &str, arguments: &[impl AsRef<OsStr>]) -> Command {
     command
 }
 
+/// A command that runs one of the book's examples, which `.ci/zarr` builds. It inherits none of the
+/// variables that could lead it to a real server.
+pub fn example(name: &str) -> Command {
+    let tests = env::current_exe().unwrap();
+    let mut command = Command::new(
+        tests
+            .ancestors()
+            .nth(2)
+            .unwrap()
+            .join("examples")
+            .join(name),
+    );
+    command.env_clear();
+    command
+}
+
 #[track_caller]
 pub fn succeeds(command: &mut Command) {
     let output = command.output().unwrap();

@@ -1,17 +1,16 @@
 //! The example `volume`, as several processes, against NumPy.
 
 use crate::s3;
-use crate::support::{python, succeeds};
+use crate::support::{example, python, succeeds};
 use rankwise::prelude::*;
 use rankwise::zarr::Array;
 use std::process::{Command, Stdio};
-use std::{env, thread, time::Duration};
+use std::{thread, time::Duration};
 
 /// The example, which `.ci/zarr` builds beside these tests.
 fn volume(arguments: &[&str]) -> Command {
-    let tests = env::current_exe().unwrap();
-    let mut command = Command::new(tests.ancestors().nth(2).unwrap().join("examples/volume"));
-    command.args(arguments).env_clear().envs(s3::environment());
+    let mut command = example("volume");
+    command.args(arguments).envs(s3::environment());
     command.stdout(Stdio::null());
     command
 }

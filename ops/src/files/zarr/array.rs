@@ -1,11 +1,13 @@
 //! The typed handle to an array.
 
-use super::document::DOCUMENT;
+use super::creation::Site;
+use super::document::Document;
 use super::error::{Error, ErrorKind, too_large};
 use super::format::Format;
 use super::location::Location;
 use super::memory::allocate;
 use super::metadata::Untyped;
+use super::{missing, names};
 use crate::__ops::{resolve_size, resolve_slice, same_extents, same_rank, shape_of, stretch};
 use crate::{
     AnyElement, BroadcastsTo, ElementType, Extents, GrowOrShrink, IntoExtents, PadMode, PerAxis,
@@ -14,6 +16,7 @@ use crate::{
 use alloc::string::{String, ToString};
 use alloc::{format, sync::Arc, vec::Vec};
 use core::{fmt, marker::PhantomData};
+use serde_json::{Map, Value};
 
 /// A Zarr array with elements `T` and shape `S`, which is read and written a slice at a time.
 ///
@@ -36,35 +39,64 @@ pub fn element_type(location: impl Into<Location>) -> Result<ElementType, Error>
 impl<T: AnyElement, S: Shape> Array<T, S> {
     /// Opens an array of Zarr's version 2 or 3. It reads only the metadata.
     ///
+    /// If the array names its axes, the names in `S` are compared with them, without regard to case.
+    /// A name that the array does not have is accepted.
+    ///
     /// # Errors
-    /// If the store fails, it holds no array there, the element type or the shape differs, or
-    /// rankwise lacks one of the array's codecs.
+    /// If the store fails, it holds no array there, the element type or the shape differs, the array
+    /// has one of the names in `S` on another axis, or rankwise lacks one of the array's codecs.
     pub fn open(location: impl Into<Location>) -> Result<Self, Error> {
         (location.into()).with_store(|name, store| Self::new(Untyped::open(name, store)?))
     }
 
-    /// Makes an array of Zarr's version 3, whose elements all have the fill value. It writes only the
-    /// metadata.
+    /// Makes an array whose elements all have the fill value. It writes only the metadata, with the
+    /// names in `S` in lower case.
+    ///
+    /// Inside a [`Group`](super::Group), the array has that group's version of the format. The missing
+    /// groups between the two are made, and consolidated metadata is updated. An axis without a name
+    /// gets one such as `sst_dim_0`, because xarray needs one. Elsewhere the array has version 3.
     ///
     /// # Errors
     /// If the extents disagree with `S`, a chunk is empty or does not divide a shard, a shard has
     /// too many chunks, the level of compression is out of range, the store fails, or it already holds
     /// an array, a group or chunks there. Of several programs that make one array at once, one succeeds.
+    ///
+    /// Inside a group, also if version 2 would need shards or `bf16`, the consolidated metadata cannot
+    /// be updated, or a dataset of xarray has one of the names with another extent. The dataset is
+    /// then as it was. Only a store that fails midway may keep the empty groups that were made.
     pub fn create(
         location: impl Into<Location>,
         extents: impl IntoExtents<S>,
         format: Format<T, S>,
     ) -> Result<Self, Error> {
         location.into().with_store(|name, store| {
-            let document = format.document(&extents.into_shape("create")?.extents())?;
-            let array = Self::new(Untyped::new(name, store, DOCUMENT, &document)?)?;
-            array.untyped.create(document.into())?;
-            Ok(array)
+            let extents = extents.into_shape("create")?.extents();
+            format.check(&extents)?;
+            let site = Site::new(&*store)?;
+            let (given, parent) = (format.names(extents.len()), site.ancestors.first());
+            let mut all = given.clone();
+            if let Some(parent) = parent {
+                names::complete(&mut all, &parent.child);
+            }
+            let files = format.files(&extents, all, site.is_v2())?;
+            let mut document = Document::parse(files[0].0, files[0].1.clone())?;
+            if let Some((_, attributes)) = files.get(1) {
+                document = document.with_attributes_from(attributes.clone())?;
+            }
+            let array = Self::new(Untyped::new(name, store.clone(), &document)?)?;
+            array.untyped.check_free(&site)?;
+            if let Some(parent) = parent {
+                names::check_extents(parent, &given, &extents)?;
+            }
+            site.create(&files, true).map(|()| array)
         })
     }
 
     fn new(untyped: Untyped) -> Result<Self, Error> {
         let (found, extents) = (untyped.element, &untyped.extents);
+        if S::NAMES.len() == extents.len() {
+            names::check_order(S::NAMES, &untyped.names)?;
+        }
         let asked = match (shape_of("open", extents), S::RANK) {
             (Ok(shape), _) if found == T::TYPE => {
                 return Ok(Self {
@@ -107,6 +139,26 @@ impl<T: AnyElement, S: Shape> Array<T, S> {
     /// The value of each element that has not been written.
     pub fn fill_value(&self) -> T {
         self.untyped.codec.fill_value()
+    }
+
+    /// The stored value that xarray treats as missing and calls `_FillValue`, if there is one. In
+    /// version 2 that is the fill value, and in version 3 it is an attribute.
+    pub fn missing_value(&self) -> Option<T> {
+        if self.untyped.is_v2 && self.untyped.has_fill_value {
+            return Some(self.fill_value());
+        }
+        missing::from_attributes(self.attributes())
+    }
+
+    /// The attributes. JSON has no numbers that are not finite, so those that Python writes are given
+    /// as the strings `"NaN"`, `"Infinity"` and `"-Infinity"`.
+    pub fn attributes(&self) -> &Map<String, Value> {
+        &self.untyped.attributes
+    }
+
+    /// The stored name of each axis that has one.
+    pub fn dimension_names(&self) -> &[Option<String>] {
+        &self.untyped.names
     }
 
     /// The elements that a [`t!`](crate::t) selects, with the shape that `slice` gives on a tensor.

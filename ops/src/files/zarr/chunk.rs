@@ -1,6 +1,7 @@
-//! Turns the bytes of one chunk into elements and back, with the codecs of zarrs.
+//! Turns the bytes of one chunk into elements and back.
 
 use super::block::Block;
+use super::codecs::{Pipeline, Step, check_zstd_size};
 use super::error::{Error, io, malformed, too_large, unsupported};
 use crate::__ops::{Positions, check_bytes};
 use crate::{AnyElement, ElementType};
@@ -57,31 +58,42 @@ pub(super) struct ChunkCodec {
     pub(super) seekable: Option<Seekable>,
     /// If the last codec is zstd, the most bytes that a valid chunk decompresses to.
     zstd_limit: Option<u64>,
+    /// The codecs that follow `codecs`.
+    steps: Vec<Step>,
+    /// The most bytes that any of the `steps` may decode a valid chunk to.
+    step_limit: u64,
 }
 
 impl ChunkCodec {
     pub(super) fn new(
         extents: Vec<usize>,
-        codecs: &CodecChain,
+        Pipeline { chain, steps }: Pipeline,
         data_type: DataType,
         fill_value: FillValue,
     ) -> Result<Self, Error> {
         check_bytes("chunks", &extents, fill_value.size()).map_err(too_large)?;
-        let (order, codecs) = without_transpose(codecs, extents.len());
+        let (order, codecs) = without_transpose(&chain, extents.len());
         let stored_shape = nonzero(order.iter().map(|&axis| &extents[axis]));
         let zstd_limit = without_zstd(&codecs).and_then(|before| {
             let bytes = before.encoded_representation(&stored_shape, &data_type, &fill_value);
             bytes.ok()?.size()
         });
+        let encoded = codecs.encoded_representation(&stored_shape, &data_type, &fill_value);
+        // Delta can widen each byte to eight, and the other steps add only a little.
+        let step_limit = (encoded.ok().and_then(|bytes| bytes.size())).map_or(u64::MAX, |size| {
+            size.saturating_mul(9).saturating_add(1 << 16)
+        });
         Ok(Self {
             extents,
             order,
             stored_shape,
-            seekable: Seekable::of(&codecs),
+            seekable: Seekable::of(&codecs).filter(|_| steps.is_empty()),
             codecs: Arc::new(codecs),
             data_type,
             fill_value,
             zstd_limit,
+            steps,
+            step_limit,
         })
     }
 
@@ -101,19 +113,19 @@ impl ChunkCodec {
 
     /// The bytes of a chunk's elements, in this machine's byte order.
     pub(super) fn decode<'a>(&self, encoded: &'a [u8]) -> Result<Cow<'a, [u8]>, Error> {
-        // zarrs allocates whatever a frame claims, and a failure to allocate ends the process.
-        if let Some(limit) = self.zstd_limit
-            && let Ok(Some(claimed)) = zstd::zstd_safe::get_frame_content_size(encoded)
-            && claimed > limit
-        {
-            return Err(malformed(format_args!(
-                "damaged: it claims to hold {claimed} bytes, where a chunk has {limit}"
-            )));
+        let mut encoded = Cow::Borrowed(encoded);
+        for step in self.steps.iter().rev() {
+            encoded = step
+                .decode(&encoded, self.step_limit, &one_thread())?
+                .into();
+        }
+        if let Some(limit) = self.zstd_limit {
+            check_zstd_size(&encoded, limit)?;
         }
         let (shape, data_type, fill_value) =
             (&self.stored_shape, &self.data_type, &self.fill_value);
         (self.codecs)
-            .decode(encoded.into(), shape, data_type, fill_value, &one_thread())
+            .decode(encoded, shape, data_type, fill_value, &one_thread())
             .and_then(|bytes| Ok(bytes.into_fixed()?))
             .map_err(codec_error)
     }
@@ -124,7 +136,8 @@ impl ChunkCodec {
             (&self.stored_shape, &self.data_type, &self.fill_value);
         let encoded =
             (self.codecs).encode(bytes.into(), shape, data_type, fill_value, &one_thread());
-        Ok(encoded.map_err(unsupported)?.into_owned())
+        let encoded = encoded.map_err(unsupported)?.into_owned();
+        (self.steps.iter()).try_fold(encoded, |bytes, step| step.encode(bytes, &one_thread()))
     }
 }
 

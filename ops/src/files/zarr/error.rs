@@ -3,7 +3,7 @@
 use alloc::string::{String, ToString};
 use core::fmt;
 
-/// Why a Zarr array could not be opened, made, read or written.
+/// Why a Zarr array or group could not be opened, made, read or written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
@@ -34,7 +34,8 @@ pub enum ErrorKind {
     NotFound,
     /// There is already an array, a group, or the chunks of an array that has lost its metadata.
     AlreadyExists,
-    /// There is a group, or an array of another element type or shape than was asked for.
+    /// There is a group in place of an array or the reverse, or the element type, the shape or the
+    /// names of the axes are not those that were asked for.
     Mismatch,
     /// A chunk, a shard or the metadata is damaged or truncated.
     Malformed,
@@ -63,6 +64,14 @@ impl Error {
             Self::Argument(_) => None,
             Self::Store { kind, .. } => Some(*kind),
         }
+    }
+
+    /// Puts `subject` before the cause, for an error that is not about the array or the group itself.
+    pub(super) fn about(mut self, subject: impl fmt::Display) -> Self {
+        if let Self::Store { cause, .. } = &mut self {
+            *cause = alloc::format!("{subject}: {cause}");
+        }
+        self
     }
 
     pub(super) fn in_store(mut self, name: &str, key: Option<&str>) -> Self {

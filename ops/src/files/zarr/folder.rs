@@ -1,4 +1,4 @@
-//! An array in a folder.
+//! An array or a group in a folder.
 //!
 //! A writer fills a temporary file and renames it, and never changes a file in place. So a reader
 //! that keeps a file open sees one version of it, and needs no lock.
@@ -6,11 +6,11 @@
 use super::error::{Error, io, unsupported};
 use super::file::{File, Version};
 use super::lock::{Insertion, Locked, again_if_stale, insert, is_stale, read_past_writers};
-use super::store::{CHUNKS, Change, Edge, Key, Store, Writer};
+use super::store::{CHUNKS, Change, Edge, Key, Store, Writer, is_chunk_name};
 use super::threads::while_locked;
 use crate::__ops::zeros;
 use crate::files::temporary::{Temporary, sync};
-use alloc::{format, vec::Vec};
+use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use positioned_io::ReadAt;
@@ -151,6 +151,31 @@ impl Store for Folder {
         Ok(())
     }
 
+    fn child(&self, name: &str) -> Result<Arc<dyn Store>, Error> {
+        Ok(Arc::new(Self::new(self.root.join(name))))
+    }
+
+    fn parent(&self) -> Option<(Arc<dyn Store>, String)> {
+        // A path that ends in `..` has to be resolved to learn the folder's name.
+        let root = match self.root.file_name() {
+            Some(_) => self.root.clone(),
+            None => self.root.canonicalize().ok()?,
+        };
+        let name = root.file_name()?.to_string_lossy().into();
+        Some((Arc::new(Self::new(root.parent()?.into())), name))
+    }
+
+    fn folders(&self) -> Result<Option<Vec<String>>, Error> {
+        let mut names = Vec::new();
+        for entry in fs::read_dir(&self.root).map_err(io)? {
+            let entry = entry.map_err(io)?;
+            if let (true, Ok(name)) = (entry.path().is_dir(), entry.file_name().into_string()) {
+                names.push(name);
+            }
+        }
+        Ok(Some(names))
+    }
+
     fn writer(&self) -> Option<&dyn Writer> {
         Some(self)
     }
@@ -162,8 +187,12 @@ impl Writer for Folder {
         Ok(self.make(document, Some(&bytes), false)? == Insertion::Done)
     }
 
-    fn has_chunks(&self, _: &dyn Fn() -> Vec<StoreKey>) -> Result<bool, Error> {
-        Ok(self.root.join(CHUNKS).symlink_metadata().is_ok())
+    fn has_chunks(&self, is_v2: bool, _: &dyn Fn() -> Vec<StoreKey>) -> Result<bool, Error> {
+        if !is_v2 {
+            return Ok(self.root.join(CHUNKS).symlink_metadata().is_ok());
+        }
+        let mut entries = fs::read_dir(&self.root).into_iter().flatten().flatten();
+        Ok(entries.any(|entry| is_chunk_name(&entry.file_name().to_string_lossy(), is_v2)))
     }
 
     fn put(&self, key: Key, bytes: Option<Bytes>) -> Result<(), Error> {

@@ -1,11 +1,15 @@
 //! The choices for a new array, and the metadata that records them.
 
+use super::creation::Files;
+use super::document::{self, ARRAY_V2, ATTRIBUTES_V2, Attributes, DOCUMENT, NAMES_V2};
 use super::error::{Error, unsupported};
-use super::metadata::TYPE_NAMES;
+use super::metadata::type_name;
+use super::missing;
 use crate::__ops::{errors, same_rank};
 use crate::{AnyElement, PerAxis, Shape};
-use alloc::{format, sync::Arc, vec, vec::Vec};
+use alloc::{format, string::String, sync::Arc, vec, vec::Vec};
 use core::{marker::PhantomData, ops::RangeInclusive};
+use serde_json::{Value, json};
 use zarrs::array::codec::{
     BloscCodec, BloscCompressor, BloscShuffleMode, Crc32cCodec, GzipCodec, ZstdCodec,
 };
@@ -35,7 +39,9 @@ pub struct Format<T, S> {
     chunks: Vec<usize>,
     shards: Option<Vec<usize>>,
     compression: Compression,
-    fill_value: T,
+    fill_value: Option<T>,
+    names: Option<Vec<Option<String>>>,
+    attributes: Attributes,
     shape: PhantomData<S>,
 }
 
@@ -60,7 +66,9 @@ impl<T: AnyElement, S: Shape> Format<T, S> {
             chunks: chunks.values().into(),
             shards: None,
             compression: Compression::Zstd(3),
-            fill_value: T::default(),
+            fill_value: None,
+            names: None,
+            attributes: Attributes::new(),
             shape: PhantomData,
         }
     }
@@ -80,25 +88,174 @@ impl<T: AnyElement, S: Shape> Format<T, S> {
         }
     }
 
-    /// Gives this value to each element that has not been written.
+    /// Gives this value to each element that has not been written. In a group of version 2, xarray
+    /// also treats it as [missing](super::Array::missing_value).
     pub fn fill_value(self, fill_value: T) -> Self {
+        let fill_value = Some(fill_value);
         Self { fill_value, ..self }
     }
 
-    /// The contents of `zarr.json` for an array of `extents`.
-    pub(super) fn document(&self, extents: &[usize]) -> Result<Vec<u8>, Error> {
+    /// Stores these names for the axes, as they are written, in place of those in `S`. There must be
+    /// one for each axis.
+    pub fn dimension_names(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        let names = Some(names.into_iter().map(|name| Some(name.into())).collect());
+        Self { names, ..self }
+    }
+
+    /// Adds these attributes, such as `[("units", "K")]` or a clone of another array's.
+    pub fn attributes(
+        mut self,
+        attributes: impl IntoIterator<Item = (impl Into<String>, impl Into<Value>)>,
+    ) -> Self {
+        self.attributes.extend(document::collect(attributes));
+        self
+    }
+
+    /// Fails if this format does not suit an array of `extents`.
+    pub(super) fn check(&self, extents: &[usize]) -> Result<(), Error> {
         let files = self.shards.as_ref().unwrap_or(&self.chunks);
         check_grid(extents.len(), &self.chunks, files)?;
+        if let Some(names) = self
+            .names
+            .as_ref()
+            .filter(|names| names.len() != extents.len())
+        {
+            let reason = format!(
+                "{} names were given for {} axes",
+                names.len(),
+                extents.len()
+            );
+            return Err(errors::invalid_argument(OP, reason).into());
+        }
+        self.compression.codecs(size_of::<T>()).map(drop)
+    }
+
+    /// The name to store for each axis that has one.
+    pub(super) fn names(&self, rank: usize) -> Vec<Option<String>> {
+        let listed = self.attributes.get(NAMES_V2).and_then(Value::as_array);
+        let listed = listed.filter(|names| names.len() == rank);
+        let name = |axis: usize| match S::NAMES.get(axis) {
+            Some(Some(name)) => Some(name.to_lowercase()),
+            _ => listed?[axis].as_str().map(String::from),
+        };
+        self.names
+            .clone()
+            .unwrap_or_else(|| (0..rank).map(name).collect())
+    }
+
+    /// The files of metadata for an array of `extents` whose axes have these `names`.
+    pub(super) fn files(
+        &self,
+        extents: &[usize],
+        names: Vec<Option<String>>,
+        is_v2: bool,
+    ) -> Result<Files, Error> {
+        let files = self.shards.as_ref().unwrap_or(&self.chunks);
         let widen = |extents: &[usize]| Vec::from_iter(extents.iter().map(|&extent| extent as u64));
-        let (_, type_name) = (TYPE_NAMES.iter().find(|(element, _)| *element == T::TYPE))
-            .expect("each element type has a name");
-        let fill_value = FillValue::from(bytemuck::bytes_of(&self.fill_value));
-        let metadata = ArrayBuilder::new(widen(extents), widen(files), *type_name, fill_value)
+        let type_name = type_name(T::TYPE);
+        let given = if is_v2 {
+            self.fill_value_v2()?
+        } else {
+            self.fill_value
+        };
+        let fill_value = FillValue::from(bytemuck::bytes_of(&given.unwrap_or_default()));
+        let metadata = ArrayBuilder::new(widen(extents), widen(files), type_name, fill_value)
             .subchunk_shape(self.shards.as_ref().map(|_| widen(&self.chunks)))
             .bytes_to_bytes_codecs(self.compression.codecs(size_of::<T>())?)
             .build_metadata()
             .map_err(unsupported)?;
-        Ok(metadata.to_string_pretty().into())
+        let mut array = serde_json::to_value(metadata).map_err(unsupported)?;
+        let text = |json: Value| format!("{json:#}").into();
+        let mut attributes = self.attributes.clone();
+        attributes.retain(|name, _| name != NAMES_V2);
+        if is_v2 {
+            attributes.insert(NAMES_V2.into(), names.into());
+            let array = self.version_2(&array, type_name, given.is_some())?;
+            return Ok(vec![
+                (ARRAY_V2, text(array)),
+                (ATTRIBUTES_V2, text(attributes.into())),
+            ]);
+        }
+        if type_name.contains("float") {
+            missing::encode_float(&mut attributes);
+        }
+        if names.iter().any(Option::is_some) {
+            array["dimension_names"] = names.into();
+        }
+        array["attributes"] = attributes.into();
+        Ok(vec![(DOCUMENT, text(array))])
+    }
+
+    /// The fill value in version 2, where it also serves as xarray's `_FillValue`.
+    fn fill_value_v2(&self) -> Result<Option<T>, Error> {
+        match (
+            self.fill_value,
+            missing::from_attributes::<T>(&self.attributes),
+        ) {
+            (Some(fill), Some(missing))
+                if bytemuck::bytes_of(&fill) != bytemuck::bytes_of(&missing) =>
+            {
+                Err(unsupported(
+                    "its group has Zarr's version 2, in which the fill value and `_FillValue` cannot differ",
+                ))
+            }
+            (fill, missing) => Ok(fill.or(missing)),
+        }
+    }
+
+    /// The contents of `.zarray` for the `array` of version 3.
+    fn version_2(
+        &self,
+        array: &Value,
+        type_name: &str,
+        has_fill_value: bool,
+    ) -> Result<Value, Error> {
+        let lacks = |what| {
+            unsupported(format_args!(
+                "its group has Zarr's version 2, which has no {what}"
+            ))
+        };
+        if self.shards.is_some() {
+            return Err(lacks("shards"));
+        } else if type_name == "bfloat16" {
+            return Err(lacks(type_name));
+        }
+        let size = size_of::<T>();
+        let dtype = format!(
+            "{}{}{size}",
+            if size == 1 { '|' } else { '<' },
+            &type_name[..1]
+        );
+        // xarray would hide every 0 in the array if that were recorded as the fill value.
+        let fill_value = match has_fill_value.then(|| &array["fill_value"]) {
+            // Version 2 cannot spell the bits of a NaN, as version 3 does.
+            Some(Value::String(bits)) if bits.starts_with("0x") => "NaN".into(),
+            given => given.cloned().unwrap_or_default(),
+        };
+        let checksum = json!([{"id": "crc32"}]);
+        let (filters, compressor) = match self.compression {
+            Compression::None => (checksum, Value::Null),
+            Compression::Zstd(level) => (
+                Value::Null,
+                json!({"id": "zstd", "level": level, "checksum": true}),
+            ),
+            Compression::Blosc(level) => (
+                checksum,
+                json!({"id": "blosc", "cname": "lz4", "clevel": level, "shuffle": 1, "blocksize": 0}),
+            ),
+            Compression::Gzip(level) => (Value::Null, json!({"id": "gzip", "level": level})),
+        };
+        Ok(json!({
+            "zarr_format": 2,
+            "shape": array["shape"],
+            "chunks": self.chunks,
+            "dtype": dtype,
+            "fill_value": fill_value,
+            "order": "C",
+            "dimension_separator": ".",
+            "filters": filters,
+            "compressor": compressor,
+        }))
     }
 }
 

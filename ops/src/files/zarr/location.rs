@@ -1,24 +1,29 @@
-//! The ways to say where an array is.
+//! The ways to say where an array or a group is.
 
 use super::address::without_secrets;
+use super::archive::Archive;
 use super::error::{Error, io, unsupported};
 use super::folder::Folder;
-use super::store::Store;
+use super::store::{Store, without_document};
 use super::supplied::Supplied;
 use alloc::string::{String, ToString};
 use alloc::{format, sync::Arc};
 use core::fmt;
 use std::path::{self, Path};
+use url::Url;
 use zarrs::storage::{ReadableStorageTraits, ReadableWritableStorageTraits};
 
-/// Where an array is. Any path or string converts into one:
+/// Where an array or a group is. Any path or string converts into one:
 ///
 /// | Text | Is | Needs |
 /// |---|---|---|
 /// | `data.zarr/raw` | A folder, here that of the array `raw` in a group | |
+/// | `data.zip/raw` | The same in a zip file, which can only be read | |
+/// | `file:///data/data.zarr/raw` | The address of a folder or a zip file | |
 /// | `https://host/data.zarr/raw` | An address on a web server, which can only be read | The feature `zarr-remote` |
 /// | `s3://bucket/data.zarr/raw` | A prefix in an S3 bucket, with the settings of the `AWS_` environment variables | The feature `zarr-remote` |
 ///
+/// The path of a `zarr.json`, a `.zarray` or a `.zgroup` stands for the folder that holds it.
 /// An address's password and query are sent to the server, and are left out of every message.
 ///
 /// Any other store of zarrs goes through [`read_only`](Self::read_only) or
@@ -33,7 +38,11 @@ pub struct Location {
 impl Location {
     /// The array at `path` in a store of zarrs that can be read. Errors call that store `name`.
     pub fn read_only(name: &str, store: Arc<dyn ReadableStorageTraits>, path: &str) -> Self {
-        Self::within(name, Supplied::new(store, None, path), path)
+        Self::within(
+            name,
+            Supplied::new(store, None, without_document(path)),
+            path,
+        )
     }
 
     /// The array at `path` in a store of zarrs that can be read and written. Errors call that store
@@ -50,7 +59,11 @@ impl Location {
     /// # Ok::<(), rankwise::zarr::Error>(())
     /// ```
     pub fn writable(name: &str, store: Arc<dyn ReadableWritableStorageTraits>, path: &str) -> Self {
-        Self::within(name, Supplied::new(store.clone(), Some(store), path), path)
+        Self::within(
+            name,
+            Supplied::new(store.clone(), Some(store), without_document(path)),
+            path,
+        )
     }
 
     /// The array at an `address` such as `s3://bucket/data.zarr`, with these settings in place of
@@ -74,6 +87,24 @@ impl Location {
         }
     }
 
+    /// The location of `path` below this one.
+    pub(super) fn join(&self, path: &str) -> Self {
+        let mut names = path
+            .split(path::is_separator)
+            .filter(|name| !matches!(*name, "" | "."));
+        let store = self.store.clone().and_then(|store| {
+            names.try_fold(store, |store, name| match Path::new(name).file_name() {
+                Some(plain) if plain == name => store.child(name),
+                _ => Err(unsupported(format_args!(
+                    "a path within a group cannot hold `{name}`"
+                ))),
+            })
+        });
+        let folder = without_document(&self.name).trim_end_matches('/');
+        let name = format!("{folder}/{}", path.trim_matches('/'));
+        Self { name, store }
+    }
+
     /// Hands the store and its name to `task`, and adds that name to any error.
     pub(super) fn with_store<R>(
         self,
@@ -94,15 +125,38 @@ impl<P: AsRef<Path>> From<P> for Location {
             Some("http" | "https") => super::remote::web(&name),
             #[cfg(feature = "zarr-remote")]
             Some("s3") => super::remote::s3(&name),
+            Some("file") => file_address(&name),
             Some(_) => Err(unsupported(
-                "an address needs rankwise's feature `zarr-remote`, and must start with `http://`, \
-                 `https://` or `s3://`",
+                "an address must start with `file://`, or with `http://`, `https://` or `s3://`, \
+                 which need rankwise's feature `zarr-remote`",
             )),
-            // An absolute path still leads to the array after the working folder has changed.
-            None => (path::absolute(path).map_err(io)).map(|root| Arc::new(Folder::new(root)) as _),
+            None => local(path),
         };
         Self::new(&name, store)
     }
+}
+
+fn file_address(address: &str) -> Result<Arc<dyn Store>, Error> {
+    let url = Url::parse(address).ok();
+    let url = url.filter(|url| url.query().is_none() && url.fragment().is_none());
+    let path = url.and_then(|url| url.to_file_path().ok()).ok_or_else(|| {
+        unsupported("a `file://` address needs an absolute path, as in `file:///data`, with `%3F` for `?` and `%23` for `#`")
+    })?;
+    local(&path)
+}
+
+/// The store for a folder, or for a folder in a zip file.
+fn local(path: &Path) -> Result<Arc<dyn Store>, Error> {
+    // An absolute path still leads to the array after the working folder has changed.
+    let mut root = path::absolute(path).map_err(io)?;
+    let name = root.file_name().and_then(|name| name.to_str());
+    if name.is_some_and(|name| without_document(name).is_empty()) && !root.is_dir() {
+        root.pop();
+    }
+    Ok(match Archive::along(&root) {
+        Some(archive) => Arc::new(archive?),
+        None => Arc::new(Folder::new(root)),
+    })
 }
 
 impl fmt::Debug for Location {

@@ -1,7 +1,8 @@
 //! An open array: how its chunks are stored, and under which keys.
 
 use super::chunk::ChunkCodec;
-use super::document::{self, Description, Document, GROUP_V2};
+use super::codecs::{self, Element, Pipeline};
+use super::document::{self, Attributes, Description, Document};
 use super::error::{Error, ErrorKind, malformed, too_large, unsupported};
 use super::grid::{DynView, Piece};
 use super::shard::Sharding;
@@ -13,9 +14,7 @@ use core::hash::BuildHasher;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::{sync::Mutex, time::Instant};
-use zarrs::array::codec::ShardingCodecConfiguration;
-use zarrs::array::{ArrayShardedExt, CodecChain, CodecMetadataOptions, DataType};
-use zarrs::metadata::ConfigurationSerialize;
+use zarrs::array::DataType;
 use zarrs::plugin::ExtensionName;
 use zarrs::storage::StoreKey;
 
@@ -32,6 +31,10 @@ pub(super) struct Untyped {
     pub(super) sharding: Option<Sharding>,
     /// Without a fill value, other readers give undefined values for a chunk that is not stored.
     pub(super) has_fill_value: bool,
+    pub(super) is_v2: bool,
+    pub(super) attributes: Attributes,
+    /// The name of each axis that has one.
+    pub(super) names: Vec<Option<String>>,
     /// When a write last checked that the array still exists.
     pub(super) last_checked: Mutex<Option<Instant>>,
     /// Whether the chunks may have keys such as `0/0`, although the metadata implies `0.0`.
@@ -43,29 +46,18 @@ pub(super) struct Untyped {
 
 impl Untyped {
     pub(super) fn open(name: &str, store: Arc<dyn Store>) -> Result<Self, Error> {
-        match document::find(&*store)? {
-            Some((key, bytes)) => Self::new(name, store, key, &bytes),
-            None => Err(ErrorKind::NotFound
-                .because("no Zarr array is here: found neither `zarr.json` nor `.zarray`")),
-        }
+        let document = document::load_array(name, &*store)?;
+        Self::new(name, store, &document)
     }
 
-    /// The array whose metadata is `bytes`, in a file called `key`.
+    /// The array that `document` describes.
     pub(super) fn new(
         name: &str,
         store: Arc<dyn Store>,
-        key: &'static str,
-        bytes: &[u8],
+        document: &Document,
     ) -> Result<Self, Error> {
-        let document = Document::parse(key, bytes)?;
-        if key == GROUP_V2 || document.is_group() {
-            return Err(ErrorKind::Mismatch.because(
-                "this is a group, not an array: add the name of one of its arrays to the path",
-            ));
-        }
         let description = document.describe()?;
         let element = element_of(description.data_type())?;
-        document.check_codecs()?;
         let extents = to_extents(description.shape().iter().copied())?;
         if description.chunk_grid().metadata().name() != "regular" {
             return Err(unsupported("its chunks are not all of one size"));
@@ -73,20 +65,27 @@ impl Untyped {
         let file_shape = description.chunk_shape(&vec![0; extents.len()]);
         let file_extents = to_extents(file_shape.map_err(malformed)?)?;
 
-        let (mut chunk, mut codecs) = (file_extents.clone(), description.codecs());
-        let mut sharding = None;
-        // If other codecs wrap a shard, it can only be decoded whole, and so counts as one chunk.
-        if description.is_exclusively_sharded()
-            && let Some(configuration) =
-                (codecs.array_to_bytes_codec()).configuration_v3(&CodecMetadataOptions::default())
-            && let Ok(ShardingCodecConfiguration::V1(shards)) =
-                ShardingCodecConfiguration::try_from_configuration(configuration)
-        {
-            chunk = to_extents(shards.chunk_shape.iter().copied())?;
-            codecs = Arc::new(CodecChain::from_metadata(&shards.codecs).map_err(unsupported)?);
-            sharding = Some(Sharding::new(&file_extents, &chunk, shards)?);
-        }
         let (data_type, fill_value) = (description.data_type(), description.fill_value());
+        let numbers = Element {
+            size: fill_value.size(),
+            is_float: data_type
+                .name_v3()
+                .is_some_and(|name| name.starts_with("float")),
+        };
+        let (list, file_shape) = (document.codecs(), document.file_shape());
+        let (chunk, pipeline, sharding) = match codecs::sharding(&list) {
+            Some(settings) => {
+                let (shards, pipeline) = codecs::open_shards(settings, file_shape, numbers)?;
+                let chunk = to_extents(shards.chunk_shape.iter().copied())?;
+                let sharding = Sharding::new(&file_extents, &chunk, shards)?;
+                (chunk, pipeline, Some(sharding))
+            }
+            None => (
+                file_extents.clone(),
+                Pipeline::new(&list, file_shape, numbers)?,
+                None,
+            ),
+        };
         let layout = (&file_extents, &chunk, data_type.name_v3());
         let layout = BuildHasherDefault::<DefaultHasher>::new().hash_one(layout);
         Ok(Self {
@@ -96,11 +95,14 @@ impl Untyped {
             may_be_nested: AtomicBool::new(document.lacks_separator() && extents.len() > 1),
             extents,
             file_extents,
-            codec: ChunkCodec::new(chunk, &codecs, data_type.clone(), fill_value.clone())?,
+            codec: ChunkCodec::new(chunk, pipeline, data_type.clone(), fill_value.clone())?,
             sharding,
             has_fill_value: document.has_fill_value(),
+            is_v2: document.is_v2(),
+            attributes: document.attributes(),
+            names: document.names(),
             last_checked: Mutex::new(None),
-            document: Key::of_document(key, layout),
+            document: Key::of_document(document.name, layout),
             description,
         })
     }
@@ -176,7 +178,7 @@ fn to_extents(values: impl IntoIterator<Item: Into<u64>>) -> Result<Vec<usize>, 
 }
 
 /// What Zarr calls each element type.
-pub(super) const TYPE_NAMES: &[(ElementType, &str)] = &[
+const TYPE_NAMES: &[(ElementType, &str)] = &[
     (ElementType::Bool, "bool"),
     (ElementType::U8, "uint8"),
     (ElementType::U16, "uint16"),
@@ -194,7 +196,12 @@ pub(super) const TYPE_NAMES: &[(ElementType, &str)] = &[
     (ElementType::F64, "float64"),
 ];
 
-fn element_of(data_type: &DataType) -> Result<ElementType, Error> {
+pub(super) fn type_name(element: ElementType) -> &'static str {
+    let entry = TYPE_NAMES.iter().find(|(known, _)| *known == element);
+    entry.expect("each element type has a name").1
+}
+
+pub(super) fn element_of(data_type: &DataType) -> Result<ElementType, Error> {
     let name = data_type.name_v3().unwrap_or_default();
     match TYPE_NAMES.iter().find(|(_, known)| name == *known) {
         Some(&(element, _)) => Ok(element),

@@ -3,6 +3,7 @@
 //! An [`Array`] lies in a folder, on a server or in any other [`Location`], cut into compressed
 //! *chunks*. A read or a write touches only the chunks that hold a selected element, and works on
 //! them in parallel. Any number of threads and processes may read and write an array at once.
+//! A [`Group`] holds arrays and other groups by name.
 //!
 //! ```
 //! use rankwise::prelude::*;
@@ -20,10 +21,13 @@
 //! ```
 
 mod address;
+mod archive;
 mod array;
 mod block;
 mod chunk;
 mod codecs;
+mod consolidated;
+mod creation;
 mod document;
 mod error;
 mod excerpt;
@@ -31,11 +35,16 @@ mod file;
 mod folder;
 mod format;
 mod grid;
+mod group;
 mod halo;
+mod header;
+mod hierarchy;
 mod location;
 mod lock;
 mod memory;
 mod metadata;
+mod missing;
+mod names;
 mod read;
 #[cfg(feature = "zarr-remote")]
 mod remote;
@@ -48,7 +57,12 @@ mod write;
 pub use array::{Array, element_type};
 pub use error::{Error, ErrorKind};
 pub use format::{Compression, Format};
+pub use group::Group;
+pub use header::Header;
 pub use location::Location;
+/// The library whose values attributes are.
+#[doc(no_inline)]
+pub use serde_json;
 /// The library that has the stores and the codecs, in the version that [`Location`] accepts.
 #[doc(no_inline)]
 pub use zarrs;

@@ -1,8 +1,8 @@
-//! What an array needs from the place that holds its files.
+//! What an array or a group needs from the place that holds its files.
 
-use super::error::Error;
+use super::error::{Error, unsupported};
 use super::file::File;
-use alloc::vec::Vec;
+use alloc::{string::String, sync::Arc, vec::Vec};
 use zarrs::storage::{Bytes, StoreKey};
 
 /// A file of an array.
@@ -49,7 +49,18 @@ pub(super) enum Lookup {
     Forbidden(Error),
 }
 
-/// The files of one array. A file counts as missing only if the store says that there is none.
+impl Lookup {
+    /// The file, or `None` if it is certainly missing.
+    pub(super) fn found(self) -> Result<Option<Bytes>, Error> {
+        match self {
+            Self::Found(bytes) => Ok(Some(bytes)),
+            Self::Missing => Ok(None),
+            Self::Forbidden(error) => Err(error),
+        }
+    }
+}
+
+/// The files of one array or group. A file counts as missing only if the store says that there is none.
 pub(super) trait Store: Send + Sync {
     /// All of a file, or `None` if it is missing.
     fn get(&self, key: Key) -> Result<Option<Bytes>, Error>;
@@ -76,6 +87,17 @@ pub(super) trait Store: Send + Sync {
         false
     }
 
+    /// The store for the folder `name` within this one. The name holds no `/`.
+    fn child(&self, name: &str) -> Result<Arc<dyn Store>, Error>;
+
+    /// The store for the folder that holds this one, and the name of this one in it.
+    fn parent(&self) -> Option<(Arc<dyn Store>, String)>;
+
+    /// The names of the folders within this one, or `None` if the store cannot list them.
+    fn folders(&self) -> Result<Option<Vec<String>>, Error> {
+        Ok(None)
+    }
+
     /// The way to write to the store, if it has one.
     fn writer(&self) -> Option<&dyn Writer>;
 }
@@ -85,12 +107,12 @@ pub(super) type Change<'a> = &'a (dyn Fn(Option<Bytes>) -> Result<Option<Bytes>,
 
 /// Changes the files of a [`Store`]. Each call takes effect in one step, whatever other writers do.
 pub(super) trait Writer: Sync {
-    /// Stores the metadata of a new array. Returns `false` if that file already exists.
+    /// Stores the metadata of a new array or group. Returns `false` if that file already exists.
     fn create(&self, document: Key, bytes: Bytes) -> Result<bool, Error>;
 
-    /// Whether anything is stored as [`CHUNKS`] or below it. A store that cannot list its files
-    /// looks for the `likely` keys.
-    fn has_chunks(&self, likely: &dyn Fn() -> Vec<StoreKey>) -> Result<bool, Error>;
+    /// Whether anything is stored under a name for which [`is_chunk_name`] holds, or below one. A
+    /// store that cannot list its files looks for the `likely` keys.
+    fn has_chunks(&self, is_v2: bool, likely: &dyn Fn() -> Vec<StoreKey>) -> Result<bool, Error>;
 
     /// Replaces a file, or removes it for `None`.
     fn put(&self, key: Key, bytes: Option<Bytes>) -> Result<(), Error>;
@@ -107,3 +129,34 @@ pub(super) trait Writer: Sync {
 
 /// The folder in which a new array keeps its chunks. With no axes, it is the name of the one chunk.
 pub(super) const CHUNKS: &str = "c";
+
+/// Whether a new array would take the file or the folder `name` for its chunks.
+pub(super) fn is_chunk_name(name: &str, is_v2: bool) -> bool {
+    if is_v2 {
+        name.split('.').all(|index| index.parse::<u64>().is_ok())
+    } else {
+        name == CHUNKS
+    }
+}
+
+pub(super) fn writer_of(store: &dyn Store) -> Result<&dyn Writer, Error> {
+    store
+        .writer()
+        .ok_or_else(|| unsupported("this store can only be read"))
+}
+
+/// Splits `a/b/` or `a/b` into `a/` and `b`. It gives `None` for an empty path.
+pub(super) fn split_last(path: &str) -> Option<(&str, &str)> {
+    let path = path.trim_end_matches('/');
+    (!path.is_empty()).then(|| path.split_at(path.rfind('/').map_or(0, |slash| slash + 1)))
+}
+
+/// The folder of `path` if that is the path of a file of metadata, and otherwise `path` itself.
+pub(super) fn without_document(path: &str) -> &str {
+    match split_last(path) {
+        Some((folder, "zarr.json" | ".zarray" | ".zgroup" | ".zattrs" | ".zmetadata")) => {
+            folder.trim_end_matches('/')
+        }
+        _ => path,
+    }
+}

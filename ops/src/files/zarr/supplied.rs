@@ -5,7 +5,7 @@
 
 use super::error::{Error, io, unsupported};
 use super::file::{File, OUTDATED, Version};
-use super::store::{Change, Edge, Key, Store, Writer};
+use super::store::{Change, Edge, Key, Store, Writer, split_last};
 use super::threads::while_locked;
 use alloc::{boxed::Box, collections::BTreeMap, format, string::String, sync::Arc, vec::Vec};
 use core::ops::Range;
@@ -33,6 +33,10 @@ impl Supplied {
             writer,
             prefix,
         }
+    }
+
+    fn at(&self, path: &str) -> Arc<dyn Store> {
+        Arc::new(Self::new(self.reader.clone(), self.writer.clone(), path))
     }
 
     fn key(&self, name: &str) -> Result<StoreKey, Error> {
@@ -92,6 +96,14 @@ impl Store for Supplied {
         Ok(matches!(self.size(key.name), Ok(Some(_))) || self.get(key)?.is_some())
     }
 
+    fn child(&self, name: &str) -> Result<Arc<dyn Store>, Error> {
+        Ok(self.at(&format!("{}{name}", self.prefix)))
+    }
+
+    fn parent(&self) -> Option<(Arc<dyn Store>, String)> {
+        split_last(&self.prefix).map(|(rest, name)| (self.at(rest), name.into()))
+    }
+
     fn writer(&self) -> Option<&dyn Writer> {
         self.writer.as_ref().map(|_| self as _)
     }
@@ -108,7 +120,7 @@ impl Writer for Supplied {
         Ok(true)
     }
 
-    fn has_chunks(&self, likely: &dyn Fn() -> Vec<StoreKey>) -> Result<bool, Error> {
+    fn has_chunks(&self, _: bool, likely: &dyn Fn() -> Vec<StoreKey>) -> Result<bool, Error> {
         for key in likely() {
             if self.size(key.as_str())?.is_some() {
                 return Ok(true);

@@ -20,9 +20,9 @@ pub(super) fn while_locked<R: Send>(
 }
 
 /// Runs `job` in a pool with enough threads to hide the time that each waits for a server.
-pub(super) fn with_many_requests(
-    job: impl FnOnce() -> Result<(), Error> + Send,
-) -> Result<(), Error> {
+pub(super) fn with_many_requests<R: Send>(
+    job: impl FnOnce() -> Result<R, Error> + Send,
+) -> Result<R, Error> {
     static POOL: LazyLock<Result<ThreadPool, Error>> =
         LazyLock::new(|| (ThreadPoolBuilder::new().num_threads(REQUESTS).build()).map_err(io));
     if rayon::current_num_threads() >= REQUESTS {

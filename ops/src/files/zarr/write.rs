@@ -1,14 +1,14 @@
-//! Makes an array, and copies a view into the chunks that hold the selected elements.
+//! Checks the place of a new array, and copies a view into the chunks that hold the selected elements.
 
 use super::block::Block;
 use super::chunk::elements;
-use super::document::{self, DOCUMENT};
-use super::error::{Error, ErrorKind, too_large, unsupported};
+use super::creation::Site;
+use super::error::{Error, ErrorKind, too_large};
 use super::grid::Piece;
 use super::memory::allocate;
 use super::metadata::Untyped;
 use super::shard::Sharding;
-use super::store::{CHUNKS, Writer};
+use super::store::{CHUNKS, writer_of};
 use crate::__ops::Positions;
 use crate::{AnyElement, DynRank, View};
 use alloc::vec::Vec;
@@ -30,28 +30,24 @@ const LIKELY_CHUNKS: u64 = 1024;
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 impl Untyped {
-    fn writer(&self) -> Result<&dyn Writer, Error> {
-        let refusal = || unsupported("this store can only be read").in_store(&self.name, None);
-        self.store.writer().ok_or_else(refusal)
-    }
-
-    /// Stores the metadata of this array, unless something is in its place.
-    pub(super) fn create(&self, metadata: Bytes) -> Result<(), Error> {
-        let writer = self.writer()?;
+    /// Fails if something is in the place of this new array.
+    pub(super) fn check_free(&self, site: &Site) -> Result<(), Error> {
         // Chunks are looked for first. If they belong to an array that another program has just
         // made, its metadata is then found too.
-        let has_chunks = writer.has_chunks(&|| self.likely_keys());
-        let is_free = document::find(&*self.store)?.is_none();
-        if is_free && has_chunks? {
+        let has_chunks = site.writer.has_chunks(self.is_v2, &|| self.likely_keys());
+        site.check_free()?;
+        if has_chunks? {
+            let files = if self.is_v2 {
+                "them".into()
+            } else {
+                alloc::format!("`{CHUNKS}`")
+            };
             return Err(ErrorKind::AlreadyExists.because(format_args!(
                 "the chunks of an earlier array are already here, without its metadata: \
-                 delete `{CHUNKS}` first"
+                 delete {files} first"
             )));
         }
-        if is_free && writer.create(document::key(DOCUMENT), metadata)? {
-            return Ok(());
-        }
-        Err(ErrorKind::AlreadyExists.because("an array or a group is already here"))
+        Ok(())
     }
 
     /// The keys of the first files of the grid.
@@ -74,7 +70,7 @@ impl Untyped {
         runs: Vec<Positions>,
         source: View<'_, T, DynRank>,
     ) -> Result<(), Error> {
-        let writer = self.writer()?;
+        let writer = writer_of(&*self.store).map_err(|error| error.in_store(&self.name, None))?;
         let Some(source) = Piece::new(runs, source) else {
             return Ok(());
         };

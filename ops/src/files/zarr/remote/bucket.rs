@@ -8,11 +8,15 @@ use super::objects::Objects;
 use super::runtime::wait;
 use crate::zarr::error::{Error, io, unsupported};
 use crate::zarr::file::File;
-use crate::zarr::store::{CHUNKS, Change, Edge, Key, Lookup, Store, Writer};
-use alloc::{string::String, vec::Vec};
+use crate::zarr::store::{
+    CHUNKS, Change, Edge, Key, Lookup, Store, Writer, is_chunk_name, split_last,
+};
+use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::{hash::BuildHasher, time::Duration};
-use futures_util::{StreamExt, future::join};
-use object_store::{ObjectStoreExt, PutMode, UpdateVersion, aws::AwsCredentialProvider};
+use futures_util::{StreamExt, TryStreamExt, future::join};
+use object_store::{
+    ObjectStoreExt, PutMode, UpdateVersion, aws::AwsCredentialProvider, path::Path,
+};
 use std::sync::{Mutex, PoisonError};
 use std::{hash::RandomState, thread};
 use zarrs::storage::{Bytes, StoreKey};
@@ -43,6 +47,12 @@ impl Bucket {
             role,
             obeys_conditions: Mutex::new(None),
         }
+    }
+
+    fn at(&self, prefix: &str) -> Result<Arc<dyn Store>, Error> {
+        let mut objects = self.objects.clone();
+        objects.prefix = Path::parse(prefix).map_err(unsupported)?;
+        Ok(Arc::new(Self::new(objects, self.role.clone())))
     }
 
     /// Fetches the keys of the role ahead of the first request, to tell the user what to do if
@@ -143,6 +153,35 @@ impl Store for Bucket {
         true
     }
 
+    fn child(&self, name: &str) -> Result<Arc<dyn Store>, Error> {
+        self.at(&format!("{}/{name}", self.objects.prefix))
+    }
+
+    fn parent(&self) -> Option<(Arc<dyn Store>, String)> {
+        let (rest, name) = split_last(self.objects.prefix.as_ref())?;
+        Some((self.at(rest).ok()?, name.into()))
+    }
+
+    fn folders(&self) -> Result<Option<Vec<String>>, Error> {
+        let Objects {
+            store,
+            runtime,
+            prefix,
+            ..
+        } = &self.objects;
+        match wait(runtime, store.list_with_delimiter(Some(prefix))) {
+            Ok(list) => {
+                let names = list.common_prefixes.iter().filter_map(Path::filename);
+                Ok(Some(names.map(String::from).collect()))
+            }
+            // Many public buckets may be read but not listed.
+            Err(error) if matches!(Refusal::behind(&error), Some(Refusal::Forbidden(_))) => {
+                Ok(None)
+            }
+            Err(error) => Err(self.objects.error(&error)),
+        }
+    }
+
     fn writer(&self) -> Option<&dyn Writer> {
         Some(self)
     }
@@ -158,9 +197,26 @@ impl Writer for Bucket {
         }
     }
 
-    fn has_chunks(&self, _: &dyn Fn() -> Vec<StoreKey>) -> Result<bool, Error> {
+    fn has_chunks(&self, is_v2: bool, _: &dyn Fn() -> Vec<StoreKey>) -> Result<bool, Error> {
         self.check_role()?;
-        let Objects { store, runtime, .. } = &self.objects;
+        let Objects {
+            store,
+            runtime,
+            prefix,
+            ..
+        } = &self.objects;
+        if is_v2 {
+            // The list is sorted, and only the few files of metadata come before a digit.
+            let first = wait(
+                runtime,
+                store.list(Some(prefix)).take(64).try_collect::<Vec<_>>(),
+            );
+            let first = first.map_err(|error| self.objects.error(&error))?;
+            let mut names = first
+                .iter()
+                .filter_map(|file| file.location.prefix_match(prefix)?.next());
+            return Ok(names.any(|name| is_chunk_name(name.as_ref(), is_v2)));
+        }
         let folder = self.objects.path(CHUNKS);
         let first = wait(runtime, store.list(Some(&folder)).next()).transpose();
         let has_folder = first.map_err(|error| self.objects.error(&error))?.is_some();

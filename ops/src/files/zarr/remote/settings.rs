@@ -6,7 +6,7 @@ use super::objects::Objects;
 use super::runtime::runtime;
 use crate::zarr::address::without_secrets;
 use crate::zarr::error::{Error, unsupported};
-use crate::zarr::store::Store;
+use crate::zarr::store::{Store, without_document};
 use alloc::{string::String, sync::Arc};
 use object_store::aws::{AmazonS3Builder, AmazonS3ConfigKey as Setting};
 use object_store::client::{HttpClient, HttpConnector, ReqwestConnector};
@@ -99,7 +99,9 @@ fn split(address: &str) -> Result<(&str, Path), Error> {
     if bucket.is_empty() || !bucket.chars().all(is_allowed) {
         return Err(unsupported("the name of the bucket is not valid"));
     }
-    let parts = prefix.split('/').filter(|part| !part.is_empty());
+    let parts = without_document(prefix)
+        .split('/')
+        .filter(|part| !part.is_empty());
     let prefix = Path::parse(alloc::vec::Vec::from_iter(parts).join("/"));
     Ok((bucket, prefix.map_err(unsupported)?))
 }

@@ -5,7 +5,7 @@ use super::objects::Objects;
 use super::runtime::runtime;
 use crate::zarr::error::{Error, io, unsupported};
 use crate::zarr::file::File;
-use crate::zarr::store::{Edge, Key, Lookup, Store, Writer};
+use crate::zarr::store::{Edge, Key, Lookup, Store, Writer, split_last, without_document};
 use alloc::{format, string::String, sync::Arc};
 use core::time::Duration;
 use object_store::client::{HttpClient, HttpConnector};
@@ -15,7 +15,8 @@ use std::time::UNIX_EPOCH;
 use zarrs::storage::Bytes;
 
 pub(in crate::files::zarr) fn web(address: &str) -> Result<Arc<dyn Store>, Error> {
-    let runtime = runtime()?;
+    // This also installs the cryptography that the client needs.
+    runtime()?;
     let invalid = |error| unsupported(format_args!("the address is not valid: {error}"));
     let url = Url::parse(address).map_err(invalid)?;
     let inner = reqwest::Client::builder()
@@ -41,17 +42,9 @@ pub(in crate::files::zarr) fn web(address: &str) -> Result<Arc<dyn Store>, Error
     // It leaves them there if they are not UTF-8.
     let _ = url.set_username("").and(url.set_password(None));
 
-    let store = HttpBuilder::new()
-        .with_url(url.as_str().trim_end_matches('/'))
-        .with_http_connector(Connected(HttpClient::new(client)))
-        .build();
-    Ok(Arc::new(Web(Objects {
-        store: Arc::new(store.map_err(unsupported)?),
-        runtime,
-        prefix: Path::default(),
-        has_version,
-        advice: "",
-    })))
+    let folder = String::from(without_document(url.path()));
+    url.set_path(&folder);
+    Web::at(url, HttpClient::new(client))
 }
 
 /// A time of modification counts only whole seconds, and so does nginx's tag, which is made from it.
@@ -76,23 +69,66 @@ impl HttpConnector for Connected {
     }
 }
 
-struct Web(Objects);
+struct Web {
+    objects: Objects,
+    /// The address of the folder. Its password and its query are in `client`.
+    url: Url,
+    client: HttpClient,
+}
+
+impl Web {
+    fn at(url: Url, client: HttpClient) -> Result<Arc<dyn Store>, Error> {
+        let store = HttpBuilder::new()
+            .with_url(url.as_str().trim_end_matches('/'))
+            .with_http_connector(Connected(client.clone()))
+            .build();
+        let objects = Objects {
+            store: Arc::new(store.map_err(unsupported)?),
+            runtime: runtime()?,
+            prefix: Path::default(),
+            has_version,
+            advice: "",
+        };
+        Ok(Arc::new(Self {
+            objects,
+            url,
+            client,
+        }))
+    }
+}
 
 impl Store for Web {
     fn get(&self, key: Key) -> Result<Option<Bytes>, Error> {
-        self.0.get(key)
+        self.objects.get(key)
     }
 
     fn open(&self, key: Key, first_read: Edge) -> Result<Option<File>, Error> {
-        self.0.open(key, first_read)
+        self.objects.open(key, first_read)
     }
 
     fn look_up(&self, key: Key) -> Result<Lookup, Error> {
-        self.0.look_up(key)
+        self.objects.look_up(key)
     }
 
     fn is_remote(&self) -> bool {
         true
+    }
+
+    fn child(&self, name: &str) -> Result<Arc<dyn Store>, Error> {
+        let mut url = self.url.clone();
+        (url.path_segments_mut()
+            .map_err(|()| unsupported("the address has no path"))?)
+        .pop_if_empty()
+        .push(name);
+        Self::at(url, self.client.clone())
+    }
+
+    fn parent(&self) -> Option<(Arc<dyn Store>, String)> {
+        let (rest, name) = split_last(self.url.path())?;
+        let mut url = self.url.clone();
+        url.set_path(rest);
+        let name = Path::from_url_path(name).ok()?.into();
+        Some((Self::at(url, self.client.clone()).ok()?, name))
     }
 
     fn writer(&self) -> Option<&dyn Writer> {

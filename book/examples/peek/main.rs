@@ -1,9 +1,14 @@
-//! Lists the tensors of a `.npy`, `.npz` or `.safetensors` file, or prints a slice of one.
+//! Lists the tensors of a `.npy`, `.npz` or `.safetensors` file, or prints a slice of one. With
+//! the feature `zarr`, it does the same for the arrays of a Zarr group.
 //!
 //! ```text
 //! cargo run --example peek -- model.safetensors
 //! cargo run --example peek -- model.safetensors embeddings.weight "0, :4, ::-1"
+//! cargo run --features zarr --example peek -- ocean.zarr sst "0, :4"
 //! ```
+
+#[cfg(feature = "zarr")]
+mod zarr;
 
 use rankwise::file::{FileError, Header};
 use rankwise::{MappedFile, npy, npz, prelude::*, safetensors};
@@ -11,7 +16,8 @@ use std::io::{self, Write};
 use std::{env, error::Error, path::Path, process::ExitCode};
 
 const USAGE: &str = r#"usage: peek FILE [NAME] [SLICE]
-  FILE   a .npy, .npz or .safetensors file, or the .json index of a sharded checkpoint
+  FILE   a .npy, .npz or .safetensors file, or the .json index of a sharded checkpoint,
+         or a Zarr group or array: a folder, a .zip file or an address
   NAME   the tensor to print, if the file has several
   SLICE  the part to print, as NumPy spells it: "0, :4, ::-1""#;
 
@@ -42,17 +48,38 @@ fn print(text: String) -> Outcome<()> {
 }
 
 fn peek(path: &Path, arguments: &[&str]) -> Outcome {
+    if is_zarr(path) {
+        return cfg_select! {
+            feature = "zarr" => zarr::peek(path, arguments),
+            _ => Err("to open Zarr, run peek with `cargo run --features zarr --example peek`".into()),
+        };
+    }
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     match extension.to_str() {
         Some("npy") => peek_npy(&map(path)?, arguments),
         Some("npz") => peek_npz(npz::Archive::open(path)?, arguments),
         Some("safetensors" | "json") => peek_safetensors(&map(path)?, arguments),
         _ => Err(format!(
-            "{}: the name must end in .npy, .npz, .safetensors or .json",
+            "{}: the name must end in .npy, .npz, .safetensors or .json, or be that of a Zarr folder or zip file",
             path.display()
         )
         .into()),
     }
+}
+
+fn is_zarr(path: &Path) -> bool {
+    let ends_in = |path: &Path, end| {
+        path.extension()
+            .is_some_and(|found| found.eq_ignore_ascii_case(end))
+    };
+    let documents = ["zarr.json", ".zarray", ".zgroup", ".zattrs", ".zmetadata"];
+    path.is_dir()
+        || path.to_string_lossy().contains("://")
+        || documents.iter().any(|name| path.ends_with(name))
+        || (!path.exists() && path.ancestors().any(|above| ends_in(above, "zarr")))
+        || path
+            .ancestors()
+            .any(|above| ends_in(above, "zip") && !above.is_dir())
 }
 
 fn map(path: &Path) -> io::Result<MappedFile> {
@@ -134,4 +161,13 @@ fn lists_and_slices_each_format() -> Outcome<()> {
     assert_eq!(peek(&model, &["x"])?, x.to_string());
     assert!(peek(&model, &["y"]).is_err() && peek(&single, &["2"]).is_err());
     Ok(())
+}
+
+#[test]
+#[cfg(not(feature = "zarr"))]
+fn names_the_feature_for_zarr() {
+    for path in ["a.zarr", "a.zip/inner", "a/zarr.json", "s3://bucket/a"] {
+        let error = peek(path.as_ref(), &[]).unwrap_err();
+        assert!(error.to_string().contains("--features zarr"), "{error}");
+    }
 }
