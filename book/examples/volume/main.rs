@@ -12,6 +12,7 @@ use rankwise::zarr::{self, Array, ErrorKind, Format};
 use rankwise::{AnyElement, ElementType, prelude::*};
 use std::{error::Error, process::ExitCode};
 use tiles::{Part, Tiles};
+use url::Url;
 
 type Volume<T> = Array<T, Rank<3>>;
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -124,7 +125,20 @@ fn open_output<T: AnyElement>(arguments: &Arguments, input: &Volume<T>) -> Outco
     Ok(output)
 }
 
+/// Whether two paths or addresses lead to one array, however each is spelled.
 fn is_same_place(a: &str, b: &str) -> bool {
-    let resolve = |place: &str| std::fs::canonicalize(place).unwrap_or_else(|_| place.into());
+    let resolve = |place: &str| {
+        let address = Url::parse(place).ok().filter(|url| url.scheme() == "file");
+        let mut path = address
+            .and_then(|url| url.to_file_path().ok())
+            .unwrap_or(place.into());
+        if ["zarr.json", ".zarray", ".zattrs", ".zgroup", ".zmetadata"]
+            .iter()
+            .any(|name| path.ends_with(name))
+        {
+            path.set_file_name(".");
+        }
+        path.canonicalize().unwrap_or(path)
+    };
     resolve(a) == resolve(b)
 }

@@ -1,10 +1,11 @@
 //! Datasets that xarray and zarr-python write are listed, read and added to.
 
+use crate::s3;
 use crate::server::{Server, from_folder};
 use crate::support::{assert_fault, example, python, succeeds};
 use rankwise::prelude::*;
 use rankwise::zarr::{Array, Compression, ErrorKind, Format, Group, Header};
-use std::{path::Path, thread};
+use std::{fs, thread};
 use tempfile::TempDir;
 
 axis_names!(Time, Lat, Lon, Row, X, Y);
@@ -142,7 +143,7 @@ fn datasets_are_read_wherever_they_are() {
     assert_fault(moved, (&partly, None), ErrorKind::Mismatch, "[_, Y, x]");
 }
 
-fn add_to(path: &Path) {
+fn add_to(group: &Group) {
     use Compression::{Blosc, Gzip, Zstd};
     for (name, compression) in [
         ("none", Compression::None),
@@ -153,56 +154,76 @@ fn add_to(path: &Path) {
         let format = Format::new([1, 3, 3])
             .compression(compression)
             .attributes([("units", "K")]);
-        let mut array = Array::<f32, Field>::create(path.join(name), [2, 4, 4], format).unwrap();
+        let mut array =
+            Array::<f32, Field>::create(group.location(name), [2, 4, 4], format).unwrap();
         array.write(t![..], &sst()).unwrap();
     }
     let format = Format::new([2]).attributes([("_FillValue", -1.0)]);
     let mut masked =
-        Array::<f32, shape![Lat: _]>::create(path.join("masked"), [4], format).unwrap();
+        Array::<f32, shape![Lat: _]>::create(group.location("masked"), [4], format).unwrap();
     masked
         .write(t![..], &Tensor::from([1.0, -1.0, 0.0, 2.0]))
         .unwrap();
     assert_eq!(masked.missing_value(), Some(-1.0));
 
-    Array::<bool, Rank<1>>::create(path.join("unnamed"), [7], Format::new([2])).unwrap();
+    Array::<bool, Rank<1>>::create(group.location("unnamed"), [7], Format::new([2])).unwrap();
     let no_axes: &[usize] = &[];
-    Array::<u8, DynRank>::create(path.join("scalar"), no_axes, Format::new(no_axes)).unwrap();
+    Array::<u8, DynRank>::create(group.location("scalar"), no_axes, Format::new(no_axes)).unwrap();
     let format = Format::new([2]).dimension_names(["Station"]);
-    Array::<i64, shape![Lat: _]>::create(path.join("renamed"), [9], format).unwrap();
+    Array::<i64, shape![Lat: _]>::create(group.location("renamed"), [9], format).unwrap();
     let add = |name: &str, extent| {
-        Array::<u16, shape![Lat: _]>::create(path.join(name), [extent], Format::new([2]))
+        Array::<u16, shape![Lat: _]>::create(group.location(name), [extent], Format::new([2]))
     };
     add("new/inner/added", 4).unwrap();
     add("deep/er/added", 4).unwrap();
-    Group::create(path.join("made"), [("by", "rankwise")]).unwrap();
+    Group::create(group.location("made"), [("by", "rankwise")]).unwrap();
     thread::scope(|scope| {
         for number in 0..8 {
             scope.spawn(move || add(&format!("many/{number}"), 4).unwrap());
         }
     });
-    let clash = path.join("clash");
-    assert_fault(
-        add("clash", 5),
-        (&clash, None),
-        ErrorKind::Mismatch,
-        "the extent 4",
-    );
-    assert!(!clash.exists());
+    let as_scalar =
+        Array::<u8, DynRank>::create(group.location("lon"), no_axes, Format::new(no_axes));
+    let format = Format::new([2]).dimension_names(["scalar"]);
+    let as_axis = Array::<u8, Rank<1>>::create(group.location("clash"), [2], format);
+    for (error, cause) in [
+        (add("clash", 5).unwrap_err(), "the extent 4"),
+        (as_scalar.unwrap_err(), "`lon` would be both"),
+        (as_axis.unwrap_err(), "`scalar` would be both"),
+    ] {
+        assert!(error.to_string().contains(cause), "{error}");
+    }
 }
 
 #[test]
 fn xarray_opens_a_dataset_that_was_added_to() {
-    let folder = written();
-    for name in [
+    let (folder, address) = (written(), s3::address("datasets"));
+    let check = || {
+        succeeds(&mut python(
+            "datasets.py",
+            &["check".as_ref(), folder.path()],
+        ))
+    };
+    let bucket = |command| {
+        let arguments = [command, folder.path().to_str().unwrap(), &address];
+        succeeds(python("bucket.py", &arguments).envs(s3::environment()));
+    };
+    let names = [
         "v2_listed",
         "v2_consolidated",
         "v3_listed",
         "v3_consolidated",
-    ] {
-        add_to(&folder.path().join(name).with_extension("zarr"));
+    ];
+    bucket("upload");
+    for name in names {
+        add_to(&Group::open(folder.path().join(format!("{name}.zarr"))).unwrap());
     }
-    succeeds(&mut python(
-        "datasets.py",
-        &["check".as_ref(), folder.path()],
-    ));
+    check();
+
+    for name in names {
+        add_to(&Group::open(s3::location(&format!("{address}/{name}.zarr"))).unwrap());
+    }
+    fs::remove_dir_all(&folder).unwrap();
+    bucket("download");
+    check();
 }

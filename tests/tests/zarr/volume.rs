@@ -57,7 +57,13 @@ fn one_process_filters_a_folder() {
         assert!(!output.status.success());
         String::from_utf8(output.stderr).unwrap()
     };
-    assert!(refusal(&[&input, &format!("{input}/.")]).contains("must not be the input"));
+    for same in [
+        format!("{input}/."),
+        format!("{input}/zarr.json"),
+        format!("file://{input}"),
+    ] {
+        assert!(refusal(&[&input, &same]).contains("must not be the input"));
+    }
     assert!(refusal(&[&input, &output, "--part", "0/8"]).contains("from 1/8 to 8/8"));
     assert!(refusal(&[&input, &output, "--part", "9/8"]).contains("from 1/8 to 8/8"));
 }

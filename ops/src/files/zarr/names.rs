@@ -36,8 +36,9 @@ pub(super) fn complete(names: &mut [Option<String>], array: &str) {
     }
 }
 
-/// Fails if `parent` is a dataset of xarray in which one of the `names` has another extent. xarray
-/// could not open it afterwards. Other groups, such as the pyramids of OME-Zarr, may reuse names.
+/// Fails if `parent` is a dataset that xarray could not open with the new array in it: one of the
+/// `names` has another extent there, or an axis and an array without axes would share a name. Other
+/// groups, such as the pyramids of OME-Zarr, may reuse names.
 pub(super) fn check_extents(
     parent: &Ancestor,
     names: &[Option<String>],
@@ -46,7 +47,7 @@ pub(super) fn check_extents(
     let Some(group) = parent
         .group
         .as_ref()
-        .filter(|_| names.iter().any(Option::is_some))
+        .filter(|_| names.is_empty() || names.iter().any(Option::is_some))
     else {
         return Ok(());
     };
@@ -79,6 +80,21 @@ pub(super) fn check_extents(
         return Ok(());
     }
     for (other, array) in &arrays {
+        let clash = match (names, &*array.names()) {
+            ([], theirs) => theirs
+                .iter()
+                .flatten()
+                .find(|name| **name == parent.child)
+                .cloned(),
+            (ours, []) => ours.iter().flatten().find(|name| *name == other).cloned(),
+            _ => None,
+        };
+        if let Some(name) = clash {
+            return Err(ErrorKind::Mismatch.because(format_args!(
+                "`{name}` would be both an axis and an array without axes, so xarray could not \
+                 open the group: choose another name"
+            )));
+        }
         for (name, theirs) in array.names().iter().zip(array.extents()) {
             let differs = |&axis: &usize| names[axis] == *name && extents[axis] as u64 != theirs;
             if let (Some(name), Some(axis)) = (name, (0..names.len()).find(differs)) {
