@@ -15,7 +15,7 @@ pub fn plain_copies() -> Vec<PlainCopy> {
     if is_x86_feature_detected!("avx2") {
         // SAFETY: the processor has AVX2.
         let cached: PlainCopy = |src, dst| unsafe { vectors::<false>(apart(src, dst), dst) };
-        // SAFETY: as above.
+        // SAFETY: the processor has AVX2.
         let streamed: PlainCopy = |src, dst| unsafe { vectors::<true>(apart(src, dst), dst) };
         return vec![library, cached, streamed];
     }

@@ -34,7 +34,7 @@ unsafe impl GlobalAlloc for Counting {
             }
             BUDGET.set(Some(left));
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that the layout's size is not zero.
         unsafe { System.alloc(layout) }
     }
 
@@ -44,7 +44,7 @@ unsafe impl GlobalAlloc for Counting {
                 .get()
                 .map(|budget| budget + layout.size().cast_signed()),
         );
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that `ptr` came from `alloc`, so from `System`, with this layout.
         unsafe { System.dealloc(ptr, layout) }
     }
 }

@@ -83,9 +83,9 @@ pub fn combine<T: Element, U: Element, S: Shape>(
     right: View<T, impl Shape>,
     f: impl Fn(T, T) -> U,
 ) -> Tensor<U, S> {
-    match right.get([0; 0].as_slice()) {
+    match as_scalar(right) {
         // A scalar stays in a register.
-        Some(&scalar) => mapped(op, left, move |x| f(x, scalar)),
+        Some(scalar) => mapped(op, left, move |x| f(x, scalar)),
         None => or_panic(map_as(zip((left, right)), op, move |(x, y)| f(x, y))),
     }
 }
@@ -147,13 +147,19 @@ impl<T: Element, Right> CombinesWith<T> for Right {
         right: View<T, R>,
         f: impl Fn(T, T) -> T,
     ) {
-        match right.get([0; 0].as_slice()) {
-            Some(&scalar) => replace_each(left, Sequence::Any, move |x| f(x, scalar)),
+        match as_scalar(right) {
+            Some(scalar) => replace_each(left, Sequence::Any, move |x| f(x, scalar)),
             None => or_panic(update_as(zip((right,)), op, left, move |x, (y,)| {
                 *x = f(*x, y)
             })),
         }
     }
+}
+
+/// The only element of an operand that has no axes.
+#[inline(always)]
+fn as_scalar<T: Copy, S: Shape>(operand: View<T, S>) -> Option<T> {
+    (operand.rank() == 0).then(|| operand[[0; 0].as_slice()])
 }
 
 macro_rules! binary {
