@@ -65,7 +65,7 @@ pub struct Mistake<Kind, const AXIS: usize, const N: usize>(PhantomData<Kind>);
 /// Declares kinds of mistake, each with a trait that nothing implements to carry its sentence.
 macro_rules! mistakes {
     ($($kind:ident<$($number:ident: $type:ty),*>, $rule:ident { $($text:tt)* })*) => {$(
-        #[doc = concat!("A breach of [`", stringify!($rule), "`].")]
+        #[doc = concat!("A breach of `", stringify!($rule), "`.")]
         pub struct $kind<$(const $number: $type),*>;
 
         /// Carries the sentence for one kind of mistake.
