@@ -133,14 +133,12 @@ impl<T, S: Shape> TensorRef<T, S> {
     where
         T: Element,
     {
-        if const { !matches!(S::COUNT, Some(..=128)) } {
-            return self.assign_any(op, source);
-        }
         // A small static copy shrinks to a few moves, so it is always inlined.
-        let (ptr, layout) = (source.raw.ptr, source.raw.layout.stretch(op, self.shape())?);
-        // SAFETY: the extents are now equal, and the borrows uphold the layout invariant for both.
-        unsafe { copy(self.threads(), &self.raw, &Raw { ptr, layout }) };
-        Ok(())
+        if const { matches!(S::COUNT, Some(..=128)) } {
+            self.stretch_and_copy(op, source)
+        } else {
+            self.assign_any(op, source)
+        }
     }
 
     /// This is not always inlined, because a function with many calls would be slow to compile.
@@ -161,6 +159,18 @@ impl<T, S: Shape> TensorRef<T, S> {
             unsafe { copy(self.threads(), &self.raw, &source.raw) };
             return Ok(());
         }
+        self.stretch_and_copy(op, source)
+    }
+
+    #[inline(always)]
+    fn stretch_and_copy<F: Shape>(
+        &mut self,
+        op: &'static str,
+        source: &TensorRef<T, F>,
+    ) -> Result<(), Error>
+    where
+        T: Element,
+    {
         let source = Raw {
             ptr: source.raw.ptr,
             layout: source.raw.layout.stretch(op, self.shape())?,
