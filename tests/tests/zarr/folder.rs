@@ -124,3 +124,22 @@ fn a_private_file_stays_private_and_a_read_only_one_stays_as_it_is() {
         }
     }
 }
+
+#[test]
+fn a_file_keeps_its_mode_through_holding_only_the_fill_value() {
+    // No umask gives a new file the right to be executed, so this is never the default.
+    const MODE: u32 = 0o700;
+    for format in formats() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut array, path) = (numbered_at(&folder, format), folder.path().join(KEY));
+        fs::set_permissions(&path, fs::Permissions::from_mode(MODE)).unwrap();
+        for (rows, value) in [(100, 0), (1, 7), (1, 0), (100, 7)] {
+            array
+                .write(t![100..+rows, ..128], &View::scalar(&value))
+                .unwrap();
+            assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, MODE);
+            let written = array.read(t![100..+rows, ..128]).unwrap();
+            assert!(written.iter().all(|&x| x == value));
+        }
+    }
+}

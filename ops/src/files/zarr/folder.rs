@@ -207,6 +207,19 @@ impl Writer for Folder {
         }
     }
 
+    /// A file that is made again gets the default permissions, which could open it to more users.
+    #[cfg(unix)]
+    fn can_remake(&self, key: Key) -> bool {
+        use std::os::unix::fs::MetadataExt;
+        let access = |file: fs::Metadata| (file.mode(), file.gid());
+        let path = self.root.join(key.name);
+        let Ok(old) = path.metadata() else {
+            return true;
+        };
+        let new = Temporary::beside(&path, ".partial", None).and_then(|new| new.file().metadata());
+        new.is_ok_and(|new| access(new) == access(old))
+    }
+
     fn update(&self, key: Key, change: Change) -> Result<(), Error> {
         // The first try holds no lock, so it can use the threads of the current pool. The file that
         // it read stays open, so that no newer file can be given the same identity.

@@ -121,6 +121,11 @@ pub(super) trait Writer: Sync {
     /// what that writer stored.
     fn update(&self, key: Key, change: Change) -> Result<(), Error>;
 
+    /// Whether a file can be removed and made again later with nothing lost.
+    fn can_remake(&self, _: Key) -> bool {
+        true
+    }
+
     /// Whether [`Self::update`] can remove a file. If not, its `change` must not ask for that.
     fn can_remove_in_update(&self) -> bool {
         true

@@ -81,11 +81,14 @@ impl Untyped {
             // A file that is replaced whole is not fetched, so such a write repairs a damaged one.
             let file = Block::around(&part.runs, &self.file_extents, &self.codec.order);
             if file.is_covered_by(&part.runs, &self.extents) {
-                return writer.put(key, self.updated_file(None, &part, true, spares)?);
+                let may_remove = || writer.can_remake(key);
+                return writer.put(key, self.updated_file(None, &part, &may_remove, spares)?);
             }
             writer.update(key, &|old| {
-                let may_remove = old.is_none() || writer.can_remove_in_update();
-                self.updated_file(old, &part, may_remove, spares)
+                let is_new = old.is_none();
+                let may_remove =
+                    || is_new || writer.can_remove_in_update() && writer.can_remake(key);
+                self.updated_file(old, &part, &may_remove, spares)
             })
         })
     }
@@ -107,11 +110,16 @@ impl Untyped {
         &self,
         old: Option<Bytes>,
         source: &Source<T>,
-        may_remove: bool,
+        may_remove: &dyn Fn() -> bool,
         spares: &Spares<T>,
     ) -> Result<Option<Bytes>, Error> {
         let Some(sharding) = &self.sharding else {
-            return self.updated_chunk(old, source, may_remove && self.has_fill_value, spares);
+            return self.updated_chunk(
+                old,
+                source,
+                &|| self.has_fill_value && may_remove(),
+                spares,
+            );
         };
         let old = old.map(|old| sharding.open(old.into())).transpose()?;
         let (runs, view) = (source.runs.clone(), source.view.view());
@@ -121,14 +129,14 @@ impl Untyped {
             let chunk = chunk.map(|chunk| chunk.bytes()).transpose()?;
             let change = (
                 sharding.number(&part.runs),
-                self.updated_chunk(chunk, &part, true, spares)?,
+                self.updated_chunk(chunk, &part, &|| true, spares)?,
             );
             (changes.lock().unwrap_or_else(PoisonError::into_inner)).push(change);
             Ok(())
         })?;
         let changes = changes.into_inner().unwrap_or_else(PoisonError::into_inner);
         let chunks = Sharding::merge(old.as_ref(), changes)?;
-        if chunks.is_empty() && may_remove {
+        if chunks.is_empty() && may_remove() {
             return Ok(None);
         }
         sharding.assemble(&chunks).map(Some)
@@ -139,7 +147,7 @@ impl Untyped {
         &self,
         old: Option<Bytes>,
         source: &Source<T>,
-        may_remove: bool,
+        may_remove: &dyn Fn() -> bool,
         spares: &Spares<T>,
     ) -> Result<Option<Bytes>, Error> {
         let (codec, block) = (&self.codec, self.codec.chunk_around(&source.runs));
@@ -158,7 +166,7 @@ impl Untyped {
         }
         (block.select_mut(&mut chunk, &source.runs)?).assign(&source.view);
         let bytes = bytemuck::cast_slice(&chunk);
-        let is_stored = !(may_remove && codec.fill_value.equals_all(bytes));
+        let is_stored = !(codec.fill_value.equals_all(bytes) && may_remove());
         let encoded = is_stored.then(|| codec.encode(bytes)).transpose()?;
         spares().push(chunk);
         Ok(encoded.map(Bytes::from))
