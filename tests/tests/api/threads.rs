@@ -36,6 +36,8 @@ fn elementwise_operations() {
             x.cast::<i16>();
             x.cast::<half::f16>();
             x.exp();
+            x.maximum(row);
+            x.clamp(-1.0, 1.0);
             x.roll(1, 5);
         }
         let (mut serial, mut parallel) = (x.to_tensor(), x.to_tensor());

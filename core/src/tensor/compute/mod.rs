@@ -1,5 +1,6 @@
 //! The operations that compute new values from elements.
 
+mod bounds;
 pub(crate) mod cast;
 #[cfg(feature = "half")]
 mod cast_half;

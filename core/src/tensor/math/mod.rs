@@ -1,5 +1,7 @@
 //! Elementary functions and the softmax, in vector instructions.
 
 mod methods;
-mod odd;
+mod narrow;
+mod sleef;
 mod softmax;
+mod wide_softmax;

@@ -1,49 +1,17 @@
-//! The softmax and its logarithm, in place on rows of `width` elements.
+//! The softmax and its logarithm, in place on rows of `width` elements of `f32`.
 //!
 //! A plain sum of the exponentials would lose the small ones once it has taken in a large one. The
-//! error would grow with the row, and reach a percent in `f32`.
+//! error would grow with the row, and reach a percent.
 
 use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, Simd, SimdIterable, SimdOp, SimdUnaryOp};
 
-pub fn narrow(rows: &mut [f32], width: usize) {
+pub fn shares(rows: &mut [f32], width: usize) {
     Softmax { rows, width }.dispatch();
 }
 
-pub fn narrow_log(rows: &mut [f32], width: usize) {
+pub fn logs(rows: &mut [f32], width: usize) {
     LogSoftmax { rows, width }.dispatch();
-}
-
-pub fn wide(rows: &mut [f64], width: usize) {
-    for row in rows.chunks_mut(width) {
-        subtract_largest(row);
-        row.iter_mut().for_each(|x| *x = x.exp());
-        let sum = compensated_sum(row.iter().copied());
-        row.iter_mut().for_each(|x| *x /= sum);
-    }
-}
-
-pub fn wide_log(rows: &mut [f64], width: usize) {
-    for row in rows.chunks_mut(width) {
-        subtract_largest(row);
-        let log_sum = compensated_sum(row.iter().map(|x| x.exp())).ln();
-        row.iter_mut().for_each(|x| *x -= log_sum);
-    }
-}
-
-fn subtract_largest(row: &mut [f64]) {
-    let largest = row.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    row.iter_mut().for_each(|x| *x -= largest);
-}
-
-/// The sum of terms that are not negative, with the rounding errors added back.
-fn compensated_sum(terms: impl Iterator<Item = f64>) -> f64 {
-    let (sum, lost) = terms.fold((0.0, 0.0), |(sum, lost), term| {
-        let (larger, smaller) = if sum > term { (sum, term) } else { (term, sum) };
-        let next = sum + term;
-        (next, lost + (smaller - (next - larger)))
-    });
-    sum + lost
 }
 
 struct Softmax<'a> {
