@@ -1,4 +1,5 @@
-//! What the hardware allows: plain copies, of which the fastest is *the limit*.
+//! What the hardware allows a copy: the plain copies, of which [the limit](crate::one_pass) takes the
+//! fastest.
 //!
 //! No one copy is the fastest at every size, and a slow limit would flatter every library.
 
@@ -52,22 +53,4 @@ fn vectors<const STREAM: bool>(src: &[u8], dst: &mut [u8]) {
     if STREAM {
         _mm_sfence();
     }
-}
-
-/// Reads every word once.
-pub fn plain_read(words: &[u32]) -> u32 {
-    #[inline(always)]
-    fn read(words: &[u32]) -> u32 {
-        words.iter().fold(0, |all, word| all ^ word)
-    }
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn read_avx2(words: &[u32]) -> u32 {
-            read(words)
-        }
-        // SAFETY: the processor has AVX2.
-        return unsafe { read_avx2(words) };
-    }
-    read(words)
 }

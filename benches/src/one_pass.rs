@@ -1,4 +1,6 @@
-//! The limit of a job that computes: reading its inputs once and writing its output once.
+//! The limit of a job: reading each cache line that it needs once, and writing its output once.
+//!
+//! The lines lie end to end here, however the job's are scattered, so no job has an easier task.
 
 use bytemuck::{pod_align_to, pod_align_to_mut};
 
@@ -13,12 +15,28 @@ type Line = [u64; 8];
 /// How many lines of the longest buffer are visited before the next buffer has its turn.
 const LINES_PER_STEP: usize = 16;
 
+/// The bytes of all the cache lines that hold a part of one of these `elements`.
+pub fn bytes_of_lines<'a, T: 'a>(elements: impl IntoIterator<Item = &'a T>) -> usize {
+    let mut lines = Vec::new();
+    for element in elements {
+        let first = std::ptr::from_ref(element).addr();
+        for line in [first, first + size_of::<T>() - 1].map(|byte| byte / size_of::<Line>()) {
+            if lines.last() != Some(&line) {
+                lines.push(line);
+            }
+        }
+    }
+    lines.sort_unstable();
+    lines.dedup();
+    lines.len() * size_of::<Line>()
+}
+
 /// The ways to make the pass, of which the fastest is the limit: through one buffer after another,
 /// through all of them side by side, and by each plain copy from the first input.
 pub fn one_passes() -> Vec<OnePass> {
     let mut passes: Vec<OnePass> = vec![
-        Box::new(|inputs, output| in_steps(inputs, output, usize::MAX)),
-        Box::new(|inputs, output| in_steps(inputs, output, LINES_PER_STEP)),
+        Box::new(|inputs, output| in_steps::<false>(inputs, output, usize::MAX)),
+        Box::new(|inputs, output| in_steps::<false>(inputs, output, LINES_PER_STEP)),
     ];
     for copy in plain_copies() {
         passes.push(Box::new(move |inputs, output| {
@@ -26,29 +44,42 @@ pub fn one_passes() -> Vec<OnePass> {
             if copied > 0 {
                 copy(inputs[0], &mut output[..copied]);
             }
-            in_steps(&[&inputs[0][copied..]], &mut output[copied..], usize::MAX);
-            in_steps(&inputs[1..], &mut [], usize::MAX);
+            in_steps::<false>(&[&inputs[0][copied..]], &mut output[copied..], usize::MAX);
+            in_steps::<false>(&inputs[1..], &mut [], usize::MAX);
         }));
     }
     passes
 }
 
-fn in_steps(inputs: &[&[u8]], output: &mut [u8], lines_per_step: usize) {
+/// The same for a job that keeps a part of each line of its output, and so has to read those lines
+/// too. A plain copy would not, so it is no way to do that.
+pub fn updating_passes() -> Vec<OnePass> {
+    vec![
+        Box::new(|inputs, output| in_steps::<true>(inputs, output, usize::MAX)),
+        Box::new(|inputs, output| in_steps::<true>(inputs, output, LINES_PER_STEP)),
+    ]
+}
+
+fn in_steps<const UPDATES: bool>(inputs: &[&[u8]], output: &mut [u8], lines_per_step: usize) {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         #[target_feature(enable = "avx2")]
-        fn with_avx2(inputs: &[&[u8]], output: &mut [u8], lines_per_step: usize) {
-            visit(inputs, output, lines_per_step);
+        fn with_avx2<const UPDATES: bool>(
+            inputs: &[&[u8]],
+            output: &mut [u8],
+            lines_per_step: usize,
+        ) {
+            visit::<UPDATES>(inputs, output, lines_per_step);
         }
         // SAFETY: the processor has AVX2.
-        return unsafe { with_avx2(inputs, output, lines_per_step) };
+        return unsafe { with_avx2::<UPDATES>(inputs, output, lines_per_step) };
     }
-    visit(inputs, output, lines_per_step);
+    visit::<UPDATES>(inputs, output, lines_per_step);
 }
 
 /// Goes through all the buffers in the same number of steps, and writes a digest of what it reads.
 #[inline(always)]
-fn visit(inputs: &[&[u8]], output: &mut [u8], lines_per_step: usize) {
+fn visit<const UPDATES: bool>(inputs: &[&[u8]], output: &mut [u8], lines_per_step: usize) {
     // A vector that straddles two cache lines takes twice as long to load or store.
     let to_boundary = |bytes: &[u8]| {
         bytes
@@ -78,7 +109,9 @@ fn visit(inputs: &[&[u8]], output: &mut [u8], lines_per_step: usize) {
                 digest = std::array::from_fn(|word| digest[word] ^ line[word]);
             }
         }
-        output.next().unwrap_or_default().fill(digest);
+        for line in output.next().unwrap_or_default() {
+            *line = std::array::from_fn(|word| digest[word] ^ if UPDATES { line[word] } else { 0 });
+        }
     }
     std::hint::black_box(digest);
 }

@@ -7,7 +7,8 @@ use std::rc::Rc;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use rankwise::__private::Isa;
 
-use crate::limit::{SLACK, plain_copies, plain_read};
+use crate::limit::{SLACK, plain_copies};
+use crate::one_pass::one_passes;
 
 /// How often one call repeats a job that is too short to time with its set-up.
 pub const BATCH: usize = 256;
@@ -21,7 +22,7 @@ pub fn batch(mut job: impl FnMut()) {
 /// Who does the job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contestant {
-    /// A plain copy of the output's bytes.
+    /// The least that the hardware has to do for the job.
     Limit,
     /// A loop over slices, with no library.
     PlainLoop,
@@ -177,6 +178,8 @@ pub struct Builder<I, O> {
     workload: Workload,
     input_len: usize,
     output_len: usize,
+    /// The bytes of the cache lines that the job has to read.
+    read_bytes: usize,
     elements: PhantomData<(I, O)>,
 }
 
@@ -207,6 +210,7 @@ impl<I: Sample, O: Pod> Builder<I, O> {
             workload,
             input_len,
             output_len,
+            read_bytes: input_len * size_of::<I>(),
             elements: PhantomData,
         }
     }
@@ -214,6 +218,13 @@ impl<I: Sample, O: Pod> Builder<I, O> {
     /// The input, for an entry that needs a copy of its own.
     pub fn input(&self) -> &[I] {
         &cast_slice(&self.workload.input)[..self.input_len]
+    }
+
+    /// Declares that the job reads other than its whole input. `bytes` is given the input, and
+    /// counts the [lines](crate::one_pass::bytes_of_lines) that are read.
+    pub fn reading(mut self, bytes: impl FnOnce(&[I]) -> usize) -> Self {
+        self.read_bytes = bytes(self.input());
+        self
     }
 
     /// Declares that each entry does its job in a [`batch`].
@@ -327,12 +338,17 @@ impl<I: Sample, O: Pod> Builder<I, O> {
         self.workload
     }
 
-    /// Finishes, with one read of the input as the limit.
-    pub fn against_read(self) -> Workload {
-        self.enter(Contestant::Limit, |input, _| {
-            _ = black_box(plain_read(cast_slice(input)))
-        })
-        .finish()
+    /// Finishes, with one pass over the lines that the job reads and its output as the limit.
+    pub fn against_one_pass(mut self) -> Workload {
+        let (read, written) = (self.read_bytes, self.output_len * size_of::<O>());
+        let words = self.workload.input.len().max(read.div_ceil(8));
+        self.workload.input.resize(words, 1);
+        for pass in one_passes() {
+            let run: Run =
+                Rc::new(move |input, output, _| pass(&[&input[..read]], &mut output[..written]));
+            self.workload.entries.push((Contestant::Limit, run));
+        }
+        self.workload
     }
 
     /// Finishes with the entries so far.

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::rc::Rc;
 use std::time::Duration;
 
-use rankwise_benches::one_pass::{OnePass, one_passes};
+use rankwise_benches::one_pass::{OnePass, one_passes, updating_passes};
 use rankwise_benches::outcome::Outcome;
 use rankwise_benches::timing::{race_self_timed, seconds_of};
 
@@ -130,7 +130,8 @@ impl Job {
         self
     }
 
-    /// Declares the first value of what the job changes in place, which NumPy knows by `name`.
+    /// Declares the first value of what the job changes in place, which the limit reads and NumPy
+    /// knows by `name`.
     pub fn changes<T: Random, const R: usize>(
         mut self,
         name: &'static str,
@@ -203,7 +204,11 @@ impl Job {
         let output = rankwise::Tensor1::full([ours.len() * self.output_element_size], 1);
         let output = Rc::new(RefCell::new(output.into_vec()));
         let mut entries: Vec<(Library, Width, Box<dyn Timed>)> = Vec::new();
-        for pass in one_passes() {
+        let passes = match self.target {
+            Some(_) => updating_passes(),
+            None => one_passes(),
+        };
+        for pass in passes {
             let limit = Limit {
                 pass,
                 inputs: inputs.clone(),

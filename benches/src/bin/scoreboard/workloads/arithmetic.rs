@@ -8,6 +8,7 @@ use ndarray::{Zip, s};
 use rankwise::{PadMode, Quantization, Quantized, Reshape, armnn, axes, pad, t, zip};
 
 use super::views::*;
+use rankwise_benches::one_pass::bytes_of_lines;
 use rankwise_benches::workload::Contestant::*;
 use rankwise_benches::workload::{Builder, Workload};
 
@@ -62,7 +63,7 @@ pub fn dequantize_outer(name: &'static str) -> Workload {
             }
         })
         .enter_eigen(&[scales, zeros].concat())
-        .against_copy()
+        .against_one_pass()
 }
 
 pub fn dequantize_inner(name: &'static str) -> Workload {
@@ -98,7 +99,7 @@ pub fn dequantize_inner(name: &'static str) -> Workload {
             }
         })
         .enter_eigen(&[scales, zeros].concat())
-        .against_copy()
+        .against_one_pass()
 }
 
 pub fn min_max(name: &'static str) -> Workload {
@@ -125,7 +126,7 @@ pub fn min_max(name: &'static str) -> Workload {
             (out[0], out[1]) = rt(x, LEN).iter().fold(NOTHING, widen)
         })
         .enter_eigen::<u8>(&[])
-        .against_read()
+        .against_one_pass()
 }
 
 /// A centre crop of a frame, as a normalized, zero-padded BGR image with a plane for each channel.
@@ -202,7 +203,8 @@ pub fn preprocess(name: &'static str) -> Workload {
             }
         })
         .enter_eigen(&[MEAN, DEVIATION].concat())
-        .against_copy()
+        .reading(|x| bytes_of_lines(nd(x, FROM).slice(s![220..860, 640..1280, ..])))
+        .against_one_pass()
 }
 
 /// One step of a five-point stencil with periodic borders.

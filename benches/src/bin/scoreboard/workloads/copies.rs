@@ -8,6 +8,7 @@ use rten_tensor::prelude::*;
 use strided_view::row_major_strides;
 
 use super::views::*;
+use rankwise_benches::one_pass::bytes_of_lines;
 use rankwise_benches::workload::Contestant::*;
 use rankwise_benches::workload::{Builder, Workload};
 
@@ -36,6 +37,10 @@ macro_rules! copy_of {
                 rt_mut(out, $to).copy_from(&$rten);
             }))?
             .enter_eigen::<u8>(&[])
+            .reading(|x| {
+                let $x = nd(x, $from);
+                bytes_of_lines($ndarray)
+            })
     };
 }
 
@@ -84,7 +89,7 @@ pub fn crop_planes(name: &'static str) -> Workload {
         mdarray: x.view(.., .., 8..104, 8..104),
         rten: x.slice((.., .., 8..104, 8..104)),
     }
-    .against_copy()
+    .against_one_pass()
 }
 
 pub fn crop_image(name: &'static str) -> Workload {
@@ -103,7 +108,7 @@ pub fn crop_image(name: &'static str) -> Workload {
         md_mut(out, [224, 224 * 3])
             .assign(&md(x, [1080, 1920 * 3]).view(428..652, 848 * 3..1072 * 3));
     })
-    .against_copy()
+    .against_one_pass()
 }
 
 pub fn pick_channel(name: &'static str) -> Workload {
@@ -113,7 +118,7 @@ pub fn pick_channel(name: &'static str) -> Workload {
         mdarray: x.view(.., .., 1),
         rten: x.slice((.., .., 1)),
     }
-    .against_copy()
+    .against_one_pass()
 }
 
 pub fn rgb_to_bgr(name: &'static str) -> Workload {
@@ -127,7 +132,7 @@ pub fn rgb_to_bgr(name: &'static str) -> Workload {
         mdarray: x.view(.., .., 2 - c),
         rten: x.slice((.., .., 2 - c)),
     }
-    .against_copy()
+    .against_one_pass()
 }
 
 pub fn mirror(name: &'static str) -> Workload {
@@ -149,7 +154,7 @@ pub fn mirror(name: &'static str) -> Workload {
             }
         }
     })
-    .against_copy()
+    .against_one_pass()
 }
 
 pub fn drop_alpha(name: &'static str) -> Workload {
@@ -164,7 +169,7 @@ pub fn drop_alpha(name: &'static str) -> Workload {
         mdarray: x.view(.., .., c),
         rten: x.slice((.., .., c)),
     }
-    .against_copy()
+    .against_one_pass()
 }
 
 pub fn stride_2(name: &'static str) -> Workload {
@@ -174,7 +179,7 @@ pub fn stride_2(name: &'static str) -> Workload {
         mdarray: x.view(.., .., step(.., 2), step(.., 2)),
         rten: x.slice((.., .., every(2), every(2))),
     }
-    .against_copy()
+    .against_one_pass()
 }
 
 pub fn trim_rank_6(name: &'static str) -> Workload {
@@ -184,7 +189,7 @@ pub fn trim_rank_6(name: &'static str) -> Workload {
         mdarray: x.view(1..3, 1..5, 1..7, 1..9, 1..11, 1..13),
         rten: (0..6).fold(x, |x, axis| x.slice_axis(axis, 1..x.size(axis) - 1)),
     }
-    .against_copy()
+    .against_one_pass()
 }
 
 pub fn to_nhwc(name: &'static str) -> Workload {
@@ -194,7 +199,7 @@ pub fn to_nhwc(name: &'static str) -> Workload {
         mdarray: x.permute([0, 2, 3, 1]),
         rten: x.permuted([0, 2, 3, 1]),
     }
-    .against_copy()
+    .against_one_pass()
 }
 
 pub fn to_chw(name: &'static str) -> Workload {
@@ -204,7 +209,7 @@ pub fn to_chw(name: &'static str) -> Workload {
         mdarray: x.permute([2, 0, 1]),
         rten: x.permuted([2, 0, 1]),
     }
-    .against_copy()
+    .against_one_pass()
 }
 
 pub fn transpose(name: &'static str) -> Workload {
@@ -219,7 +224,7 @@ pub fn transpose(name: &'static str) -> Workload {
             .par_mut()
             .assign(&rw!(x, [2048, 2048]).transpose())
     })
-    .against_copy()
+    .against_one_pass()
 }
 
 pub fn cache_read(name: &'static str) -> Workload {
@@ -229,7 +234,7 @@ pub fn cache_read(name: &'static str) -> Workload {
         mdarray: x.view(.., .., ..512, ..),
         rten: x.slice((.., .., ..512, ..)),
     }
-    .against_copy()
+    .against_one_pass()
 }
 
 pub fn crop_large(name: &'static str) -> Workload {
@@ -243,7 +248,7 @@ pub fn crop_large(name: &'static str) -> Workload {
         let crop = rw!(x, [64, 1024, 1024]).slice(t![..., 16:-16, 16:-16]);
         rw!(mut out, [64, 992, 992]).par_mut().assign(&crop);
     })
-    .against_copy()
+    .against_one_pass()
 }
 
 pub fn crop_large_alloc(name: &'static str) -> Workload {

@@ -12,14 +12,14 @@ pub fn zero(name: &'static str) -> Workload {
     enter_rankwise!(zero_by_peers::<64, 56>(name), [1, 64, 56, 56] => [1, 64, 58, 58], |x, out| {
         x.pad_into(&mut out, pad![..., 1, 1], PadMode::Constant(0.0))
     })
-    .against_copy()
+    .against_one_pass()
 }
 
 pub fn short_rows(name: &'static str) -> Workload {
     enter_rankwise!(zero_by_peers::<512, 7>(name), [1, 512, 7, 7] => [1, 512, 9, 9], |x, out| {
         x.pad_into(&mut out, pad![..., 1, 1], PadMode::Constant(0.0))
     })
-    .against_copy()
+    .against_one_pass()
 }
 
 /// Each peer enters twice: it zeroes only the borders, or everything, which may be faster for short
@@ -118,7 +118,7 @@ pub fn reflect(name: &'static str) -> Workload {
         }
     })
     .enter_eigen::<u8>(&[])
-    .against_copy()
+    .against_one_pass()
 }
 
 pub fn edge(name: &'static str) -> Workload {
@@ -158,5 +158,5 @@ pub fn edge(name: &'static str) -> Workload {
         }
     })
     .enter_eigen::<u8>(&[])
-    .against_copy()
+    .against_one_pass()
 }

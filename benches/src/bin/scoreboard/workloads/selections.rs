@@ -7,6 +7,7 @@ use ndarray::Zip;
 use rankwise::{Axis, ViewMut1};
 
 use super::views::*;
+use rankwise_benches::one_pass::bytes_of_lines;
 use rankwise_benches::workload::Contestant::*;
 use rankwise_benches::workload::{Builder, Workload, random_bits};
 
@@ -50,7 +51,8 @@ pub fn gather_rows(name: &'static str) -> Workload {
                 .for_each(|(to, &row)| out.slice_mut(to).copy_from(&x.slice(row)));
         })
         .enter_eigen(&rows)
-        .against_copy()
+        .reading(|x| bytes_of_lines(rows.iter().flat_map(|row| &x[row * TABLE[1]..][..TABLE[1]])))
+        .against_one_pass()
 }
 
 /// No peer has this operation, so each filters its own iterator. Eigen has none to filter.
@@ -94,7 +96,11 @@ pub fn mask_select(name: &'static str) -> Workload {
                 .zip(&*for_loop)
                 .for_each(|(&x, &keep)| push(x, keep));
         })
-        .against_copy()
+        .reading(|x| {
+            let kept = x.iter().zip(&*mask).filter(|&(_, &keep)| keep);
+            bytes_of_lines(kept.map(|(x, _)| x)) + bytes_of_lines(&*mask)
+        })
+        .against_one_pass()
 }
 
 /// Appends to `out` the values that are to be kept. It stores each value and lets the next one
