@@ -15,7 +15,9 @@ pub const MAX_OPERANDS: usize = 13;
 pub const STACK_BUFFER: usize = 32 << 10;
 /// The largest buffer that a zip allocates on the heap. It needs one when an operand is transposed,
 /// and the buffer on the stack cannot hold enough of its rows.
-pub const HEAP_BUFFER: usize = 1 << 20;
+pub const HEAP_BUFFER: usize = 4 << 20;
+/// The size of that buffer if the rows may be cut, so that it can stay in the second-level cache.
+const HEAP_TILE: usize = 256 << 10;
 
 /// The usable bytes of the buffer on the stack, after each operand's part of it has been aligned to
 /// a cache line.
@@ -112,9 +114,9 @@ impl ZipBands {
             // The buffer can be spent on longer rows or on more rows. Longer rows usually help
             // more, because the processor can prefetch along them. But if the crossed operand is
             // the output, which is operand 0, more rows help more.
-            let is_large = positions(loops).saturating_mul(size) >= HEAP_BUFFER;
+            let is_large = positions(loops).saturating_mul(size) >= 4 * HEAP_TILE;
             let room = if freedom.allocate && is_large {
-                HEAP_BUFFER / 4
+                HEAP_TILE
             } else {
                 ROOM
             };

@@ -2,6 +2,7 @@
 
 use super::grid::Grid;
 use super::shuffle::Shuffle;
+use super::spread::{self, Spread};
 use super::transpose::Transpose;
 use super::{fill, planes, runs, stream};
 use crate::kernel::addresses::Addresses;
@@ -34,6 +35,7 @@ enum InnerKernel {
     Planes(VectorSet),
     Transpose(Transpose),
     Shuffle(Shuffle),
+    Spread(Spread),
 }
 
 /// The kernel for the innermost loops of a copy, and the tiles that it is given.
@@ -93,6 +95,10 @@ impl Choice {
                 self.kernel = InnerKernel::Shuffle(shuffle);
                 return self.tile(loops, shuffle.depth(), 0);
             }
+        }
+        if let Some(spread) = spread::pick(&self.grid).filter(|_| usage != Usage::Untyped) {
+            self.kernel = InnerKernel::Spread(spread);
+            return;
         }
         let skipped = lead_with_long_loop(width, loops);
         self.tile(loops, 0, skipped);
@@ -185,6 +191,7 @@ impl Choice {
                 InnerKernel::Planes(set) => planes::copy(*set, grid, at),
                 InnerKernel::Transpose(transpose) => transpose.run(self.isa, grid, &loops[2..], at),
                 InnerKernel::Shuffle(shuffle) => shuffle.run(grid, at),
+                InnerKernel::Spread(spread) => spread(grid, at),
             }
         }
     }

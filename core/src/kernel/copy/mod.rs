@@ -2,7 +2,7 @@
 //!
 //! A `Copier` plans the loops once, and can then run them at any addresses. The two innermost loops
 //! are the `Grid`. `Choice` picks one of the inner kernels to copy it: `runs`, `fill`, `stream`,
-//! `planes`, `transpose` or `shuffle`.
+//! `planes`, `transpose`, `shuffle` or `spread`.
 
 mod blocks;
 mod choice;
@@ -14,5 +14,6 @@ mod pattern;
 pub(super) mod planes;
 pub(super) mod runs;
 mod shuffle;
+mod spread;
 mod stream;
 mod transpose;

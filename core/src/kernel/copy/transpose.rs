@@ -1,38 +1,36 @@
 //! The inner kernel for a grid whose columns are contiguous in the destination and whose rows are
 //! contiguous in the source. It cuts the grid into tiles, which `blocks` transposes in registers.
 
+use super::blocks::{self, Stretches, Sweep};
 use super::grid::Grid;
-use super::{blocks, runs, stream};
+use super::{runs, stream};
 use crate::kernel::addresses::Addresses;
-use crate::kernel::vector::{Isa, LANE, VectorSet, prefetch_far};
+use crate::kernel::stage::Buffer;
+use crate::kernel::vector::{Isa, LANE, VectorSet};
 use crate::plan::loops::{CACHE_LINE, Pair, positions};
-use core::mem::MaybeUninit;
 
-/// The rows and columns of a tile of one-byte elements. A tile of wider elements has fewer of them,
-/// so that it takes about as many bytes.
-const TILE_ROWS: usize = 64;
-const TILE_COLS: usize = 256;
+/// The bytes of the buffer for one tile. The first and the last tile of a row or a column also take
+/// any small remainder, so this is more than most tiles need.
+const SCRATCH: usize = 32 << 10;
+/// A copy of this many bytes does not stay in the caches, with its source and its destination.
+const UNCACHED: usize = 12 << 20;
+/// The most bytes of a row that [`Route::Pieces`] collects.
+const PIECES: usize = 256;
 
-/// A buffer for one tile. It has extra room because the last tile of a row or a column also takes
-/// any small remainder.
-#[repr(align(64))]
-struct Scratch {
-    _bytes: [u8; (TILE_ROWS + LANE) * (TILE_COLS + CACHE_LINE)],
-}
-
-/// Where the transposed elements of a tile go first.
+/// The way that the elements of a tile take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Route {
     /// Straight to the destination.
-    Direct,
-    /// Through a scratch buffer, so that each row of the destination is written in one go.
+    Direct(Sweep),
+    /// Copied to a scratch buffer as they are, and transposed from there. Each cache line of both
+    /// sides is then used in one go, before others can evict it.
     Staged,
-    /// Through the scratch buffer, and from there to the destination with stores that bypass the
-    /// cache.
+    /// Transposed into the scratch buffer, and from there to the destination with stores that
+    /// bypass the cache.
     Streamed,
-    /// Through the scratch buffer, for several grids at once. Each grid writes only a short piece
-    /// of each row of the destination, and this many outer loops continue the row. The pieces are
-    /// collected side by side in the buffer, and written out together.
+    /// Transposed into the scratch buffer, for several grids at once. Each grid writes only a short
+    /// piece of each row of the destination, and this many outer loops continue the row. The pieces
+    /// are collected side by side in the buffer, and written out together.
     Pieces(usize),
 }
 
@@ -40,39 +38,59 @@ enum Route {
 pub(super) struct Transpose {
     set: VectorSet,
     route: Route,
+    /// Whether the destination and the source are likely to come from memory, and so are worth
+    /// prefetching. On what is in the last cache, that costs more than it saves.
+    is_far: [bool; 2],
 }
 
 impl Transpose {
     /// Whether the kernel can copy `grid`, and is faster on it than plain moves.
     pub fn fits(grid: &Grid) -> bool {
         let Grid { width, cols, rows } = *grid;
-        let side = cols.extent.min(rows.extent);
         let is_crossed = grid.writes_whole_rows() && rows.src().unsigned_abs() == width;
-        let holds_block = blocks::least_side(width).is_some_and(|least| side >= least.max(4));
+        let least = blocks::side(width).map(|side| (side + blocks::margin(width)).max(4));
+        let holds_block = least.is_some_and(|least| least <= cols.extent.min(rows.extent));
         is_crossed && holds_block && cols.extent * rows.extent >= 128
     }
 
     /// The kernel for a `grid` that [fits](Self::fits), inside the `outer` loops.
     pub fn new(set: VectorSet, grid: &Grid, outer: &[Pair]) -> Self {
-        let row = grid.cols.extent * grid.width;
-        let bytes = row * grid.rows.extent * positions(outer);
-        // Rows that are a multiple of 512 bytes apart map to only a few sets of the cache, and so
-        // evict each other.
-        let rows_compete = grid.rows.dst() % 512 == 0;
+        let Grid { width, cols, rows } = *grid;
+        let (row, column) = (cols.extent * width, rows.extent * width);
+        let bytes = row * rows.extent * positions(outer);
+        // A band that a zip stages is small, but its strides show the size of the whole tensor.
+        let spans = [
+            rows.extent * rows.dst().unsigned_abs(),
+            cols.extent * cols.src().unsigned_abs(),
+        ];
+        let is_far = spans.map(|span| bytes >= UNCACHED || span >= (UNCACHED / 2).max(2 * bytes));
+        // Rows or columns that are a multiple of 512 bytes apart map to only a few sets of the
+        // cache, and so evict each other.
+        let (rows_compete, cols_compete) = (rows.dst() % 512 == 0, cols.src() % 512 == 0);
         let (mut pieces, mut whole_row) = (0, row);
         while pieces < outer.len() && outer[pieces].dst() == whole_row.cast_signed() {
             (pieces, whole_row) = (pieces + 1, whole_row * outer[pieces].extent);
         }
-        let route = if rows_compete && row <= TILE_COLS / 2 && pieces > 0 {
+        let streams = set.streams() && bytes >= 16 << 20 && row >= 8 * CACHE_LINE;
+        let route = if rows_compete && row <= PIECES / 2 && pieces > 0 {
             Route::Pieces(pieces)
-        } else if set.streams() && bytes >= 8 << 20 && row >= 8 * CACHE_LINE {
+        } else if blocks::margin(width) > 0 {
+            // These take so many instructions that a second pass costs more than it saves.
+            Route::Direct(Sweep::AlongSource)
+        } else if streams && width > 1 {
             Route::Streamed
         } else if rows_compete && row > CACHE_LINE {
+            match cols_compete && column > CACHE_LINE {
+                true => Route::Staged,
+                false => Route::Direct(Sweep::AlongDestination),
+            }
+        } else if cols.src() % 1024 == 0 && column > CACHE_LINE && width < 4 {
+            // A block of such small elements has more columns than a set of the cache has lines.
             Route::Staged
         } else {
-            Route::Direct
+            Route::Direct(Sweep::AlongSource)
         };
-        Self { set, route }
+        Self { set, route, is_far }
     }
 
     /// How many of the outer loops the kernel runs itself.
@@ -100,16 +118,31 @@ impl Transpose {
             at = at.along(grid.rows, grid.rows.extent - 1);
             grid.rows = Pair::new(grid.rows.extent, -grid.rows.dst(), -grid.rows.src());
         }
-        let mut scratch = MaybeUninit::<Scratch>::uninit();
-        let scratch = scratch.as_mut_ptr().cast::<u8>();
+        let (mut scratch, margin) = (Buffer::<SCRATCH>::new(), blocks::margin(grid.width));
         // SAFETY: the caller guarantees that the grid meets the contract at each position of the
         // loops that this runs, and that a fence follows if it streams. The rows now ascend in the
         // source.
         unsafe {
-            match self.route {
-                Route::Pieces(depth) => self.pieces(isa, &grid, &outer[..depth], at, scratch),
-                _ => self.tiles(isa, &grid, at, scratch),
+            if let Route::Pieces(depth) = self.route {
+                return self.pieces(isa, &grid, &outer[..depth], at, scratch.start());
             }
+            let inside = grid.resized(grid.rows.extent - margin, grid.cols.extent - margin);
+            self.tiles(isa, &inside, at, scratch.start());
+            blocks::copy_margins(&inside, at);
+        }
+    }
+
+    /// The rows and the columns of a tile of elements of `width` bytes.
+    fn tile_size(self, width: usize) -> (usize, usize) {
+        // An element of 3 bytes counts as 4, and so on, which only makes the tiles smaller.
+        let in_lines = |lines: usize| (lines * CACHE_LINE) >> width.next_power_of_two().ilog2();
+        match self.route {
+            Route::Staged => (in_lines(3), 128),
+            Route::Direct(Sweep::AlongDestination) => (in_lines(4), 128),
+            // Memory is fastest on long rows.
+            Route::Streamed => (in_lines(1), in_lines(16).min(256)),
+            _ if self.is_far[1] && width == 1 => (in_lines(1), 512),
+            _ => (in_lines(4).min(128), 256),
         }
     }
 
@@ -119,69 +152,107 @@ impl Transpose {
     ///
     /// # Safety
     ///
-    /// As for [`run`](Self::run), with rows that ascend in the source and a [`Scratch`].
+    /// As for [`blocks::copy`], with [`SCRATCH`] bytes. If it streams, a fence follows.
     unsafe fn tiles(self, isa: Isa, grid: &Grid, at: Addresses, scratch: *mut u8) {
         let Grid { width, cols, rows } = *grid;
-        // An element of 3 or 6 bytes counts as 4 or 8, which only makes the tiles smaller.
-        let shift = width.next_power_of_two().trailing_zeros();
-        let elements = |bytes: usize| bytes >> shift;
-        // Streaming stores are fastest on long rows, and long rows also suffer less when rows evict
-        // each other from the cache. So those two routes get tiles with more bytes in each row.
-        let (tile_rows, tile_cols) = match self.route {
-            Route::Streamed => (elements(TILE_ROWS), TILE_COLS),
-            Route::Staged if width > 1 => (elements(2 * TILE_ROWS), TILE_COLS / 2),
-            _ => (TILE_ROWS, elements(TILE_COLS)),
+        let (tile_rows, tile_cols) = self.tile_size(width);
+        let least = LANE >> width.next_power_of_two().ilog2();
+        // Shorten the first tiles so that the others start on a cache line. Two tiles then do not
+        // have to use the same line.
+        let first = |wanted: usize, address: usize| {
+            let past_line = (address % CACHE_LINE) >> width.next_power_of_two().ilog2();
+            let short = wanted - past_line;
+            if short < least { short + wanted } else { short }
         };
-        let (pitch, least_rows) = (tile_cols * width + CACHE_LINE, LANE.div_ceil(width));
-
-        // Shorten the first band so that the others start on a cache line of the destination. Two
-        // tiles then do not have to write the same line.
-        let (mut col, mut wanted) = (0, tile_cols - elements(at.dst.addr() % CACHE_LINE));
+        let first_height = cut(rows.extent, first(tile_rows, at.src.addr()), least);
+        let first_len = cut(cols.extent, first(tile_cols, at.dst.addr()), least);
+        let (mut row, mut col, mut tile) = (0, 0, grid.resized(first_height, first_len));
         while col < cols.extent {
-            let len = cut(cols.extent - col, wanted, elements(CACHE_LINE));
-            let mut row = 0;
-            while row < rows.extent {
-                let height = cut(rows.extent - row, tile_rows, least_rows);
-                let (tile, corner) = (
-                    grid.resized(height, len),
-                    at.along(rows, row).along(cols, col),
-                );
-                row += height;
-                if !self.streams() {
-                    fetch_lines(&tile, corner);
-                }
-                if self.route == Route::Direct {
-                    // SAFETY: the tile is a part of the grid, and holds a block.
-                    unsafe { blocks::copy(self.set, &tile, corner, false) };
-                    continue;
-                }
-                debug_assert!(len * width <= pitch && height * pitch <= size_of::<Scratch>());
-                let (inward, outward) = through_scratch(&tile, pitch, len * width);
-                let staged = Addresses {
-                    src: scratch,
-                    ..corner
-                };
-                // SAFETY: the caller guarantees that the grid meets the contract, and the tile is a
-                // part of it that fits the scratch buffer. The second copy reads just what the
-                // first wrote there.
-                unsafe {
-                    blocks::copy(
-                        self.set,
-                        &inward,
-                        Addresses {
-                            dst: scratch,
-                            ..corner
-                        },
-                        self.streams(),
-                    );
-                    if self.streams() {
-                        stream::copy(self.set, &outward, staged);
-                    } else {
-                        runs::copy(isa, &outward, staged);
-                    }
-                }
+            let (this, corner) = (tile, at.along(rows, row).along(cols, col));
+            row += tile.rows.extent;
+            tile.rows.extent = cut(rows.extent - row, tile_rows, least);
+            if row == rows.extent {
+                (row, col) = (0, col + tile.cols.extent);
+                tile = grid.resized(first_height, cut(cols.extent - col, tile_cols, least));
             }
-            (col, wanted) = (col + len, tile_cols);
+            let ahead = self.ahead(isa, &tile, at.along(rows, row).along(cols, col));
+            // SAFETY: the tile is a part of the grid, and holds a block. Whatever follows it is
+            // either the grid's margin or a later tile.
+            unsafe { self.tile(isa, &this, corner, &ahead, scratch) };
+        }
+    }
+
+    /// What to prefetch of the `next` tile, in the destination and in the source.
+    fn ahead(self, isa: Isa, next: &Grid, at: Addresses) -> [Stretches; 2] {
+        let Grid { width, cols, rows } = *next;
+        // Processors with AVX-512 wait for the line of each store in turn if the rows are far
+        // apart, even in the last cache. That takes up to five times as long.
+        let stalls = isa.masking.is_some() && rows.dst().unsigned_abs() >= 1024;
+        let wants_dst = (self.is_far[0] || stalls) && !self.streams() && cols.extent > 0;
+        // Of so many columns that compete for the cache, few would stay until they are used.
+        let wants_src = self.is_far[1] && !(self.streams() && cols.src() % 2048 == 0);
+        [
+            Stretches {
+                first: at.dst,
+                pitch: rows.dst(),
+                bytes: cols.extent * width,
+                count: if wants_dst { rows.extent } else { 0 },
+            },
+            Stretches {
+                first: at.src,
+                pitch: cols.src(),
+                bytes: rows.extent * width,
+                count: if wants_src { cols.extent } else { 0 },
+            },
+        ]
+    }
+
+    /// # Safety
+    ///
+    /// As for [`tiles`](Self::tiles), for one of the tiles.
+    unsafe fn tile(
+        self,
+        isa: Isa,
+        tile: &Grid,
+        at: Addresses,
+        ahead: &[Stretches; 2],
+        scratch: *mut u8,
+    ) {
+        let Grid { width, cols, rows } = *tile;
+        let (into_scratch, from_scratch) = (
+            Addresses { dst: scratch, ..at },
+            Addresses { src: scratch, ..at },
+        );
+        // SAFETY: the caller's guarantees are passed on. A tile that goes through the scratch buffer
+        // fits it and has no margin, and the second copy reads just what the first wrote there.
+        unsafe {
+            match self.route {
+                Route::Staged => {
+                    let column = rows.extent * width;
+                    let pitch = column.next_multiple_of(2 * LANE);
+                    assert!(blocks::margin(width) == 0 && cols.extent * pitch <= SCRATCH);
+                    let inward = Grid {
+                        width: column,
+                        cols: cols.with_dst(pitch.cast_signed()),
+                        rows: Pair::ONCE,
+                    };
+                    runs::copy(isa, &inward, into_scratch);
+                    let cols = cols.with_src(pitch.cast_signed());
+                    let outward = Grid { cols, ..*tile };
+                    let sweep = Sweep::AlongDestination;
+                    blocks::copy(self.set, &outward, from_scratch, sweep, ahead);
+                }
+                Route::Streamed => {
+                    let row = cols.extent * width;
+                    let pitch = row.next_multiple_of(CACHE_LINE) | CACHE_LINE;
+                    assert!(blocks::margin(width) == 0 && rows.extent * pitch <= SCRATCH);
+                    let (inward, outward) = through_scratch(tile, pitch, row);
+                    blocks::copy(self.set, &inward, into_scratch, Sweep::AlongSource, ahead);
+                    stream::copy(self.set, &outward, from_scratch);
+                }
+                Route::Direct(sweep) => blocks::copy(self.set, tile, at, sweep, ahead),
+                Route::Pieces(_) => unreachable!("pieces are not cut into tiles"),
+            }
         }
     }
 
@@ -190,7 +261,7 @@ impl Transpose {
     ///
     /// # Safety
     ///
-    /// As for [`tiles`](Self::tiles).
+    /// As for [`run`](Self::run), with rows that ascend in the source and [`SCRATCH`] bytes.
     unsafe fn pieces(
         self,
         isa: Isa,
@@ -199,12 +270,13 @@ impl Transpose {
         at: Addresses,
         scratch: *mut u8,
     ) {
-        const PITCH: usize = TILE_COLS + CACHE_LINE;
+        const PITCH: usize = PIECES + CACHE_LINE;
+        let margin = blocks::margin(grid.width);
         let piece = grid.cols.extent * grid.width;
         let whole_row = piece * positions(pieces);
         let mut row = 0;
         while row < grid.rows.extent {
-            let height = cut(grid.rows.extent - row, TILE_ROWS, LANE.div_ceil(grid.width));
+            let height = cut(grid.rows.extent - row, 64, LANE);
             let (tile, corner) = (
                 grid.resized(height, grid.cols.extent),
                 at.along(grid.rows, row),
@@ -213,13 +285,19 @@ impl Transpose {
             // are in the scratch buffer.
             let (mut drained, mut waiting) = (0, 0);
             corner.walk(pieces, |at| {
-                debug_assert!(waiting + piece <= PITCH && height * PITCH <= size_of::<Scratch>());
+                debug_assert!(waiting + piece <= PITCH && height * PITCH <= SCRATCH);
                 let dst = scratch.wrapping_add(waiting);
                 waiting += piece;
                 let (inward, outward) = through_scratch(&tile, PITCH, waiting);
-                // SAFETY: the tile is a part of the grid and holds a block, and a piece has room.
-                unsafe { blocks::copy(self.set, &inward, Addresses { dst, ..at }, false) };
-                if waiting + piece > TILE_COLS || drained + waiting == whole_row {
+                let inside = inward.resized(height - margin, grid.cols.extent - margin);
+                let (at, ahead) = (Addresses { dst, ..at }, [Stretches::NONE; 2]);
+                // SAFETY: the tile is a part of the grid, and holds a block and its margins. A piece
+                // has room.
+                unsafe {
+                    blocks::copy(self.set, &inside, at, Sweep::AlongSource, &ahead);
+                    blocks::copy_margins(&inside, at);
+                }
+                if waiting + piece > PIECES || drained + waiting == whole_row {
                     let dst = corner.dst.wrapping_add(drained);
                     // SAFETY: it reads just what was written since the last time, and those pieces
                     // lie side by side in the destination.
@@ -229,33 +307,6 @@ impl Transpose {
             });
             row += height;
         }
-    }
-}
-
-/// Prefetches the destination of a tile whose rows are far apart. The processor cannot predict
-/// those addresses, and would wait for the cache line of each store in turn, which takes up to five
-/// times as long.
-///
-/// For elements of 3 or 6 bytes it prefetches the source too. They take so many instructions to
-/// transpose that the processor does not look far enough ahead by itself.
-#[inline]
-fn fetch_lines(tile: &Grid, corner: Addresses) {
-    let fetch = |first: *const u8, (count, stride): (usize, isize), bytes: usize| {
-        for k in 0..if stride.unsigned_abs() >= 1024 {
-            count
-        } else {
-            0
-        } {
-            let start = first.wrapping_offset(stride * k.cast_signed());
-            for line in 0..(start.addr() % CACHE_LINE + bytes).div_ceil(CACHE_LINE) {
-                prefetch_far(start.wrapping_add(line * CACHE_LINE));
-            }
-        }
-    };
-    let Grid { width, cols, rows } = *tile;
-    fetch(corner.dst, (rows.extent, rows.dst()), cols.extent * width);
-    if !width.is_power_of_two() {
-        fetch(corner.src, (cols.extent, cols.src()), rows.extent * width);
     }
 }
 

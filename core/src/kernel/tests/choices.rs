@@ -107,6 +107,15 @@ fn each_instruction_set_takes_its_vector_kernels() {
                 [0, 1],
             ),
             (
+                "writing one channel without masks",
+                "Spread",
+                !has_masks,
+                1,
+                [1, 640],
+                [0, 3],
+                [0, 1],
+            ),
+            (
                 "pixels to planes",
                 "Planes",
                 has_vectors,

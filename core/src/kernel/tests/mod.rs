@@ -88,21 +88,35 @@ fn copies_between_random_layouts() {
 #[test]
 fn transposes_around_the_tile_sizes() {
     let mut random = Random(1);
-    for size in [1, 2, 3, 4, 6, 8] {
-        for (rows, bytes) in [
+    for size in [1, 2, 3, 4, 6, 8, 12] {
+        // Rows are counted in bytes too, so that each width meets the edges of its tiles.
+        for (column, row) in [
             (16, 16),
-            (17, 31),
+            (21, 31),
             (64, 256),
-            (80, 320),
-            (81, 328),
-            (131, 600),
+            (84, 60),
+            (275, 148),
+            (540, 1100),
         ] {
-            let cols = bytes / size;
-            // A pitch of 1024 makes the rows evict each other from the cache, for which the kernel
-            // takes another route.
-            for (pitch, direction) in [(cols, 1), (1024, 1), (cols + 1, -1), (1024, -1)] {
-                let to = Placement::new(&[rows, cols], &[pitch as isize, 1]);
-                let from = Placement::new(&[rows, cols], &[direction, rows as isize]);
+            let (rows, cols) = ((column / size).max(4), (row / size).max(4));
+            // A pitch of 1024 makes the rows or the columns evict each other from the cache, for
+            // which the kernel takes other routes.
+            for (to, from) in [
+                (cols, rows),
+                (2048, rows + 1),
+                (cols + 1, 1024),
+                (2048, 1024),
+            ] {
+                let to = Placement::new(&[rows, cols], &[to as isize, 1]);
+                let from = Placement::new(&[rows, cols], &[random.pick(&[1, -1]), from as isize]);
+                check_copy(&mut random, size, &to, &from);
+            }
+        }
+        // The smallest grids fill a vector only in part.
+        for side in 4..=9 {
+            for (rows, cols) in [(side, 37), (37, side)] {
+                let to = Placement::new(&[rows, cols], &[cols as isize + 1, 1]);
+                let from = Placement::new(&[rows, cols], &[1, rows as isize]);
                 check_copy(&mut random, size, &to, &from);
             }
         }
@@ -112,7 +126,7 @@ fn transposes_around_the_tile_sizes() {
 #[test]
 fn transposes_rows_that_come_in_pieces() {
     let mut random = Random(5);
-    for size in [1, 2, 3, 4, 6, 8] {
+    for size in [1, 2, 3, 4, 6, 8, 12] {
         for (rows, bytes, pieces) in [(32, 32, [1, 2]), (81, 40, [3, 5]), (67, 128, [1, 7])] {
             let cols = bytes / size;
             let extents = [rows, pieces[0], pieces[1], cols];
@@ -180,6 +194,21 @@ fn shuffles_into_destinations_with_gaps() {
 }
 
 #[test]
+fn spreads_a_dense_source_over_some_channels() {
+    let mut random = Random(8);
+    for size in 1..=2 {
+        for (channels, pitch) in [(1, 2), (1, 3), (1, 4), (2, 3), (2, 4), (3, 4)] {
+            for pixels in 31..=41 {
+                let extents = [3, pixels as usize, channels as usize];
+                let to = Placement::new(&extents, &[pixels * pitch + 1, pitch, 1]);
+                let from = Placement::new(&extents, &[pixels * channels, channels, 1]);
+                check_copy(&mut random, size, &to, &from);
+            }
+        }
+    }
+}
+
+#[test]
 fn copies_runs_at_each_alignment() {
     // The two sides drift apart by a byte with each run.
     let (to, from) = (Placement::new(&[40], &[1]), Placement::new(&[40], &[2]));
@@ -209,12 +238,12 @@ fn streams_large_copies() {
         &rows,
         &Placement::new(&rows.extents, &[-1, 1]),
     );
-    let to = Placement::new(&[1030, 1027], &[1027, 1]);
+    let to = Placement::new(&[2050, 1027], &[1027, 1]);
     check_copy(
         &mut random,
         8,
         &to,
-        &Placement::new(&to.extents, &[1, 1030]),
+        &Placement::new(&to.extents, &[1, 2050]),
     );
 }
 
