@@ -37,8 +37,8 @@ impl Kind {
 
 /// `bool`, a float, or an integer of up to 64 bits. The feature `half` adds `f16` and `bf16`.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not known to be `bool` or a primitive number: this needs `{Self}: rankwise::Scalar`",
-    note = "the feature `half` adds `f16` and `bf16`, and other crates cannot add types"
+    message = "`{Self}` is not known to be `bool` or a real number, which have an order: this needs `{Self}: rankwise::Scalar`",
+    note = "the feature `half` adds `f16` and `bf16`, and complex numbers first need `real()` or `map(|z| z.norm())`"
 )]
 pub trait Scalar:
     Element + Zeroable + Default + PartialOrd + Debug + Display + Send + Sync + Sealed
@@ -120,6 +120,48 @@ pub trait Float: Number<Sum = Self, Mean = Self> + num_traits::Float + bytemuck:
         } else {
             libm::erff(self.cast_to()).cast_to()
         }
+    }
+}
+
+/// What `matmul` and `einsum!` multiply: a [`Number`], or with the
+/// feature `complex` a `Complex32` or a `Complex64`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not known to be a number: this needs `{Self}: rankwise::Float`, `Number` or `Arithmetic`",
+    note = "the features `half` and `complex` add types, and other crates cannot"
+)]
+pub trait Arithmetic:
+    Element
+    + Zeroable
+    + Default
+    + Send
+    + Sync
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + AddAssign
+    + Sealed
+{
+    /// The type of each part of a complex number, and otherwise the type itself.
+    type Real: Number;
+
+    /// Whether this is two `Real`s side by side, the real part and then the imaginary one.
+    /// Otherwise it is `Real` itself. Unsafe code relies on that.
+    #[doc(hidden)]
+    const IS_COMPLEX: bool;
+
+    #[doc(hidden)]
+    fn from_real(real: Self::Real) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Number> Arithmetic for T {
+    type Real = T;
+    const IS_COMPLEX: bool = false;
+
+    #[inline(always)]
+    fn from_real(real: T) -> T {
+        real
     }
 }
 

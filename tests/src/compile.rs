@@ -31,7 +31,8 @@ pub fn diagnostics(
         .expect("the workspace");
     let mut manifest = format!(
         "[workspace]\n[package]\nname = {name:?}\nedition = '2024'\n[profile.dev]\ndebug = false\nincremental = false\n\
-         [dependencies]\nrankwise = {{ path = {:?}, features = ['math', 'matmul', 'resize'] }}\n",
+         [dependencies]\nrankwise = {{ path = {:?}, features = ['complex', 'math', 'matmul', 'resize'] }}\n\
+         num-complex = '0.4'\n",
         workspace.join("ops"),
     );
     for (number, path) in programs.iter().enumerate() {

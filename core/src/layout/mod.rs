@@ -136,6 +136,16 @@ impl<S: Shape> StridedLayout<S> {
         Self::assemble(op, rank, &extents, strides)
     }
 
+    /// The same layout with strides that count fields, of which each element has `count`.
+    #[cfg(any(feature = "complex", feature = "matmul"))]
+    #[inline]
+    pub fn in_fields(mut self, count: usize) -> Self {
+        for axis in 0..self.rank() {
+            self.strides[axis] = self.strides[axis].wrapping_mul(count.cast_signed());
+        }
+        self
+    }
+
     /// The same layout under another type.
     #[inline(always)]
     pub fn cast<O: Shape>(&self, op: &'static str) -> Result<Part<'_, O>, Error> {

@@ -66,6 +66,8 @@ pub struct Request<'a> {
     pub size: usize,
     /// Whether a result depends on the positions of its elements.
     pub needs_positions: bool,
+    /// Whether the reducer has a fast loop for two neighbouring columns.
+    pub takes_pairs: bool,
 }
 
 impl Request<'_> {
@@ -120,11 +122,19 @@ impl Reduction {
         // A vector holds only a few 8-byte elements. So even short runs of them are faster to read
         // in place than to copy to the buffer.
         let is_wide_run = request.size == 8 && run.src() == 1 && run.extent > 4;
+        let is_run_of_pairs = request.takes_pairs
+            && (cols.extent, cols.src()) == (2, 1)
+            && run.extent >= LONG_RUN
+            && kept
+                .get(1)
+                .is_none_or(|next| run.src().unsigned_abs() < next.src().unsigned_abs());
         let (heading, tile, staged) = if is_long_run(run) || is_wide_run {
             (Heading::Along, tile, None)
         } else if are_pixels && cols.extent >= LONG_RUN {
             (Heading::Pixels, tile, None)
-        } else if is_long_run(cols) || (rows_follow_on && cols.extent * run.extent >= 16 * LONG_RUN)
+        } else if is_long_run(cols)
+            || is_run_of_pairs
+            || (rows_follow_on && cols.extent * run.extent >= 16 * LONG_RUN)
         {
             (Heading::Across, tile, None)
         } else {

@@ -22,6 +22,8 @@ mod view_mut;
 
 #[allow(unsafe_code)]
 mod collect;
+#[cfg(feature = "complex")]
+mod complex;
 pub(crate) mod compute;
 pub(crate) mod index;
 #[cfg(feature = "math")]
@@ -47,6 +49,7 @@ pub use padding::pad_to::Sides;
 pub use padding::window::PadMode;
 #[cfg(feature = "rayon")]
 pub use parallel::{Par, ParIter};
+pub use reduce::numeric::Numeric;
 pub use reference::TensorRef;
 pub use standard::extract::{Nest, Nested};
 pub use standard::indices::Indices;

@@ -93,6 +93,22 @@ impl<T, S: Shape> Raw<T, S> {
             .expect("the new shape says less than the old one")
     }
 
+    /// One field of each element. The result keeps the layout invariant for the same borrow.
+    ///
+    /// # Safety
+    /// A `T` is laid out as an array of `F` that has this `index`.
+    #[cfg(any(feature = "complex", feature = "matmul"))]
+    #[inline]
+    pub(super) unsafe fn field<F>(&self, index: usize) -> Raw<F, S> {
+        // The first element of an empty layout never moves.
+        let index = if self.layout.is_empty() { 0 } else { index };
+        Raw {
+            // SAFETY: the index is 0, or the caller guarantees that it is within the first element.
+            ptr: unsafe { self.ptr.cast().add(index) },
+            layout: self.layout.in_fields(size_of::<T>() / size_of::<F>()),
+        }
+    }
+
     /// The address of the element at `index`.
     #[inline(always)]
     pub(super) fn element(&self, op: &'static str, index: &[usize]) -> Result<NonNull<T>, Error> {

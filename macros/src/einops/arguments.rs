@@ -6,7 +6,7 @@ use crate::tokens::{MacroInput, error, is, starts_with, text};
 use proc_macro2::{Ident, Span, TokenTree};
 use syn::{Error, Lit, Result};
 
-const REDUCTIONS: [&str; 4] = ["sum", "mean", "min", "max"];
+const REDUCTIONS: [&str; 5] = ["sum", "mean", "prod", "min", "max"];
 
 /// A call in which each length is given or can be inferred.
 pub struct Call {
@@ -100,7 +100,7 @@ fn reduction(tokens: &[TokenTree]) -> Result<&'static str> {
 fn no_reduction(tokens: &[TokenTree]) -> Error {
     error(
         tokens,
-        "expected `sum`, `mean`, `min` or `max` after the pattern, with no quotes",
+        "expected `sum`, `mean`, `prod`, `min` or `max` after the pattern, with no quotes",
     )
 }
 

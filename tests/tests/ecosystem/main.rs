@@ -1,6 +1,7 @@
 //! rankwise with other crates' types, and with files.
 
 mod allocations;
+mod complex;
 mod half;
 mod image;
 mod ndarray;

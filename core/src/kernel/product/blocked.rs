@@ -4,7 +4,7 @@ use super::origins::Origins;
 use super::support::{has_room_to_pack, suits_processor};
 use crate::plan::loops::Loop;
 use crate::plan::product::{LEFT, Matrices, OUT, RIGHT};
-use crate::{Number, Scalar};
+use crate::{Arithmetic, Scalar};
 use core::any::Any;
 use gemm_common::Parallelism;
 
@@ -35,7 +35,7 @@ pub struct Kernel<T> {
     start: [isize; 3],
 }
 
-impl<T: Number> Kernel<T> {
+impl<T: Arithmetic> Kernel<T> {
     /// `None` if gemm does not serve `T`, cannot run here, or the product is too small for it.
     pub fn choose(matrices: Matrices) -> Option<Self> {
         let (results, terms) = (
@@ -76,8 +76,17 @@ impl<T: Number> Kernel<T> {
     ///
     /// # Safety
     /// As for [`super::multiply`], with the loops that were given to [`choose`](Self::choose).
-    #[rustfmt::skip]
     pub unsafe fn multiply(&self, origins: Origins<T>) {
+        // SAFETY: the caller gives the same promises, and the result is not read.
+        unsafe { self.multiply_or_add(origins, false) }
+    }
+
+    /// Writes each element of one result, or if `adds`, adds to it.
+    ///
+    /// # Safety
+    /// As for [`multiply`](Self::multiply). If `adds`, the result is initialized.
+    #[rustfmt::skip]
+    pub unsafe fn multiply_or_add(&self, origins: Origins<T>, adds: bool) {
         let origins = if self.is_transposed { origins.transposed() } else { origins };
         let Origins { out, left, right } = origins.offset(self.start);
         let Matrices { rows, columns, inner } = self.matrices;
@@ -85,14 +94,14 @@ impl<T: Number> Kernel<T> {
         let stride = |axis: Loop<3>, operand: usize| if axis.extent > 1 { axis.strides[operand] } else { 1 };
         // SAFETY: the caller guarantees that the loops reach only initialized elements of the sides
         // and distinct elements of the result, and these loops reach the same ones. gemm takes any
-        // such strides, and is told not to read the result.
+        // such strides, and reads the result only if `adds`.
         unsafe {
             (self.gemm)(
                 rows.extent, columns.extent, inner.extent,
-                out, stride(columns, OUT), stride(rows, OUT), false,
+                out, stride(columns, OUT), stride(rows, OUT), adds,
                 left, stride(inner, LEFT), stride(rows, LEFT),
                 right, stride(columns, RIGHT), stride(inner, RIGHT),
-                T::default(), 1_u8.cast_to(),
+                T::from_real(1_u8.cast_to()), T::from_real(1_u8.cast_to()),
                 false, false, false,
                 Parallelism::None,
             );

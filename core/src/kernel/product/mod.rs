@@ -2,12 +2,14 @@
 
 #[cfg(not(any(target_os = "none", target_os = "uefi")))]
 mod blocked;
+#[cfg(all(feature = "complex", not(any(target_os = "none", target_os = "uefi"))))]
+mod complex;
 mod origins;
 mod plain;
 #[cfg(not(any(target_os = "none", target_os = "uefi")))]
 mod support;
 
-use crate::Number;
+use crate::Arithmetic;
 use crate::kernel::threads::{Threads, each_share};
 use crate::plan::loops::{each_offset, positions};
 use crate::plan::product::{Matrices, ProductPlan};
@@ -19,7 +21,7 @@ pub use origins::Origins;
 /// From `origins`, the loops of `plan` reach only elements of the three operands. The two sides are
 /// initialized, and nobody writes them meanwhile. The elements of the result are distinct, and
 /// nobody else uses them meanwhile. They may be uninitialized.
-pub unsafe fn multiply<T: Number>(threads: Threads, plan: &ProductPlan, origins: Origins<T>) {
+pub unsafe fn multiply<T: Arithmetic>(threads: Threads, plan: &ProductPlan, origins: Origins<T>) {
     /// Waking a thread costs about as much as this many multiplications.
     const SHARE: usize = 1 << 19;
 
@@ -50,13 +52,22 @@ pub unsafe fn multiply<T: Number>(threads: Threads, plan: &ProductPlan, origins:
 ///
 /// # Safety
 /// As for `multiply`.
-unsafe fn multiply_share<T: Number>(plan: &ProductPlan, origins: Origins<T>) {
+unsafe fn multiply_share<T: Arithmetic>(plan: &ProductPlan, origins: Origins<T>) {
     let each_product = |multiply: &dyn Fn(Origins<T>)| {
         each_offset(&plan.batches, [0; 3], &mut |offsets| {
             multiply(origins.offset(offsets));
         });
     };
     let matrices: Matrices = plan.matrices;
+    #[cfg(all(feature = "complex", not(any(target_os = "none", target_os = "uefi"))))]
+    if const { T::IS_COMPLEX }
+        && let Some(kernel) = complex::Kernel::<T>::choose(matrices)
+    {
+        // SAFETY: the elements are complex. The caller guarantees that the plan's loops reach only
+        // elements of the operands, and that nobody else uses the result. This is one product of
+        // the batch, with the loops that the kernel was chosen for.
+        return each_product(&|origins| unsafe { kernel.multiply(origins) });
+    }
     #[cfg(not(any(target_os = "none", target_os = "uefi")))]
     if let Some(kernel) = blocked::Kernel::choose(matrices) {
         // SAFETY: the caller guarantees that the plan's loops reach only elements of the operands,

@@ -1,6 +1,6 @@
 //! The addresses of the three operands of a product.
 
-use crate::Number;
+use crate::Arithmetic;
 use crate::plan::product::{LEFT, OUT, RIGHT};
 
 /// The first element of the result and of each side.
@@ -13,7 +13,7 @@ pub struct Origins<T> {
 
 // SAFETY: numbers may cross threads. They are reached only by the unsafe kernels, which give
 // each element of the result to one thread.
-unsafe impl<T: Number> Sync for Origins<T> {}
+unsafe impl<T: Arithmetic> Sync for Origins<T> {}
 
 impl<T: Copy> Origins<T> {
     /// The addresses at these offsets, in elements.

@@ -2,7 +2,7 @@
 //! where gemm cannot run.
 
 use super::origins::Origins;
-use crate::Number;
+use crate::Arithmetic;
 use crate::kernel::vector::{vectorized, vectorized_into};
 use crate::plan::loops::Loop;
 use crate::plan::product::{LEFT, Matrices, OUT, RIGHT};
@@ -16,7 +16,7 @@ const LONG_RUN: usize = 8;
 ///
 /// # Safety
 /// As for [`super::multiply`].
-pub unsafe fn multiply<T: Number>(matrices: Matrices, origins: Origins<T>) {
+pub unsafe fn multiply<T: Arithmetic>(matrices: Matrices, origins: Origins<T>) {
     let is_run = |axis: Loop<3>, a: usize, b: usize| {
         axis.extent >= LONG_RUN && axis.strides[a] == 1 && axis.strides[b] == 1
     };
@@ -47,11 +47,11 @@ pub unsafe fn multiply<T: Number>(matrices: Matrices, origins: Origins<T>) {
 ///
 /// # Safety
 /// As for [`multiply`], and the rows of those two are contiguous.
-unsafe fn by_rows<T: Number>(matrices: Matrices, origins: Origins<T>) {
+unsafe fn by_rows<T: Arithmetic>(matrices: Matrices, origins: Origins<T>) {
     let (rows, inner, len) = (matrices.rows, matrices.inner, matrices.columns.extent);
     for row in 0..rows.extent {
         let row = origins.offset(rows.advance([0; 3], row));
-        // SAFETY: this row of the result is ours, and zero bytes are a `Number`.
+        // SAFETY: this row of the result is ours, and zero bytes are a number.
         let sums = unsafe {
             row.out.write_bytes(0, len);
             slice::from_raw_parts_mut(row.out, len)
@@ -79,7 +79,7 @@ unsafe fn by_rows<T: Number>(matrices: Matrices, origins: Origins<T>) {
 /// # Safety
 /// As for [`multiply`].
 #[inline(always)]
-unsafe fn by_elements<T: Number>(matrices: Matrices, origins: Origins<T>) {
+unsafe fn by_elements<T: Arithmetic>(matrices: Matrices, origins: Origins<T>) {
     let (rows, columns, inner) = (matrices.rows, matrices.columns, matrices.inner);
     for row in 0..rows.extent {
         for column in 0..columns.extent {

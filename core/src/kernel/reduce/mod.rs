@@ -10,6 +10,8 @@
 mod feeder;
 pub(crate) mod job;
 mod lanes;
+#[cfg(feature = "complex")]
+pub(crate) mod pairs;
 pub(crate) mod reducer;
 pub(crate) mod tile;
 mod total;

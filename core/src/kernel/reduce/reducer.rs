@@ -10,6 +10,10 @@ use core::hint::select_unpredictable;
 /// results vectorize.
 pub type State<T, R> = (<R as Reducer<T>>::Value, <R as Reducer<T>>::Extra);
 
+/// The states of two neighbouring columns, given their first element, the stride of their rows and
+/// the number of those. The caller guarantees that they are initialized and aligned.
+pub type OfPairs<T, R> = unsafe fn(*const T, isize, usize) -> [State<T, R>; 2];
+
 /// One kind of reduction of elements of type `T`.
 ///
 /// An element's *position* is its row-major number among those that go into the same result. The
@@ -30,6 +34,8 @@ pub trait Reducer<T: Scalar>: Sized + 'static {
     const NEEDS_ELEMENT: bool = false;
     /// The most elements that may go into one result.
     const MOST_ELEMENTS: u64 = u64::MAX;
+    /// A loop of its own for two columns, which is what the parts of complex numbers are.
+    const OF_PAIRS: Option<OfPairs<T, Self>> = None;
 
     /// The state before any element has been added.
     fn start() -> State<T, Self>;

@@ -269,6 +269,13 @@ impl<T: Scalar, R: Reducer<T>> Accumulator for Tile<T, R> {
         } = *runs;
         let (first, [_, step, pitch], mut done) = (runs.first.cast::<T>(), rows.strides, 0);
         debug_assert!(first.is_aligned() && rows.strides[0] == 0 && matches!(step, 0 | 1));
+        if let (Some(of_pairs), 2) = (R::OF_PAIRS, len) {
+            // SAFETY: these are the caller's rows, of two elements each.
+            let [left, right] = unsafe { of_pairs(first, pitch, rows.extent) };
+            let mut states = self.states(result, 2);
+            states.merge(0, left);
+            return states.merge(1, right);
+        }
         if len < NARROW && pitch == len.cast_signed() && rows.extent * len >= 512 {
             // The rows are short and lie end to end, so treat `together` of them as one wide row,
             // with a temporary result for each of its columns. Wider rows are faster to read, but

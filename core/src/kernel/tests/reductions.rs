@@ -54,6 +54,7 @@ impl<T: Scalar> Case<T> {
             result_strides: &self.result_strides,
             size: size_of::<T>(),
             needs_positions: R::NEEDS_POSITIONS,
+            takes_pairs: R::OF_PAIRS.is_some(),
         };
         on_each_path(|| {
             let mut found = vec![77_u8.cast_to(); expected.len()];

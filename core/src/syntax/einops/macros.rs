@@ -84,8 +84,8 @@ macro_rules! try_repeat {
     ($($arguments:tt)*) => { $crate::__private::repeat!($crate $($arguments)*) };
 }
 
-/// Like [`rearrange!`](crate::rearrange), but takes the `sum`, `mean`, `min` or `max` over the axes
-/// that the right side leaves out. It makes one pass, and its elements are those of
+/// Like [`rearrange!`](crate::rearrange), but takes the `sum`, `mean`, `prod`, `min` or `max` over
+/// the axes that the right side leaves out. It makes one pass, and its elements are those of
 /// [`TensorRef::sum`](crate::TensorRef::sum) and its like.
 ///
 /// ```

@@ -16,21 +16,21 @@ pub use einsum::{Equation, Extents, NO_END, NoOperand, einsum, fallbacks};
 pub use plan::{ELLIPSIS, Pattern};
 
 use crate::error::reported_as;
-use crate::kernel::reduce::reducer::{Extreme, Mean, Reducer, Sum};
+use crate::kernel::reduce::reducer::Extreme;
 use crate::shape::shape_of;
-use crate::tensor::reduce::planned::reduce_axes;
-use crate::{DynRank, Element, Error, Scalar, Shape, Tensor, TensorRef};
+use crate::tensor::reduce::folded::Reduction;
+use crate::{DynRank, Element, Error, Numeric, Scalar, Shape, Tensor, TensorRef};
 use plan::Rearrangement;
 
 macro_rules! operations {
-    ($($name:ident<T: $bound:ident> -> $out:ty = $run:ident $(<$reducer:ty>)? ($op:literal);)*) => {$(
+    ($($name:ident<T: $bound:ident> -> $out:ty = $run:ident($op:literal $(, $argument:expr)*);)*) => {$(
         #[doc = concat!("Does the work of `", $op, "!`.")]
         pub fn $name<T: $bound, S: Shape, O: Shape>(
             input: &TensorRef<T, S>,
             pattern: &Pattern,
             _: fn(Types<S>) -> Types<O>,
         ) -> Result<Tensor<$out, O>, Error> {
-            let result = $run::<T $(, $reducer)?>($op, input.lend_threads(&input.view().into_dyn()), pattern);
+            let result = $run($op, input.lend_threads(&input.view().into_dyn()), pattern $(, $argument)*);
             result.and_then(Tensor::try_into_shape).map_err(reported_as($op))
         }
     )*};
@@ -38,10 +38,18 @@ macro_rules! operations {
 operations! {
     rearrange<T: Element> -> T = copy("rearrange");
     repeat<T: Element> -> T = copy("repeat");
-    sum<T: Scalar> -> T::Sum = reduce<Sum>("reduce");
-    mean<T: Scalar> -> T::Mean = reduce<Mean>("reduce");
-    min<T: Scalar> -> T = reduce<Extreme<false>>("reduce");
-    max<T: Scalar> -> T = reduce<Extreme<true>>("reduce");
+    sum<T: Numeric> -> T::Sum = reduce("reduce", Empty::Allowed, T::sums);
+    mean<T: Numeric> -> T::Mean = reduce("reduce", Empty::Allowed, T::means);
+    prod<T: Numeric> -> T::Sum = reduce("reduce", Empty::Allowed, T::products);
+    min<T: Scalar> -> T = reduce("reduce", Empty::Refused, |of| of.by::<Extreme<false>>());
+    max<T: Scalar> -> T = reduce("reduce", Empty::Refused, |of| of.by::<Extreme<true>>());
+}
+
+/// Whether a reduction has a result for no elements.
+#[derive(PartialEq)]
+enum Empty {
+    Allowed,
+    Refused,
 }
 
 fn copy<T: Element>(
@@ -57,21 +65,25 @@ fn copy<T: Element>(
         .try_into_reshaped(&*plan.extents)
 }
 
-fn reduce<T: Scalar, R: Reducer<T>>(
+fn reduce<T, U>(
     op: &'static str,
     input: &TensorRef<T, DynRank>,
     pattern: &Pattern,
-) -> Result<Tensor<R::Output, DynRank>, Error> {
+    empty: Empty,
+    run: impl FnOnce(&Reduction<T, DynRank, DynRank>) -> Result<Tensor<U, DynRank>, Error>,
+) -> Result<Tensor<U, DynRank>, Error> {
     let plan = Rearrangement::new(op, pattern, &input.extents())?;
-    if let Some(axis) = plan.empty_reduced_axis().filter(|_| R::NEEDS_ELEMENT) {
+    if let Some(axis) = plan
+        .empty_reduced_axis()
+        .filter(|_| empty == Empty::Refused)
+    {
         return Err(Error::EmptyAxis { op, axis });
     }
     let parts = plan.arrange(plan.split(input.view())?)?;
-    let shape: DynRank = shape_of(op, &plan.extents)?;
-    reduce_axes::<R, _, _, _>(
+    run(&Reduction {
         op,
-        input.lend_threads(&parts),
-        plan.kept..parts.rank(),
-        shape,
-    )
+        tensor: input.lend_threads(&parts),
+        axes: plan.kept..parts.rank(),
+        shape: shape_of(op, &plan.extents)?,
+    })
 }

@@ -7,11 +7,12 @@ use crate::plan::product::ProductPlan;
 use crate::shape::{List, same_extent, same_extents, shape_of, side};
 use crate::tensor::raw::Raw;
 use crate::tensor::{Tensor, TensorRef, View};
-use crate::{DynRank, Error, Float, MatMul, Number, SameShape, Shape};
+use crate::{Arithmetic, DynRank, Error, Float, MatMul, SameShape, Shape};
 
 impl<T, S: Shape> TensorRef<T, S> {
     /// The matrix product of the last two axes, on views with any strides. The right side's other
     /// axes broadcast to the left's, and either side may be a vector. [`MatMul`] lists the shapes.
+    /// The elements are floats or complex numbers, and neither side is conjugated.
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -31,7 +32,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     #[track_caller]
     pub fn matmul<R: Shape>(&self, right: &TensorRef<T, R>) -> Tensor<T, S::Output>
     where
-        T: Float,
+        T: Arithmetic<Real: Float>,
         S: MatMul<R>,
     {
         or_panic_with_shapes(self.try_matmul(right), self, right)
@@ -47,7 +48,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         right: &TensorRef<T, R>,
     ) -> Result<Tensor<T, S::Output>, Error>
     where
-        T: Float,
+        T: Arithmetic<Real: Float>,
         S: MatMul<R>,
     {
         let op = "matmul";
@@ -80,7 +81,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         target: &mut TensorRef<T, D>,
         right: &TensorRef<T, R>,
     ) where
-        T: Float,
+        T: Arithmetic<Real: Float>,
         S: MatMul<R, Output: SameShape<D>>,
     {
         let result = self.try_matmul_into(target, right);
@@ -97,7 +98,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         right: &TensorRef<T, R>,
     ) -> Result<(), Error>
     where
-        T: Float,
+        T: Arithmetic<Real: Float>,
         S: MatMul<R, Output: SameShape<D>>,
     {
         let op = "matmul_into";
@@ -129,7 +130,7 @@ pub struct Factor<'a, T, S: Shape> {
 
 /// The matrix product, with its axes in another order: axis `i` of the product is axis `places[i]`
 /// of the result.
-pub fn matmul_in_order<T: Number>(
+pub fn matmul_in_order<T: Arithmetic>(
     op: &'static str,
     left: &TensorRef<T, DynRank>,
     right: &TensorRef<T, DynRank>,
@@ -212,7 +213,7 @@ fn checked_extents(
 /// # Safety
 /// `out` has the [`product_extents`] of the inputs. They keep the invariant for a shared borrow,
 /// and `out` for a mutable one, though it may be uninitialized.
-unsafe fn run<T: Number>(
+unsafe fn run<T: Arithmetic>(
     threads: Threads,
     out: &Raw<T, impl Shape>,
     left: &Raw<T, impl Shape>,

@@ -14,6 +14,8 @@ pub(crate) mod map;
 pub(crate) mod matmul;
 pub(super) mod operators;
 pub(super) mod rows;
+#[cfg(feature = "complex")]
+mod scaling;
 mod sort;
 #[allow(unsafe_code)]
 pub(super) mod walk;

@@ -18,7 +18,8 @@ mod sealed {
 /// The operators are `+ - * / %`, `& | ^`, `<< >>`, their assigning forms, and unary `-` and `!`.
 /// Each does to each element what Rust does, on overflow and division by zero too. An owned tensor
 /// on the left is reused for the result. They panic if the right side does not broadcast, and
-/// [`Zip::try_map`](crate::Zip::try_map) does not.
+/// [`Zip::try_map`](crate::Zip::try_map) does not. On complex numbers, `*` and `/` also take a real
+/// number.
 ///
 /// ```
 /// use rankwise::prelude::*;
@@ -93,7 +94,7 @@ pub fn combine<T: Element, U: Element, S: Shape>(
 /// As `map`, but a panic names the operation `op`.
 #[inline]
 #[track_caller]
-fn mapped<T: Element, U: Element, S: Shape>(
+pub(super) fn mapped<T: Element, U: Element, S: Shape>(
     op: &'static str,
     tensor: &TensorRef<T, S>,
     f: impl Fn(T) -> U,
@@ -299,3 +300,5 @@ scalar_first!([BitAnd bitand, BitOr bitor, BitXor bitxor]
 scalar_first!([Shl shl, Shr shr] for u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
 #[cfg(feature = "half")]
 scalar_first!([Add add, Sub sub, Mul mul, Div div, Rem rem] for half::f16, half::bf16);
+#[cfg(feature = "complex")]
+scalar_first!([Add add, Sub sub, Mul mul, Div div] for num_complex::Complex32, num_complex::Complex64);

@@ -5,13 +5,24 @@ use crate::{Element, Error, Shape, Split, TensorRef};
 use core::ops::Range;
 
 /// What a fold does with its elements.
-pub(super) trait Folder<B, T: Copy> {
+pub trait Folder<B, T: Copy> {
     fn one(&mut self, state: B, x: T) -> B;
 
     /// Folds several elements into one state.
     #[inline(always)]
     fn many(&mut self, state: B, xs: &[T]) -> B {
         xs.iter().fold(state, |state, &x| self.one(state, x))
+    }
+
+    /// Folds each element into the state at its own position.
+    #[inline(always)]
+    fn across(&mut self, states: &mut [B], xs: &[T])
+    where
+        B: Copy,
+    {
+        for (state, &x) in states.iter_mut().zip(xs) {
+            *state = self.one(*state, x);
+        }
     }
 }
 
@@ -23,7 +34,7 @@ impl<B, T: Copy, F: FnMut(B, T) -> B> Folder<B, T> for F {
 }
 
 /// Like [`fold_into`], on the threads of `tensor`, each of which gets some of the states.
-pub(super) fn fold_on_threads<T: Element + Sync, S: Shape, B: Copy + Send>(
+pub fn fold_on_threads<T: Element + Sync, S: Shape, B: Copy + Send>(
     tensor: &TensorRef<T, S>,
     axes: Range<usize>,
     states: &mut [B],
@@ -47,7 +58,7 @@ pub(super) fn fold_on_threads<T: Element + Sync, S: Shape, B: Copy + Send>(
 }
 
 /// Folds each element into its state. There is one for each position on the axes other than `axes`.
-pub(super) fn fold_into<T: Element, S: Shape, B: Copy>(
+pub fn fold_into<T: Element, S: Shape, B: Copy>(
     tensor: &TensorRef<T, S>,
     axes: Range<usize>,
     states: &mut [B],
@@ -70,9 +81,7 @@ pub(super) fn fold_into<T: Element, S: Shape, B: Copy>(
                     index += piece.len();
                 } else {
                     (piece, run) = run.split_at(run.len().min(across - column));
-                    for (state, &x) in states[first + column..].iter_mut().zip(piece) {
-                        *state = folder.one(*state, x);
-                    }
+                    folder.across(&mut states[first + column..], piece);
                     column += piece.len();
                     if column == across {
                         (index, column) = (index + 1, 0);

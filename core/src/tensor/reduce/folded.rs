@@ -7,21 +7,22 @@ use crate::kernel::reduce::reducer::{Reducer, Sum, WideMean};
 use crate::tensor::collect::collect_by_parts;
 use crate::tensor::owned::with_room;
 use crate::tensor::reduce::planned::reduce_axes;
-use crate::{Error, Number, Scalar, Shape, Tensor, TensorRef};
+use crate::{Element, Error, Number, Scalar, Shape, Tensor, TensorRef};
 use alloc::{format, vec::Vec};
 use core::{any::type_name, ops::Range};
 
 /// One reduction of some `axes` of a tensor, whose results have the shape `O`.
-pub(super) struct Reduction<'a, T, S: Shape, O> {
+#[allow(missing_debug_implementations, reason = "it cannot be named outside")]
+pub struct Reduction<'a, T, S: Shape, O> {
     pub op: &'static str,
     pub tensor: &'a TensorRef<T, S>,
     pub axes: Range<usize>,
     pub shape: O,
 }
 
-impl<T: Scalar, S: Shape, O: Shape> Reduction<'_, T, S, O> {
+impl<T: Element + Sync, S: Shape, O: Shape> Reduction<'_, T, S, O> {
     /// The state of each result, once `folder` has taken its elements.
-    fn fold<B: Copy + Send>(
+    pub fn fold<B: Copy + Send>(
         &self,
         start: B,
         folder: impl Folder<B, T> + Copy + Sync,
@@ -37,7 +38,7 @@ impl<T: Scalar, S: Shape, O: Shape> Reduction<'_, T, S, O> {
     }
 
     /// The results that `finish` makes of the `states`.
-    fn finish<B: Copy, U>(
+    pub fn finish<B: Copy, U>(
         &self,
         states: &[B],
         finish: impl Fn(B) -> Result<U, Error>,
@@ -47,6 +48,14 @@ impl<T: Scalar, S: Shape, O: Shape> Reduction<'_, T, S, O> {
             results.push(finish(state)?);
         }
         Tensor::from_vec(results, self.shape)
+    }
+}
+
+impl<T: Scalar, S: Shape, O: Shape> Reduction<'_, T, S, O> {
+    /// The results of one of the kernel's reducers.
+    #[inline]
+    pub fn by<R: Reducer<T>>(&self) -> Result<Tensor<R::Output, O>, Error> {
+        reduce_axes::<R, T, S, O>(self.op, self.tensor, self.axes.clone(), self.shape)
     }
 
     pub fn any(&self) -> Result<Tensor<bool, O>, Error> {
@@ -78,8 +87,7 @@ impl<T: Scalar, S: Shape, O: Shape> Reduction<'_, T, S, O> {
 
     /// It finds the means first, since the one-pass formula loses its digits to a large mean.
     pub fn variance(&self, ddof: usize) -> Result<Tensor<T::Mean, O>, Error> {
-        let means =
-            reduce_axes::<WideMean, _, _, _>(self.op, self.tensor, self.axes.clone(), self.shape)?;
+        let means = self.by::<WideMean>()?;
         let mut states: Vec<Deviations> = with_room(self.op, means.len())?;
         states.extend(
             means

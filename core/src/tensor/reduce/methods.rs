@@ -3,16 +3,17 @@
 use super::fold::fold_into;
 use super::folded::Reduction;
 use crate::error::{or_panic, reported_as};
-use crate::kernel::reduce::reducer::{Extreme, ExtremeAt, Mean, Sum};
-use crate::tensor::reduce::planned::{reduce_all, reduce_axis, reduced_shape};
-use crate::{AxisOf, Element, Error, ReduceAxis, Scalar, Shape, Tensor, TensorRef};
+use crate::kernel::reduce::reducer::{Extreme, ExtremeAt};
+use crate::tensor::reduce::planned::{reduce_all, reduced_shape};
+use crate::{AxisOf, Element, Error, Numeric, ReduceAxis, Scalar, Shape, Tensor, TensorRef};
 
 /// Declares a reduction over everything and its form along an axis, each with its `try_` twin.
 // The bound is an argument, so that an error about it quotes one line and not the whole macro.
 macro_rules! reduction {
     (
         $(#[$doc:meta])*
-        fn $name:ident, $try_name:ident, $name_axis:ident, $try_name_axis:ident -> $out:ty = $reducer:ty where [$($bound:tt)*];
+        fn $name:ident, $try_name:ident, $name_axis:ident, $try_name_axis:ident -> $out:ty where [$($bound:tt)*];
+        by $all:expr, $along:expr;
         fails $when:literal
     ) => {
         $(#[$doc])*
@@ -37,7 +38,7 @@ macro_rules! reduction {
         where
             $($bound)*
         {
-            reduce_all::<$reducer, _, _>(stringify!($name), self)
+            $all(stringify!($name), self)
         }
 
         #[doc = concat!("Like [`", stringify!($name), "`](Self::", stringify!($name), "), but along one axis.")]
@@ -60,7 +61,7 @@ macro_rules! reduction {
         where
             $($bound)*
         {
-            reduce_axis::<$reducer, _, _, A>(stringify!($name_axis), self, axis)
+            $along(&along(stringify!($name_axis), self, axis)?)
         }
     };
 }
@@ -69,7 +70,7 @@ macro_rules! reduction {
 macro_rules! folded {
     (
         $(#[$doc:meta])*
-        fn $name:ident, $name_axis:ident, $try_name_axis:ident ($($argument:ident)?) -> $out:ty = $method:ident where [$($bound:tt)*];
+        fn $name:ident, $name_axis:ident, $try_name_axis:ident ($($argument:ident)?) -> $out:ty = $method:path where [$($bound:tt)*];
         along an axis it fails $when:literal
     ) => {
         $(#[$doc])*
@@ -78,7 +79,7 @@ macro_rules! folded {
         where
             $($bound)*
         {
-            or_panic(over_all(stringify!($name), self).$method($($argument)?))[[]]
+            or_panic($method(&over_all(stringify!($name), self) $(, $argument)?))[[]]
         }
 
         #[doc = concat!("Like [`", stringify!($name), "`](Self::", stringify!($name), "), but along one axis.")]
@@ -101,7 +102,7 @@ macro_rules! folded {
         where
             $($bound)*
         {
-            along(stringify!($name_axis), self, axis)?.$method($($argument)?)
+            $method(&along(stringify!($name_axis), self, axis)? $(, $argument)?)
         }
     };
 }
@@ -119,6 +120,7 @@ fn over_all<'a, T, S: Shape>(
     }
 }
 
+#[inline]
 fn along<'a, T, S: Shape, A: ReduceAxis<S>>(
     op: &'static str,
     tensor: &'a TensorRef<T, S>,
@@ -142,7 +144,7 @@ fn along<'a, T, S: Shape, A: ReduceAxis<S>>(
 impl<T, S: Shape> TensorRef<T, S> {
     reduction! {
         /// The sum. Floats are added as `f64` and rounded once, at least as accurately as by NumPy's
-        /// pairwise sum. Integers are added exactly.
+        /// pairwise sum, and so is each part of a complex number. Integers are added exactly.
         ///
         /// ```
         /// use rankwise::prelude::*;
@@ -151,7 +153,8 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// assert_eq!(x.sum(), 303);
         /// assert_eq!(x.sum_axis(Axis::<0>), Tensor::from([201, 102]));
         /// ```
-        fn sum, try_sum, sum_axis, try_sum_axis -> T::Sum = Sum where [T: Scalar];
+        fn sum, try_sum, sum_axis, try_sum_axis -> T::Sum where [T: Numeric];
+        by T::sum_of_all, T::sums;
         fails "a sum of integers does not fit 64 bits"
     }
 
@@ -165,7 +168,8 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// assert_eq!(x.mean(), 2.75);
         /// assert_eq!(x.mean_axis(1), Tensor::from([1.5, 4.0]));
         /// ```
-        fn mean, try_mean, mean_axis, try_mean_axis -> T::Mean = Mean where [T: Scalar];
+        fn mean, try_mean, mean_axis, try_mean_axis -> T::Mean where [T: Numeric];
+        by T::mean_of_all, T::means;
         fails "more than 2<sup>47</sup> elements of 8 or 16 bits go into one mean"
     }
 
@@ -179,7 +183,8 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// assert_eq!((x.min(), x.min_axis(1).to_vec()), (1, vec![1, 2]));
         /// ```
         #[doc(alias = "amin")]
-        fn min, try_min, min_axis, try_min_axis -> T = Extreme<false> where [T: Scalar];
+        fn min, try_min, min_axis, try_min_axis -> T where [T: Scalar];
+        by reduce_all::<Extreme<false>, T, S>, Reduction::by::<Extreme<false>>;
         fails "there is no element to choose from"
     }
 
@@ -193,7 +198,8 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// assert_eq!((x.max(), x.max_axis(1).to_vec()), (4, vec![3, 4]));
         /// ```
         #[doc(alias = "amax")]
-        fn max, try_max, max_axis, try_max_axis -> T = Extreme<true> where [T: Scalar];
+        fn max, try_max, max_axis, try_max_axis -> T where [T: Scalar];
+        by reduce_all::<Extreme<true>, T, S>, Reduction::by::<Extreme<true>>;
         fails "there is no element to choose from"
     }
 
@@ -206,7 +212,8 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// let x = Tensor::from([[3, 1], [2, 4]]);
         /// assert_eq!((x.argmin(), x.argmin_axis(1).to_vec()), (1, vec![1, 0]));
         /// ```
-        fn argmin, try_argmin, argmin_axis, try_argmin_axis -> usize = ExtremeAt<false> where [T: Scalar];
+        fn argmin, try_argmin, argmin_axis, try_argmin_axis -> usize where [T: Scalar];
+        by reduce_all::<ExtremeAt<false>, T, S>, Reduction::by::<ExtremeAt<false>>;
         fails "there is no element to choose from"
     }
 
@@ -219,7 +226,8 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// let x = Tensor::from([[3, 1], [2, 4]]);
         /// assert_eq!((x.argmax(), x.argmax_axis(1).to_vec()), (3, vec![0, 1]));
         /// ```
-        fn argmax, try_argmax, argmax_axis, try_argmax_axis -> usize = ExtremeAt<true> where [T: Scalar];
+        fn argmax, try_argmax, argmax_axis, try_argmax_axis -> usize where [T: Scalar];
+        by reduce_all::<ExtremeAt<true>, T, S>, Reduction::by::<ExtremeAt<true>>;
         fails "there is no element to choose from"
     }
 
@@ -236,7 +244,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// assert_eq!(x.var_axis(Axis::<1>, 1), Tensor::from([2.0, 2.0]));
         /// ```
         #[doc(alias("variance", "std"))]
-        fn var, var_axis, try_var_axis (ddof) -> T::Mean = variance where [T: Scalar];
+        fn var, var_axis, try_var_axis (ddof) -> T::Mean = Reduction::variance where [T: Scalar];
         along an axis it fails "If there is no such axis."
     }
 
@@ -254,7 +262,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// # Panics
         /// If a product of integers does not fit 64 bits.
         #[doc(alias = "prod")]
-        fn product, product_axis, try_product_axis () -> T::Sum = product where [T: Scalar];
+        fn product, product_axis, try_product_axis () -> T::Sum = T::products where [T: Numeric];
         along an axis it fails "If there is no such axis, or a product of integers does not fit 64 bits."
     }
 
@@ -264,9 +272,9 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// If a product of integers does not fit 64 bits.
     pub fn try_product(&self) -> Result<T::Sum, Error>
     where
-        T: Scalar,
+        T: Numeric,
     {
-        Ok(over_all("product", self).product()?[[]])
+        Ok(T::products(&over_all("product", self))?[[]])
     }
 
     folded! {
@@ -278,7 +286,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// let x = Tensor::from([[true, false], [false, false]]);
         /// assert_eq!((x.any(), x.any_axis(1).to_vec()), (true, vec![true, false]));
         /// ```
-        fn any, any_axis, try_any_axis () -> bool = any where [T: Scalar];
+        fn any, any_axis, try_any_axis () -> bool = Reduction::any where [T: Scalar];
         along an axis it fails "If there is no such axis."
     }
 
@@ -291,7 +299,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// let x = Tensor::from([[1, 2], [3, 0]]);
         /// assert_eq!((x.all(), x.all_axis(1).to_vec()), (false, vec![true, false]));
         /// ```
-        fn all, all_axis, try_all_axis () -> bool = all where [T: Scalar];
+        fn all, all_axis, try_all_axis () -> bool = Reduction::all where [T: Scalar];
         along an axis it fails "If there is no such axis."
     }
 
@@ -310,7 +318,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     #[track_caller]
     pub fn cumsum(&self, axis: impl AxisOf<S>) -> Tensor<T::Sum, S>
     where
-        T: Scalar,
+        T: Numeric,
     {
         or_panic(self.try_cumsum(axis))
     }
@@ -321,9 +329,9 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// If there is no such axis, or a sum of integers does not fit 64 bits.
     pub fn try_cumsum(&self, axis: impl AxisOf<S>) -> Result<Tensor<T::Sum, S>, Error>
     where
-        T: Scalar,
+        T: Numeric,
     {
-        along("cumsum", self, axis)?.cumulative_sums()
+        T::cumulative_sums(&along("cumsum", self, axis)?)
     }
 
     /// Folds the elements into `init`, in row-major order.

@@ -1,8 +1,9 @@
 //! Reductions, over everything or along one axis.
 
-mod fold;
-mod folded;
+pub(super) mod fold;
+pub(crate) mod folded;
 mod methods;
+pub(super) mod numeric;
 #[allow(unsafe_code)]
 pub(crate) mod planned;
 mod variance;

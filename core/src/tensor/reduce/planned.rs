@@ -73,21 +73,6 @@ fn reduce_planned<R: Reducer<T>, T: Scalar, S: Shape>(
     Ok(result)
 }
 
-/// Reduces one `axis` of `tensor`, as [`reduce_all`] does all of them.
-#[inline]
-pub fn reduce_axis<R: Reducer<T>, T: Scalar, S: Shape, A: ReduceAxis<S>>(
-    op: &'static str,
-    tensor: &TensorRef<T, S>,
-    axis: A,
-) -> Result<Tensor<R::Output, A::Reduced>, Error> {
-    let (axis, shape) = reduced_shape(op, tensor.shape(), axis)?;
-    if const { matches!(S::RANK, Some(1)) } {
-        let result = reduce_all::<R, T, S>(op, tensor)?;
-        return Tensor::new(op, vec![result], shape);
-    }
-    reduce_axes::<R, T, S, _>(op, tensor, axis..axis + 1, shape)
-}
-
 /// Reduces the `axes` of `tensor`, as [`reduce_all`] does all of them. `shape` has an element for
 /// each position on the other axes.
 #[inline]
@@ -97,6 +82,10 @@ pub fn reduce_axes<R: Reducer<T>, T: Scalar, S: Shape, O: Shape>(
     axes: Range<usize>,
     shape: O,
 ) -> Result<Tensor<R::Output, O>, Error> {
+    if const { matches!(S::RANK, Some(1)) } && axes.len() == 1 {
+        let result = reduce_all::<R, T, S>(op, tensor)?;
+        return Tensor::new(op, vec![result], shape);
+    }
     let extents = tensor.raw.layout.extents();
     let source = Elements::of(&tensor.raw, &extents);
     source.check::<R>(op, axes.clone())?;
@@ -205,6 +194,7 @@ impl<'a, T: Scalar> Elements<'a, T> {
             result_strides: &result_strides[..extents.len()],
             size: size_of::<T>(),
             needs_positions: R::NEEDS_POSITIONS,
+            takes_pairs: R::OF_PAIRS.is_some(),
         };
         // SAFETY: the caller has borrowed the elements, and gives room for a result for each
         // position of the kept axes. The request describes both.

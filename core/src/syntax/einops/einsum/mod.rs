@@ -16,7 +16,8 @@ use crate::shape::shape_of;
 use crate::tensor::compute::cast::cast_as;
 use crate::tensor::compute::matmul::Factor;
 use crate::tensor::owned::zeros;
-use crate::{DynRank, Error, Number, Shape, Tensor, View};
+use crate::tensor::views::regroup::real_parts;
+use crate::{Arithmetic, DynRank, Error, Scalar, Shape, Tensor, View};
 use alloc::vec::Vec;
 use axes::{Axes, OP};
 use order::{cheapest_pair, set_of, still_needed};
@@ -64,7 +65,7 @@ impl<'a, T, S: Shape> Operand<'a, T> for Factor<'a, T, S> {
     clippy::type_complexity,
     reason = "an alias would hide the four shapes"
 )]
-pub fn einsum<'a, T: Number, A: Shape, B, C, D, O: Shape>(
+pub fn einsum<'a, T: Arithmetic, A: Shape, B, C, D, O: Shape>(
     a: Factor<'a, T, A>,
     b: impl Operand<'a, T, Shape = B>,
     c: impl Operand<'a, T, Shape = C>,
@@ -77,7 +78,7 @@ pub fn einsum<'a, T: Number, A: Shape, B, C, D, O: Shape>(
     result.map_err(reported_as(OP))
 }
 
-fn evaluate<T: Number>(
+fn evaluate<T: Arithmetic>(
     operands: &[Option<Factor<T, DynRank>>],
     equation: &Equation,
 ) -> Result<Tensor<T, DynRank>, Error> {
@@ -98,13 +99,18 @@ fn evaluate<T: Number>(
         return zeros(OP, shape_of(OP, &extents)?);
     }
     check_bytes(OP, &extents, size_of::<T>())?;
-    let is_half = size_of::<T>() == 2 && !T::KIND.is_integer();
-    let result = if is_half {
+    let result = if const { size_of::<T>() == 2 } && !T::Real::KIND.is_integer() {
         // A sum in half precision would stop growing after a few thousand terms.
-        let widened = views.iter().map(|view| cast_as(OP, view));
+        let widened = views.iter().map(|&view| cast_as(OP, &real_parts(view)));
         let widened: Vec<Tensor<f32, DynRank>> = widened.collect::<Result<_, _>>()?;
         let views: Vec<_> = widened.iter().map(|tensor| tensor.view()).collect();
-        cast_as(OP, &contract(&views, &axes, threads)?)?
+        let halves = cast_as(OP, &contract(&views, &axes, threads)?)?;
+        let shape = halves.shape();
+        Tensor::new(
+            OP,
+            halves.into_vec().into_iter().map(T::from_real).collect(),
+            shape,
+        )?
     } else {
         contract(&views, &axes, threads)?
     };
@@ -112,7 +118,7 @@ fn evaluate<T: Number>(
 }
 
 /// The result, without its axes of extent 1.
-fn contract<T: Number>(
+fn contract<T: Arithmetic>(
     operands: &[View<T, DynRank>],
     axes: &Axes,
     threads: Threads,

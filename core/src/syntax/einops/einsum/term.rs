@@ -6,7 +6,7 @@ use crate::kernel::threads::Threads;
 use crate::tensor::compute::matmul::matmul_in_order;
 use crate::tensor::compute::zip::map_as;
 use crate::tensor::views::regroup::regroup;
-use crate::{DynRank, Error, Number, Reshape, Scalar, Tensor, View, zip};
+use crate::{Arithmetic, DynRank, Error, Reshape, Scalar, Tensor, View, zip};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
@@ -68,20 +68,20 @@ impl Steps<'_> {
     }
 
     /// `term` summed over all but the axes in `result`, which are the axes of the sum.
-    pub fn sum<T: Number>(
+    pub fn sum<T: Arithmetic>(
         &self,
         term: &Term<T>,
         result: &[usize],
     ) -> Result<Tensor<T, DynRank>, Error> {
         // A product with ones keeps the type of integers, and overflows as the operators do.
         let axes = self.in_memory_order(term, self.set_of(term) & !set_of(result));
-        let ones = Tensor::try_full(&self.extents_of(&axes), 1_u8.cast_to())?;
+        let ones = Tensor::try_full(&self.extents_of(&axes), T::from_real(1_u8.cast_to()))?;
         let elements = Elements::Owned(ones);
         self.multiply(term, &Term { elements, axes }, result)
     }
 
     /// The product of two terms, summed over the axes that both have and `result` lacks.
-    pub fn multiply<T: Number>(
+    pub fn multiply<T: Arithmetic>(
         &self,
         left: &Term<T>,
         right: &Term<T>,
@@ -126,7 +126,7 @@ impl Steps<'_> {
 
     /// `term` with the axes of `batch`, where it has the extent 1 for any that it lacks, and then
     /// with one axis for each of the two groups. It is copied only if no strides can merge those.
-    fn matrices<'a, T: Number>(
+    fn matrices<'a, T: Arithmetic>(
         &self,
         term: &'a Term<T>,
         batch: &[usize],

@@ -1,0 +1,8 @@
+use num_complex::Complex32;
+use rankwise::prelude::*;
+
+fn main() {
+    let z = Tensor::from([Complex32::new(3.0, 4.0), Complex32::ONE]);
+    let largest = z.max();
+    assert_eq!(largest.re, 3.0);
+}
