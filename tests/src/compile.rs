@@ -3,7 +3,7 @@
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::{fs, process::Command};
+use std::{fs, iter::successors, process::Command};
 
 /// One error or warning.
 #[derive(Debug)]
@@ -31,8 +31,8 @@ pub fn diagnostics(
         .expect("the workspace");
     let mut manifest = format!(
         "[workspace]\n[package]\nname = {name:?}\nedition = '2024'\n[profile.dev]\ndebug = false\nincremental = false\n\
-         [dependencies]\nrankwise = {{ path = {:?}, features = ['complex', 'math', 'matmul', 'resize'] }}\n\
-         num-complex = '0.4'\n",
+         [dependencies]\nrankwise = {{ path = {:?}, features = ['complex', 'half', 'math', 'matmul', 'resize'] }}\n\
+         half = '2'\nnum-complex = '0.4'\n",
         workspace.join("ops"),
     );
     for (number, path) in programs.iter().enumerate() {
@@ -81,13 +81,11 @@ pub fn diagnostics(
         let spans = message["spans"]
             .as_array()
             .filter(|spans| !spans.is_empty())?;
-        let in_program = |span: &&Value| {
-            span["is_primary"] == true
-                && span["file_name"].as_str().map(Path::new) == Some(&programs[program])
-        };
-        let line = spans
-            .iter()
-            .find(in_program)
+        // The compiler shows an error inside another crate's macro at the call of that macro.
+        let primary = spans.iter().filter(|span| span["is_primary"] == true);
+        let line = primary
+            .flat_map(|span| successors(Some(span), |span| span["expansion"].get("span")))
+            .find(|span| span["file_name"].as_str().map(Path::new) == Some(&programs[program]))
             .and_then(|span| span["line_start"].as_u64())
             .map(|line| line as usize);
         Some(Diagnostic {

@@ -32,6 +32,8 @@ pub(crate) mod moves;
 pub(crate) mod padding;
 #[cfg(feature = "rayon")]
 mod parallel;
+#[cfg(feature = "matmul")]
+pub(crate) mod product;
 pub(crate) mod reduce;
 pub(crate) mod standard;
 pub(crate) mod views;
@@ -49,6 +51,8 @@ pub use padding::pad_to::Sides;
 pub use padding::window::PadMode;
 #[cfg(feature = "rayon")]
 pub use parallel::{Par, ParIter};
+#[cfg(feature = "matmul")]
+pub use product::weights::Weights;
 pub use reduce::numeric::Numeric;
 pub use reference::TensorRef;
 pub use standard::extract::{Nest, Nested};

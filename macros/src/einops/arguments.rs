@@ -50,7 +50,7 @@ pub fn parse(input: &MacroInput, operation: Operation) -> Result<Call> {
     let mut call = Call {
         tensor: tensor.clone(),
         sizes: anonymous_sizes(&pattern, &literal[0]),
-        names: axis_names(&pattern, literal)?,
+        names: axis_names(&pattern.names, literal)?,
         pattern,
         literal: literal[0].clone(),
         function,
@@ -78,7 +78,7 @@ pub fn string(tokens: &[TokenTree], example: &str) -> Result<String> {
 }
 
 /// The names as identifiers that resolve where the pattern was written.
-fn axis_names(pattern: &ParsedPattern, literal: &[TokenTree]) -> Result<Vec<(usize, Ident)>> {
+pub fn axis_names(names: &[(usize, String)], literal: &[TokenTree]) -> Result<Vec<(usize, Ident)>> {
     let identifier = |(place, name): &(usize, String)| {
         let message = || {
             format!(
@@ -89,7 +89,7 @@ fn axis_names(pattern: &ParsedPattern, literal: &[TokenTree]) -> Result<Vec<(usi
         name.set_span(literal[0].span());
         Ok((*place, name))
     };
-    pattern.names.iter().map(identifier).collect()
+    names.iter().map(identifier).collect()
 }
 
 fn reduction(tokens: &[TokenTree]) -> Result<&'static str> {

@@ -4,7 +4,7 @@
 //! A message of the compiler can quote types and constants, but no text. So the closure declares a
 //! trait for each comparison of two axes, whose message spells out the pattern's name for them.
 
-use super::arguments::string;
+use super::arguments::{axis_names, string};
 use super::equation::{self, Equation, MOST_OPERANDS};
 use super::expand::{local, variable};
 use super::pattern::Factor;
@@ -55,6 +55,7 @@ pub fn einsum(input: &MacroInput) -> Result<TokenStream> {
     let checks = Checks {
         equation: &equation,
         operands,
+        names: axis_names(&equation.names, literal)?,
         private: input.private(),
         einops: einops.clone(),
         span: located_at(&literal[0]),
@@ -78,6 +79,8 @@ pub fn einsum(input: &MacroInput) -> Result<TokenStream> {
 struct Checks<'a> {
     equation: &'a Equation,
     operands: &'a [Vec<TokenTree>],
+    /// The names of the result's axes, each with its position.
+    names: Vec<(usize, Ident)>,
     private: TokenStream,
     einops: TokenStream,
     /// The pattern's.
@@ -92,7 +95,18 @@ impl Checks<'_> {
             None => local("_"),
         });
         let operands = (0..self.operands.len()).map(|number| self.operand(number));
-        let result = self.equation.result.iter().map(|&factor| variable(factor));
+        let result = self
+            .equation
+            .result
+            .iter()
+            .enumerate()
+            .map(|(at, &factor)| {
+                let (axis, name) = (
+                    variable(factor),
+                    self.names.iter().find(|(place, _)| *place == at),
+                );
+                name.map_or_else(|| quote!(#axis), |(_, name)| quote!(#axis.named::<#name>()))
+            });
         let finish = quote_spanned!(self.span=> .finish());
         quote!(|#(#shapes),*| {
             use #einops::fallbacks::*;

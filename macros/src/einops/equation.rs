@@ -2,7 +2,7 @@
 //!
 //! This file uses nothing but `std` and its neighbour `pattern`, so that a fuzzer can include it.
 
-use super::pattern::{Factor, MOST_AXES, check_name};
+use super::pattern::{Factor, MOST_AXES, check_axis_names, check_name, refuse_axis_names};
 
 /// The most operands of one `einsum!`.
 pub const MOST_OPERANDS: usize = 4;
@@ -14,6 +14,8 @@ pub struct Equation {
     pub axes: Vec<String>,
     pub operands: Vec<Vec<Factor>>,
     pub result: Vec<Factor>,
+    /// The names that the result's axes get, each with its position in `result`.
+    pub names: Vec<(usize, String)>,
 }
 
 /// Parses `text`, or says what is wrong with it.
@@ -28,11 +30,16 @@ pub fn parse(text: &str) -> Result<Equation, String> {
             "`einsum!` takes at most {MOST_OPERANDS} operands, and this pattern has {count}"
         ));
     }
+    refuse_axis_names(left)?;
     let mut axes = Vec::new();
     let operands = left.split(',').map(|operand| term(operand, &mut axes));
     let operands = operands.collect::<Result<Vec<_>, _>>()?;
     let known = axes.len();
-    let result = term(right, &mut axes)?;
+    let (right, names) = take_names(right);
+    let result = term(&right, &mut axes)?;
+    check_axis_names(&names, |place| {
+        matches!(result.get(place), Some(Factor::Axis(_)))
+    })?;
     if let Some(new) = axes.get(known) {
         let is_letters = new.chars().all(|letter| left.contains(letter));
         let advice = if is_letters {
@@ -59,7 +66,20 @@ pub fn parse(text: &str) -> Result<Equation, String> {
         axes,
         operands,
         result,
+        names,
     })
+}
+
+/// `text` without each `Name:`, and those names with the position of the word after each.
+fn take_names(text: &str) -> (String, Vec<(usize, String)>) {
+    let (spaced, mut words, mut names) = (text.replace(':', ": "), Vec::new(), Vec::new());
+    for word in spaced.split_whitespace() {
+        match word.strip_suffix(':') {
+            Some(name) => names.push((words.len(), name.to_owned())),
+            None => words.push(word),
+        }
+    }
+    (words.join(" "), names)
 }
 
 /// The axes of one operand or of the result. An axis that is new is added to `axes`.

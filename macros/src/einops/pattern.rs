@@ -59,14 +59,12 @@ pub fn parse(text: &str, operation: Operation) -> Result<ParsedPattern, String> 
         return Err("a pattern has exactly one `->`, as in \"h w -> w h\"".into());
     };
     let mut axes = Vec::new();
-    if left.contains(':') {
-        return Err(
-            "a name such as `Head:` stands on the right side, before the axis that gets it".into(),
-        );
-    }
+    refuse_axis_names(left)?;
     let (left, _) = side(left, "left", &mut axes)?;
     let (right, names) = side(right, "right", &mut axes)?;
-    check_axis_names(&names, &right)?;
+    check_axis_names(&names, |place| {
+        matches!(right.get(place), Some(Term::Product(_)))
+    })?;
     let pattern = ParsedPattern {
         axes,
         left,
@@ -138,13 +136,23 @@ fn side(text: &str, which: &str, axes: &mut Vec<AxisLabel>) -> Result<Side, Stri
     }
 }
 
-/// Checks that each name stands before one axis, and is used once.
-fn check_axis_names(names: &[(usize, String)], right: &[Term]) -> Result<(), String> {
+/// Refuses a `Name:` on the left side of a pattern.
+pub fn refuse_axis_names(left: &str) -> Result<(), String> {
+    let rule = "a name such as `Head:` stands on the right side, before the axis that gets it";
+    match left.contains(':') {
+        true => Err(rule.into()),
+        false => Ok(()),
+    }
+}
+
+/// Checks that each name stands before one axis, and is used once. `is_axis` takes a position.
+pub fn check_axis_names(
+    names: &[(usize, String)],
+    is_axis: impl Fn(usize) -> bool,
+) -> Result<(), String> {
     for (number, (place, name)) in names.iter().enumerate() {
         let later = &names[number + 1..];
-        if !matches!(right.get(*place), Some(Term::Product(_)))
-            || later.iter().any(|(other, _)| other == place)
-        {
+        if !is_axis(*place) || later.iter().any(|(other, _)| other == place) {
             return Err(format!(
                 "`{name}:` must stand before one axis, as in `Head: h`"
             ));

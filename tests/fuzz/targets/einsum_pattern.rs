@@ -20,14 +20,18 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert!(parsed.operands.concat().contains(factor));
     }
 
-    let write = |term: &Vec<Factor>| {
-        let word = |factor: &Factor| match *factor {
-            Factor::Axis(axis) => &parsed.axes[axis],
-            Factor::Ellipsis => "...",
+    let write = |term: &[Factor], names: &[(usize, String)]| {
+        let word = |(at, factor): (usize, &Factor)| {
+            let name = names.iter().find(|(place, _)| *place == at);
+            let name = name.map_or(String::new(), |(_, name)| format!("{name}: "));
+            match *factor {
+                Factor::Axis(axis) => name + &parsed.axes[axis],
+                Factor::Ellipsis => name + "...",
+            }
         };
-        Vec::from_iter(term.iter().map(word)).join(" ")
+        Vec::from_iter(term.iter().enumerate().map(word)).join(" ")
     };
-    let operands = Vec::from_iter(parsed.operands.iter().map(write)).join(", ");
-    let written = format!("{operands} -> {}", write(&parsed.result));
+    let operands = Vec::from_iter(parsed.operands.iter().map(|term| write(term, &[]))).join(", ");
+    let written = format!("{operands} -> {}", write(&parsed.result, &parsed.names));
     assert_eq!(equation::parse(&written), Ok(parsed));
 });

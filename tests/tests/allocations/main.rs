@@ -1,6 +1,7 @@
 //! Views allocate nothing, writes into an existing buffer allocate nothing, and the other
 //! operations allocate their output once.
 
+mod products;
 mod refused;
 
 use rankwise::{grad, numpy, prelude::*};

@@ -136,7 +136,7 @@ fn products_with_no_results_or_no_terms() {
         wide.par().try_matmul(&ones);
         ones.transpose().try_matmul(&tall);
     }
-    assert!(tall.try_matmul(&Tensor2::zeros([0, 2])).is_err());
+    assert!(tall.try_matmul(&Tensor2::<f32>::zeros([0, 2])).is_err());
     assert_eq!(
         try_einsum!(wide, ones, "i j, j k -> k").unwrap().to_vec(),
         [0.0; 2]

@@ -120,3 +120,78 @@ fn a_run_time_rank_multiplies_a_static_one() {
             .is_err()
     );
 }
+
+#[test]
+fn many_tiny_products_agree_with_loops() {
+    for (m, k, n) in [
+        (2, 2, 2),
+        (3, 3, 3),
+        (3, 3, 1),
+        (4, 4, 4),
+        (1, 5, 7),
+        (6, 6, 6),
+    ] {
+        let (a, b) = (
+            counting::<Rank<4>>([2, 9, m, k]),
+            counting::<Rank<3>>([9, n, k]),
+        );
+        let expected = Tensor4::from_fn([2, 9, m, n], |[outer, item, i, j]| {
+            (0..k)
+                .map(|l| a[[outer, item, i, l]] * b[[item, j, l]])
+                .sum::<i64>()
+        });
+        let found = a
+            .cast::<f64>()
+            .matmul(&b.cast::<f64>().permute(axes![0, 2, 1]));
+        assert_eq!(found, expected.cast::<f64>());
+    }
+}
+
+#[test]
+fn narrow_weights_keep_names_and_check_extents() {
+    axis_names!(Seq, Out);
+    let x = Tensor::<f32, shape![Seq: _, 3]>::full([2, 3], 2.0);
+    let halves = Tensor::<_, shape![Out: 4, _]>::full([4, 3], half::f16::ONE);
+    let y: Tensor<f32, shape![Seq: _, Out: 4]> = x.matmul(&halves.transpose());
+    assert_eq!(y.to_vec(), [6.0; 8]);
+
+    let mut out = Tensor2::full([2, 4], 7.0);
+    let error = x
+        .try_matmul_into(&mut out, &halves.slice(t![.., 1:]).transpose())
+        .unwrap_err();
+    assert!(matches!(
+        error,
+        Error::ExtentMismatch {
+            expected: 3,
+            found: 2,
+            ..
+        }
+    ));
+    assert_eq!(out.to_vec(), [7.0; 8]);
+}
+
+#[test]
+fn the_right_side_may_be_behind_any_pointer() {
+    let (x, mut w) = (Tensor::from([1.0_f32, 2.0]), Tensor::from([3.0, 4.0]));
+    let shared = std::rc::Rc::new(w.clone());
+    assert_eq!(
+        [x.matmul(&shared), x.matmul(&&mut w), x.matmul(&w.par())].map(|y| y[[]]),
+        [11.0; 3]
+    );
+}
+
+#[test]
+fn a_causal_mask_needs_a_key_for_each_query() {
+    let mask = Tensor2::<f64>::causal_mask([3, 3]);
+    assert_eq!(
+        mask.exp(),
+        Tensor::from([[1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [1.0, 1.0, 1.0]])
+    );
+    assert_eq!(Tensor2::<f32>::causal_mask([0, 0]).len(), 0);
+    assert_eq!(
+        Tensor2::<f32>::try_causal_mask([3, 2])
+            .unwrap_err()
+            .to_string(),
+        "causal_mask: axis 0 has 3 queries, which is more than the 2 keys on axis 1"
+    );
+}

@@ -140,7 +140,11 @@ fn products_indices_and_borders_keep_the_rule() {
         0,
         3,
     );
-    assert!(batch(3).try_matmul(&Tensor::zeros(shape![1, 2, 2])).is_ok());
+    assert!(
+        batch(3)
+            .try_matmul(&Tensor::<f32, _>::zeros(shape![1, 2, 2]))
+            .is_ok()
+    );
 
     let mut grid = Tensor::<f32, Grid>::zeros([3, 4]);
     let (first, erased_one) = (Tensor::from([0]), Tensor1::full([1], 1.0));

@@ -134,6 +134,21 @@ fn an_axis_is_static_or_named_if_any_operand_says_so() {
 }
 
 #[test]
+fn the_pattern_names_axes_of_the_result() {
+    let q = Tensor::<f32, shape![_, Seq: 5, 8]>::zeros([2, 5, 8]);
+    assert_shape!(
+        einsum!(q, q, "b s d, b t d -> Batch: b s Key:t"),
+        shape![Batch: _, Seq: 5, Key: 5],
+        [2, 5, 5]
+    );
+    assert_shape!(
+        einsum!(q, "... d -> ... Key: d"),
+        shape![_, Seq: 5, Key: 8],
+        [2, 5, 8]
+    );
+}
+
+#[test]
 fn integers_keep_their_type() {
     let x = Tensor::from([3_u8, 4]);
     let dot: Tensor<u8, shape![]> = einsum!(x, x, "i, i ->");

@@ -10,5 +10,6 @@ mod faults;
 mod forged;
 mod layouts;
 mod model;
+mod products;
 mod threads;
 mod unwinding;

@@ -2,8 +2,7 @@
 
 use super::origins::Origins;
 use super::support::{has_room_to_pack, suits_processor};
-use crate::plan::loops::Loop;
-use crate::plan::product::{LEFT, Matrices, OUT, RIGHT};
+use crate::plan::product::{LEFT, Matrices, OUT, Offsets, RIGHT, Step};
 use crate::{Arithmetic, Scalar};
 use core::any::Any;
 use gemm_common::Parallelism;
@@ -32,7 +31,7 @@ pub struct Kernel<T> {
     matrices: Matrices,
     is_transposed: bool,
     /// From index 0 to where the loops of `matrices` start.
-    start: [isize; 3],
+    start: Offsets,
 }
 
 impl<T: Arithmetic> Kernel<T> {
@@ -60,7 +59,7 @@ impl<T: Arithmetic> Kernel<T> {
         if !suits_processor() || !has_room_to_pack(matrices, size_of::<T>()) {
             return None;
         }
-        let mut start = [0; 3];
+        let mut start = [0; 4];
         forwards(&mut matrices.rows, OUT, &mut start);
         forwards(&mut matrices.columns, OUT, &mut start);
         forwards(&mut matrices.inner, LEFT, &mut start);
@@ -91,7 +90,7 @@ impl<T: Arithmetic> Kernel<T> {
         let Origins { out, left, right } = origins.offset(self.start);
         let Matrices { rows, columns, inner } = self.matrices;
         // gemm looks for strides of 1 to choose its loops for vectors.
-        let stride = |axis: Loop<3>, operand: usize| if axis.extent > 1 { axis.strides[operand] } else { 1 };
+        let stride = |axis: Step, operand: usize| if axis.extent > 1 { axis.strides[operand] } else { 1 };
         // SAFETY: the caller guarantees that the loops reach only initialized elements of the sides
         // and distinct elements of the result, and these loops reach the same ones. gemm takes any
         // such strides, and reads the result only if `adds`.
@@ -123,7 +122,7 @@ fn strided_moves(matrices: Matrices) -> usize {
 }
 
 /// Turns `axis` around if it runs backwards through `operand`, as gemm's own front end does.
-fn forwards(axis: &mut Loop<3>, operand: usize, start: &mut [isize; 3]) {
+fn forwards(axis: &mut Step, operand: usize, start: &mut Offsets) {
     if axis.strides[operand] < 0 {
         *start = axis.advance(*start, axis.extent - 1);
         axis.strides = axis.strides.map(isize::wrapping_neg);

@@ -1,7 +1,7 @@
 //! The addresses of the three operands of a product.
 
 use crate::Arithmetic;
-use crate::plan::product::{LEFT, OUT, RIGHT};
+use crate::plan::product::{LEFT, OUT, Offsets, RIGHT};
 
 /// The first element of the result and of each side.
 #[derive(Clone, Copy, Debug)]
@@ -18,11 +18,21 @@ unsafe impl<T: Arithmetic> Sync for Origins<T> {}
 impl<T: Copy> Origins<T> {
     /// The addresses at these offsets, in elements.
     #[inline]
-    pub fn offset(self, offsets: [isize; 3]) -> Self {
+    pub fn offset(self, offsets: Offsets) -> Self {
         Self {
             out: self.out.wrapping_offset(offsets[OUT]),
             left: self.left.wrapping_offset(offsets[LEFT]),
             right: self.right.wrapping_offset(offsets[RIGHT]),
+        }
+    }
+
+    /// The same addresses, as those of another type.
+    #[inline]
+    pub fn cast<U>(self) -> Origins<U> {
+        Origins {
+            out: self.out.cast(),
+            left: self.left.cast(),
+            right: self.right.cast(),
         }
     }
 

@@ -1,11 +1,9 @@
-//! One matrix product in plain loops, for integers, for matrices that are too small to block, and
-//! where gemm cannot run.
+//! One matrix product in plain loops, for integers, and for a few rows where gemm cannot run.
 
 use super::origins::Origins;
 use crate::Arithmetic;
 use crate::kernel::vector::{vectorized, vectorized_into};
-use crate::plan::loops::Loop;
-use crate::plan::product::{LEFT, Matrices, OUT, RIGHT};
+use crate::plan::product::{LEFT, Matrices, OUT, RIGHT, Step};
 use core::slice;
 
 /// A shorter run of elements gains nothing from vectors.
@@ -17,7 +15,7 @@ const LONG_RUN: usize = 8;
 /// # Safety
 /// As for [`super::multiply`].
 pub unsafe fn multiply<T: Arithmetic>(matrices: Matrices, origins: Origins<T>) {
-    let is_run = |axis: Loop<3>, a: usize, b: usize| {
+    let is_run = |axis: Step, a: usize, b: usize| {
         axis.extent >= LONG_RUN && axis.strides[a] == 1 && axis.strides[b] == 1
     };
     // SAFETY: the caller guarantees that the loops reach only elements of the operands, and that
@@ -33,7 +31,7 @@ pub unsafe fn multiply<T: Arithmetic>(matrices: Matrices, origins: Origins<T>) {
                 #[inline(always)]
                 move || {
                     // As constants, the strides let the compiler vectorize a sum of integers.
-                    matrices.inner.strides = [0, 1, 1];
+                    matrices.inner.strides = [0, 1, 1, 0];
                     by_elements(matrices, origins);
                 },
             );
@@ -50,7 +48,7 @@ pub unsafe fn multiply<T: Arithmetic>(matrices: Matrices, origins: Origins<T>) {
 unsafe fn by_rows<T: Arithmetic>(matrices: Matrices, origins: Origins<T>) {
     let (rows, inner, len) = (matrices.rows, matrices.inner, matrices.columns.extent);
     for row in 0..rows.extent {
-        let row = origins.offset(rows.advance([0; 3], row));
+        let row = origins.offset(rows.advance([0; 4], row));
         // SAFETY: this row of the result is ours, and zero bytes are a number.
         let sums = unsafe {
             row.out.write_bytes(0, len);
@@ -61,7 +59,7 @@ unsafe fn by_rows<T: Arithmetic>(matrices: Matrices, origins: Origins<T>) {
             #[inline(always)]
             |sums| {
                 for term in 0..inner.extent {
-                    let term = row.offset(inner.advance([0; 3], term));
+                    let term = row.offset(inner.advance([0; 4], term));
                     // SAFETY: these are an element of the left side and a row of the right.
                     let (factor, right) =
                         unsafe { (*term.left, slice::from_raw_parts(term.right, len)) };
@@ -83,10 +81,10 @@ unsafe fn by_elements<T: Arithmetic>(matrices: Matrices, origins: Origins<T>) {
     let (rows, columns, inner) = (matrices.rows, matrices.columns, matrices.inner);
     for row in 0..rows.extent {
         for column in 0..columns.extent {
-            let at = origins.offset(columns.advance(rows.advance([0; 3], row), column));
+            let at = origins.offset(columns.advance(rows.advance([0; 4], row), column));
             let mut sum = T::default();
             for term in 0..inner.extent {
-                let term = at.offset(inner.advance([0; 3], term));
+                let term = at.offset(inner.advance([0; 4], term));
                 // SAFETY: these are elements of the two sides.
                 sum += unsafe { *term.left * *term.right };
             }

@@ -6,6 +6,8 @@
 //! lacks is `Absent`, which has no values, so the compiler removes the code that would use it.
 
 mod absent;
+#[cfg(feature = "matmul")]
+pub(crate) mod floats;
 mod interface;
 mod isa;
 mod ones;
@@ -15,6 +17,8 @@ mod ones;
 core::cfg_select! {
     miri => {
         use absent as target;
+        #[cfg(feature = "matmul")]
+        pub(crate) use floats::unfused as fused;
     }
     all(
         any(target_arch = "x86", all(target_arch = "x86_64", target_pointer_width = "64")),
@@ -22,6 +26,8 @@ core::cfg_select! {
     ) => {
         mod x86;
         use x86 as target;
+        #[cfg(feature = "matmul")]
+        pub(crate) use x86::fused;
     }
     all(
         target_arch = "aarch64",
@@ -31,13 +37,20 @@ core::cfg_select! {
     ) => {
         mod neon;
         use neon as target;
+        #[cfg(feature = "matmul")]
+        #[path = "neon_fused.rs"]
+        pub(crate) mod fused;
     }
     all(target_arch = "wasm32", target_feature = "simd128") => {
         mod simd128;
         use simd128 as target;
+        #[cfg(feature = "matmul")]
+        pub(crate) use floats::unfused as fused;
     }
     _ => {
         use absent as target;
+        #[cfg(feature = "matmul")]
+        pub(crate) use floats::unfused as fused;
     }
 }
 

@@ -127,11 +127,12 @@ macro_rules! try_reduce {
 /// be 16 axes in all.
 ///
 /// The compiler compares the ranks, the static extents and the names. An axis of the result is
-/// static, or has a name, if any operand says so. The result is a [`DynRank`](crate::DynRank) if
+/// static, or has a name, if any operand says so, and `Name: axis` names it. The result is a [`DynRank`](crate::DynRank) if
 /// every operand is, or if it has the `...` of one.
 ///
-/// Operands are multiplied in pairs, in the order that takes the fewest multiplications, and each
-/// pair is a batched matrix product. With `x.par()` as an operand, those run on several threads.
+/// Operands are multiplied in pairs, in the order that takes the fewest multiplications. A pair is
+/// never copied whole, so a view of [windows](crate::Split::sliding_windows) makes a fast
+/// convolution. With `x.par()` as an operand, the products run on several threads.
 /// Integers keep their type, and overflow as the operators do. `f16` and `bf16` are summed as `f32`.
 ///
 /// ```
@@ -144,7 +145,7 @@ macro_rules! try_reduce {
 /// axis_names!(Seq, Key);
 /// let q = Tensor::<f32, shape![Seq: _, 12, 32]>::zeros([7, 12, 32]);
 /// let scores: Tensor<f32, shape![12, Seq: _, Key: _]> =
-///     einsum!(q, q.view().rename(Seq, Key), "s h d, t h d -> h s t");
+///     einsum!(q, q, "s h d, t h d -> h s Key: t");
 /// assert_eq!(scores.extents(), [12, 7, 7]);
 /// ```
 ///

@@ -9,9 +9,6 @@ pub(super) mod compare;
 pub(super) mod equal;
 #[allow(unsafe_code)]
 pub(crate) mod map;
-#[cfg(feature = "matmul")]
-#[allow(unsafe_code)]
-pub(crate) mod matmul;
 pub(super) mod operators;
 pub(super) mod rows;
 #[cfg(feature = "complex")]

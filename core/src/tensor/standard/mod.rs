@@ -1,5 +1,6 @@
 //! What any Rust collection has: constructors, conversions, iterators, comparison and printing.
 
+mod causal;
 mod cells;
 mod construct;
 mod display;

@@ -11,7 +11,7 @@ use crate::{AsView, DynRank, Error, IntoExtents, SameShape, Shape, Tensor, Tenso
 /// A tensor or a view `V` of integers, with the scale and zero point of each.
 ///
 /// Slicing, permuting, gathering and selecting keep each channel's own scale, so only the part that
-/// is needed has to be dequantized.
+/// is needed has to be dequantized. With the feature `matmul`, it can be the right side of a product.
 ///
 /// ```
 /// use rankwise::{Quantization, Quantized, prelude::*};
@@ -274,5 +274,15 @@ impl<'a, T: QuantizedElement, S: Shape> Quantized<View<'a, T, S>> {
             values: self.values.try_into_shape()?,
             channels: self.channels,
         })
+    }
+}
+
+#[cfg(feature = "matmul")]
+#[diagnostic::do_not_recommend]
+impl<V: AsView<Elem: QuantizedElement>> crate::Weights<f32> for Quantized<V> {
+    type Shape = V::Shape;
+
+    fn as_weights(&self) -> crate::__ops::RightSide<'_, f32, V::Shape> {
+        crate::__ops::RightSide::quantized(self.values.as_view(), self.scales(), self.zero_points())
     }
 }

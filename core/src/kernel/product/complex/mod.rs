@@ -10,8 +10,7 @@ mod thin;
 use super::blocked;
 use super::origins::Origins;
 use crate::kernel::vector::vectorized;
-use crate::plan::loops::Loop;
-use crate::plan::product::{LEFT, Matrices, OUT, RIGHT};
+use crate::plan::product::{LEFT, Matrices, OUT, RIGHT, Step};
 use crate::{Arithmetic, Number};
 use staged::Staged;
 
@@ -45,7 +44,7 @@ enum Way<F> {
 }
 
 /// Whether `axis` moves through neighbouring complex numbers of `operand`.
-fn is_run(axis: Loop<3>, operand: usize) -> bool {
+fn is_run(axis: Step, operand: usize) -> bool {
     axis.strides[operand] == 2
 }
 
@@ -102,8 +101,8 @@ impl<T: Arithmetic> Kernel<T> {
         } else if is_few || rows.extent == 1 || columns.extent == 1 {
             Way::Sums
         } else if has_rows {
-            let (extent, strides) = (2 * columns.extent, [1, 0, 1]);
-            let columns = Loop { extent, strides };
+            let (extent, strides) = (2 * columns.extent, [1, 0, 1, 0]);
+            let columns = Step { extent, strides };
             Way::WholeRows(blocked::Kernel::choose(Matrices {
                 columns,
                 ..matrices
@@ -145,16 +144,16 @@ impl<T: Arithmetic> Kernel<T> {
                 Way::Dots => thin::dots(self.matrices, real),
                 Way::ScaledRows => thin::scaled_rows(self.matrices, real),
                 Way::WholeRows(kernel) => {
-                    kernel.multiply(real.offset([0, 1, 0]));
+                    kernel.multiply(real.offset([0, 1, 0, 0]));
                     times_i(self.matrices, out);
                     kernel.multiply_or_add(real, true);
                 }
                 Way::Parts(kernel) => {
-                    kernel.multiply(real.offset([0, 1, 0]));
-                    kernel.multiply(real.offset([1, 1, 1]));
+                    kernel.multiply(real.offset([0, 1, 0, 0]));
+                    kernel.multiply(real.offset([1, 1, 1, 0]));
                     times_i(self.matrices, out);
                     kernel.multiply_or_add(real, true);
-                    kernel.multiply_or_add(real.offset([1, 0, 1]), true);
+                    kernel.multiply_or_add(real.offset([1, 0, 1, 0]), true);
                 }
             }
         }
@@ -174,7 +173,7 @@ unsafe fn times_i<F: Number>(matrices: Matrices, out: *mut F) {
         #[inline(always)]
         move || {
             for line in 0..outer.extent {
-                let first = out.wrapping_offset(outer.advance([0; 3], line)[OUT]);
+                let first = out.wrapping_offset(outer.advance([0; 4], line)[OUT]);
                 // SAFETY: the caller guarantees that these are elements of the result, and ours.
                 unsafe {
                     if inner.strides[OUT] == 2 {
@@ -182,7 +181,7 @@ unsafe fn times_i<F: Number>(matrices: Matrices, out: *mut F) {
                         run.iter_mut().for_each(turn);
                     } else {
                         for place in 0..inner.extent {
-                            turn(&mut *first.offset(inner.advance([0; 3], place)[OUT]).cast());
+                            turn(&mut *first.offset(inner.advance([0; 4], place)[OUT]).cast());
                         }
                     }
                 }

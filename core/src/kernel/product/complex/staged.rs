@@ -43,7 +43,7 @@ impl<F: Number> Staged<F> {
         for first in (0..columns.extent).step_by(BAND) {
             for term in 0..inner.extent {
                 for column in first..columns.extent.min(first + BAND) {
-                    let offset = columns.advance(inner.advance([0; 3], term), column)[RIGHT];
+                    let offset = columns.advance(inner.advance([0; 4], term), column)[RIGHT];
                     // SAFETY: this is an element of the original, and `new` made room for them all.
                     unsafe {
                         copy.add(term * columns.extent + column)

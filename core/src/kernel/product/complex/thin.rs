@@ -6,8 +6,7 @@
 use crate::Number;
 use crate::kernel::product::origins::Origins;
 use crate::kernel::vector::vectorized;
-use crate::plan::loops::Loop;
-use crate::plan::product::Matrices;
+use crate::plan::product::{Matrices, Step};
 use core::{array::from_fn, hint::black_box};
 
 /// A shorter sum gains nothing from wide vectors.
@@ -30,10 +29,10 @@ pub unsafe fn sums<F: Number>(matrices: Matrices, origins: Origins<F>) {
         move || {
             for column in 0..columns.extent {
                 for row in 0..rows.extent {
-                    let at = origins.offset(columns.advance(rows.advance([0; 3], row), column));
+                    let at = origins.offset(columns.advance(rows.advance([0; 4], row), column));
                     let mut sum = Multiples::<F, 2>::new([F::default(); 2]);
                     for term in 0..inner.extent {
-                        let term = at.offset(inner.advance([0; 3], term));
+                        let term = at.offset(inner.advance([0; 4], term));
                         // SAFETY: these are elements of the two sides.
                         unsafe { sum.add(*term.left.cast(), &*term.right.cast()) };
                     }
@@ -118,7 +117,7 @@ unsafe fn dots_from<F: Number, const ROWS: usize, const LANES: usize>(
     let len = 2 * inner.extent;
     let whole = len / LANES * LANES;
     while first + ROWS <= rows.extent {
-        let at: [_; ROWS] = from_fn(|row| origins.offset(rows.advance([0; 3], first + row)));
+        let at: [_; ROWS] = from_fn(|row| origins.offset(rows.advance([0; 4], first + row)));
         // For each row, the products of like parts, and those of a real and an imaginary part.
         let mut sums = [[[F::default(); LANES]; 2]; ROWS];
         for start in (0..whole).step_by(LANES) {
@@ -169,12 +168,12 @@ pub unsafe fn scaled_rows<F: Number>(matrices: Matrices, origins: Origins<F>) {
         #[inline(always)]
         move || {
             for row in 0..rows.extent {
-                let row = origins.offset(rows.advance([0; 3], row));
+                let row = origins.offset(rows.advance([0; 4], row));
                 // An empty sum takes one turn too, which writes its zeros.
                 for first in (0..inner.extent.max(1)).step_by(BAND) {
                     let band = Band {
-                        origins: row.offset(inner.advance([0; 3], first)),
-                        terms: Loop {
+                        origins: row.offset(inner.advance([0; 4], first)),
+                        terms: Step {
                             extent: BAND.min(inner.extent - first),
                             ..inner
                         },
@@ -198,7 +197,7 @@ pub unsafe fn scaled_rows<F: Number>(matrices: Matrices, origins: Origins<F>) {
 /// Some rows of the right side with their factors, and the row of the result that they go into.
 struct Band<F> {
     origins: Origins<F>,
-    terms: Loop<3>,
+    terms: Step,
     /// Whether the result already holds earlier terms.
     adds: bool,
 }
@@ -221,7 +220,7 @@ impl<F: Number> Band<F> {
                     [F::default(); LANES]
                 });
                 for term in 0..self.terms.extent {
-                    let term = self.origins.offset(self.terms.advance([0; 3], term));
+                    let term = self.origins.offset(self.terms.advance([0; 4], term));
                     sum.add(
                         [*term.left, *term.left.add(1)],
                         &*term.right.add(first).cast(),

@@ -4,6 +4,8 @@
 mod arch;
 mod avx2;
 mod avx512;
+#[cfg(feature = "matmul")]
+pub mod fused;
 mod ssse3;
 
 pub type Narrow = ssse3::Ssse3<false>;

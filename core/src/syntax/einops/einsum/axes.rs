@@ -20,6 +20,7 @@ pub struct Equation<'a> {
 }
 
 /// An equation with no `...` left. The axes that it stood for are numbered after the written ones.
+#[derive(Clone)]
 pub(super) struct Axes {
     /// The extent of each axis.
     pub extents: Vec<usize>,

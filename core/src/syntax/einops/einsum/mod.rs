@@ -1,8 +1,11 @@
-//! `einsum!`: any sum of products, as a few batched matrix products.
+//! `einsum!`: any sum of products, as a few products of two operands.
 
 mod axes;
 mod check;
+#[cfg(feature = "half")]
+mod halves;
 mod order;
+mod pairs;
 mod term;
 
 pub use axes::Equation;
@@ -13,15 +16,12 @@ use crate::error::reported_as;
 use crate::kernel::threads::Threads;
 use crate::layout::check_bytes;
 use crate::shape::shape_of;
-use crate::tensor::compute::cast::cast_as;
-use crate::tensor::compute::matmul::Factor;
 use crate::tensor::owned::zeros;
-use crate::tensor::views::regroup::real_parts;
-use crate::{Arithmetic, DynRank, Error, Scalar, Shape, Tensor, View};
+use crate::tensor::product::contract::Factor;
+use crate::{Arithmetic, DynRank, Error, Shape, Tensor};
 use alloc::vec::Vec;
 use axes::{Axes, OP};
-use order::{cheapest_pair, set_of, still_needed};
-use term::{Elements, Steps, Term};
+use pairs::contract;
 
 /// Fills the place of an operand that the call does not have.
 #[derive(Debug)]
@@ -99,68 +99,17 @@ fn evaluate<T: Arithmetic>(
         return zeros(OP, shape_of(OP, &extents)?);
     }
     check_bytes(OP, &extents, size_of::<T>())?;
-    let result = if const { size_of::<T>() == 2 } && !T::Real::KIND.is_integer() {
-        // A sum in half precision would stop growing after a few thousand terms.
-        let widened = views.iter().map(|&view| cast_as(OP, &real_parts(view)));
-        let widened: Vec<Tensor<f32, DynRank>> = widened.collect::<Result<_, _>>()?;
-        let views: Vec<_> = widened.iter().map(|tensor| tensor.view()).collect();
-        let halves = cast_as(OP, &contract(&views, &axes, threads)?)?;
-        let shape = halves.shape();
-        Tensor::new(
-            OP,
-            halves.into_vec().into_iter().map(T::from_real).collect(),
-            shape,
-        )?
-    } else {
-        contract(&views, &axes, threads)?
-    };
-    result.try_into_reshaped(&extents)
-}
-
-/// The result, without its axes of extent 1.
-fn contract<T: Arithmetic>(
-    operands: &[View<T, DynRank>],
-    axes: &Axes,
-    threads: Threads,
-) -> Result<Tensor<T, DynRank>, Error> {
-    let extents = &axes.extents;
-    let steps = Steps { extents, threads };
-    let result = steps.listed(&axes.result, order::AxisSet::MAX);
-    let term = |(&view, axes): (_, &Vec<usize>)| Term {
-        elements: Elements::Borrowed(view),
-        axes: axes.clone(),
-    };
-    let mut terms: Vec<_> = operands.iter().zip(&axes.operands).map(term).collect();
-    let sets = |terms: &[Term<T>]| {
-        terms
-            .iter()
-            .map(|term| steps.set_of(term))
-            .collect::<Vec<_>>()
-    };
-
-    if let [term] = &terms[..] {
-        return match steps.set_of(term) == set_of(&result) {
-            true => steps.arranged(term, &result)?.try_to_tensor(),
-            false => steps.sum(term, &result),
-        };
+    #[cfg(feature = "half")]
+    if const {
+        size_of::<T>() == 2
+            && matches!(
+                <T::Real as crate::Scalar>::KIND,
+                crate::element::Kind::Float
+            )
+    } {
+        let mut result = zeros(OP, shape_of(OP, &extents)?)?;
+        halves::contract_in_f32(&views, &axes, threads, result.view_mut())?;
+        return Ok(result);
     }
-    // An axis that only one operand has is summed first, which makes every product smaller.
-    for number in 0..terms.len() {
-        let needed = still_needed(&sets(&terms), [number; 2], set_of(&result));
-        if steps.set_of(&terms[number]) & !needed != 0 {
-            let axes = steps.listed(&terms[number].axes, needed);
-            let elements = Elements::Owned(steps.sum(&terms[number], &axes)?);
-            terms[number] = Term { elements, axes };
-        }
-    }
-    while terms.len() > 2 {
-        let sets = sets(&terms);
-        let ([first, second], _) = cheapest_pair(&sets, set_of(&result), extents);
-        let needed = still_needed(&sets, [first, second], set_of(&result));
-        let right = terms.remove(second);
-        let axes = steps.listed(&[&terms[first].axes[..], &right.axes].concat(), needed);
-        let elements = Elements::Owned(steps.multiply(&terms[first], &right, &axes)?);
-        terms[first] = Term { elements, axes };
-    }
-    steps.multiply(&terms[0], &terms[1], &result)
+    contract(&views, &axes, threads)?.try_into_reshaped(&extents)
 }

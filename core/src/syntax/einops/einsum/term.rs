@@ -3,14 +3,14 @@
 use super::axes::OP;
 use super::order::{AxisSet, has, set_of};
 use crate::kernel::threads::Threads;
-use crate::tensor::compute::matmul::matmul_in_order;
 use crate::tensor::compute::zip::map_as;
+use crate::tensor::product::contract::sum_of_products;
 use crate::tensor::views::regroup::regroup;
-use crate::{Arithmetic, DynRank, Error, Reshape, Scalar, Tensor, View, zip};
+use crate::{Arithmetic, DynRank, Error, Scalar, Tensor, View, zip};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-/// Elements that the caller lent, or that were computed or copied on the way.
+/// Elements that the caller lent, or that were computed on the way.
 pub enum Elements<'a, T> {
     Borrowed(View<'a, T, DynRank>),
     Owned(Tensor<T, DynRank>),
@@ -87,69 +87,13 @@ impl Steps<'_> {
         right: &Term<T>,
         result: &[usize],
     ) -> Result<Tensor<T, DynRank>, Error> {
-        let (in_left, in_right) = (self.set_of(left), self.set_of(right));
-        let larger = if left.elements.view().len() >= right.elements.view().len() {
-            left
-        } else {
-            right
-        };
-        let inner = self.in_memory_order(larger, in_left & in_right & !set_of(result));
+        let inner = self.listed(&left.axes, self.set_of(right) & !set_of(result));
+        let axes = [result, &inner].concat();
+        let sides = [self.arranged(left, &axes)?, self.arranged(right, &axes)?];
         if inner.is_empty() {
-            let sides = (self.arranged(left, result)?, self.arranged(right, result)?);
-            return map_as(zip(sides), OP, |(a, b)| a * b);
+            return map_as(zip((sides[0], sides[1])), OP, |(a, b)| a * b);
         }
-
-        // Neighbours in the result merge into one axis, so the product is written in its place.
-        let rows = self.longest_run(result, in_left & !in_right);
-        let columns = self.longest_run(result, in_right & !in_left);
-        let batch = self.listed(result, !set_of(rows) & !set_of(columns));
-        let place = |axis: Option<&usize>| result.iter().position(|own| Some(own) == axis);
-        let starts = batch
-            .iter()
-            .map(Some)
-            .chain([rows.first(), columns.first()])
-            .map(place);
-        let starts: Vec<_> = starts.zip(0..).collect();
-        let places = starts
-            .iter()
-            .map(|own| starts.iter().filter(|other| *other < own).count());
-        let places: Vec<_> = places.collect();
-
-        let mut extents = self.extents_of(&batch);
-        extents.extend([self.len(rows), self.len(&inner)]);
-        let left = self.matrices(left, &batch, [rows, &inner])?;
-        let right = self.matrices(right, &batch, [&inner, columns])?;
-        let left = left.view().try_broadcast(&extents)?;
-        matmul_in_order(OP, &left, &right.view(), &places, self.threads)?
-            .try_into_reshaped(&self.extents_of(result))
-    }
-
-    /// `term` with the axes of `batch`, where it has the extent 1 for any that it lacks, and then
-    /// with one axis for each of the two groups. It is copied only if no strides can merge those.
-    fn matrices<'a, T: Arithmetic>(
-        &self,
-        term: &'a Term<T>,
-        batch: &[usize],
-        groups: [&[usize]; 2],
-    ) -> Result<Elements<'a, T>, Error> {
-        let own_batch = self.listed(batch, self.set_of(term));
-        let extent = |axis: &usize| {
-            if own_batch.contains(axis) {
-                self.extents[*axis]
-            } else {
-                1
-            }
-        };
-        let extents: Vec<_> = batch
-            .iter()
-            .map(extent)
-            .chain(groups.map(|group| self.len(group)))
-            .collect();
-        let whole = self.arranged(term, &[&own_batch, groups[0], groups[1]].concat())?;
-        Ok(match whole.try_reshape(&extents) {
-            Ok(matrices) => Elements::Borrowed(matrices),
-            Err(_) => Elements::Owned(whole.try_to_tensor()?.try_into_reshaped(&extents)?),
-        })
+        sum_of_products(OP, sides, result.len(), self.threads)
     }
 
     /// The axes in `set`, from the one with the largest stride in `term` to the smallest.
@@ -163,18 +107,7 @@ impl Steps<'_> {
         axes
     }
 
-    /// The neighbours among `axes` that are all in `set` and have the most positions.
-    fn longest_run<'a>(&self, axes: &'a [usize], set: AxisSet) -> &'a [usize] {
-        let runs = axes.split(|&axis| !has(set, axis));
-        runs.max_by_key(|run| self.len(run)).unwrap_or_default()
-    }
-
     fn extents_of(&self, axes: &[usize]) -> Vec<usize> {
         axes.iter().map(|&axis| self.extents[axis]).collect()
-    }
-
-    /// The number of positions on axes of one term.
-    fn len(&self, axes: &[usize]) -> usize {
-        axes.iter().map(|&axis| self.extents[axis]).product()
     }
 }

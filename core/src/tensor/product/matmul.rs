@@ -1,18 +1,15 @@
 //! The matrix product.
 
-use crate::kernel::product::{Origins, multiply};
-use crate::kernel::threads::Threads;
-use crate::layout::permutation;
-use crate::plan::product::ProductPlan;
+use super::weights::Weights;
 use crate::shape::{List, same_extent, same_extents, shape_of, side};
-use crate::tensor::raw::Raw;
-use crate::tensor::{Tensor, TensorRef, View};
-use crate::{Arithmetic, DynRank, Error, Float, MatMul, SameShape, Shape};
+use crate::tensor::{Tensor, TensorRef};
+use crate::{Arithmetic, Error, Float, MatMul, SameShape, Shape};
 
 impl<T, S: Shape> TensorRef<T, S> {
     /// The matrix product of the last two axes, on views with any strides. The right side's other
     /// axes broadcast to the left's, and either side may be a vector. [`MatMul`] lists the shapes.
-    /// The elements are floats or complex numbers, and neither side is conjugated.
+    /// The elements are floats or complex numbers, and neither side is conjugated. With `f32` on the
+    /// left, the right side may also be narrower [`Weights`].
     ///
     /// ```
     /// use rankwise::prelude::*;
@@ -30,12 +27,19 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// or the result is too large to allocate.
     #[doc(alias("dot", "mm", "bmm", "mv"))]
     #[track_caller]
-    pub fn matmul<R: Shape>(&self, right: &TensorRef<T, R>) -> Tensor<T, S::Output>
+    pub fn matmul<R: Shape>(
+        &self,
+        right: &(impl Weights<T, Shape = R> + ?Sized),
+    ) -> Tensor<T, S::Output>
     where
         T: Arithmetic<Real: Float>,
         S: MatMul<R>,
     {
-        or_panic_with_shapes(self.try_matmul(right), self, right)
+        or_panic_with_shapes(
+            self.try_matmul(right),
+            self.shape(),
+            right.as_weights().shape(),
+        )
     }
 
     /// Like [`matmul`](Self::matmul), but returns an error instead of panicking.
@@ -45,21 +49,16 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// or the result is too large to allocate.
     pub fn try_matmul<R: Shape>(
         &self,
-        right: &TensorRef<T, R>,
+        right: &(impl Weights<T, Shape = R> + ?Sized),
     ) -> Result<Tensor<T, S::Output>, Error>
     where
         T: Arithmetic<Real: Float>,
         S: MatMul<R>,
     {
-        let op = "matmul";
+        let (op, right) = ("matmul", right.as_weights());
         let shape = shape_of(op, &product_extents(op, self.shape(), right.shape())?)?;
         // SAFETY: the extents are checked, and the new elements are nobody else's and all written.
-        unsafe {
-            Tensor::build(op, shape, |new| {
-                run(self.threads(), &new, &self.raw, &right.raw);
-                Ok(())
-            })
-        }
+        unsafe { Tensor::build(op, shape, |new| right.multiply(op, &new, self)) }
     }
 
     /// Like [`matmul`](Self::matmul), but writes into an existing tensor or view.
@@ -79,13 +78,13 @@ impl<T, S: Shape> TensorRef<T, S> {
     pub fn matmul_into<R: Shape, D: Shape>(
         &self,
         target: &mut TensorRef<T, D>,
-        right: &TensorRef<T, R>,
+        right: &(impl Weights<T, Shape = R> + ?Sized),
     ) where
         T: Arithmetic<Real: Float>,
         S: MatMul<R, Output: SameShape<D>>,
     {
         let result = self.try_matmul_into(target, right);
-        or_panic_with_shapes(result, self, right);
+        or_panic_with_shapes(result, self.shape(), right.as_weights().shape());
     }
 
     /// Like [`matmul_into`](Self::matmul_into), but returns an error instead of panicking.
@@ -95,72 +94,24 @@ impl<T, S: Shape> TensorRef<T, S> {
     pub fn try_matmul_into<R: Shape, D: Shape>(
         &self,
         target: &mut TensorRef<T, D>,
-        right: &TensorRef<T, R>,
+        right: &(impl Weights<T, Shape = R> + ?Sized),
     ) -> Result<(), Error>
     where
         T: Arithmetic<Real: Float>,
         S: MatMul<R, Output: SameShape<D>>,
     {
-        let op = "matmul_into";
+        let (op, right) = ("matmul_into", right.as_weights());
         let extents = product_extents(op, self.shape(), right.shape())?;
         same_extents(op, &extents, &target.extents())?;
         // SAFETY: the extents are checked, and the borrows uphold the invariant for all three.
-        unsafe { run(self.threads(), &target.raw, &self.raw, &right.raw) };
-        Ok(())
+        unsafe { right.multiply(op, &target.raw, self) }
     }
-
-    /// This tensor as an operand of `einsum!`.
-    #[doc(hidden)]
-    pub fn as_einsum_operand(&self) -> Factor<'_, T, S> {
-        Factor {
-            view: self.view(),
-            threads: self.threads(),
-        }
-    }
-}
-
-/// An operand of `einsum!`.
-#[derive(Debug)]
-pub struct Factor<'a, T, S: Shape> {
-    /// The elements.
-    pub(crate) view: View<'a, T, S>,
-    /// Where its products run.
-    pub(crate) threads: Threads,
-}
-
-/// The matrix product, with its axes in another order: axis `i` of the product is axis `places[i]`
-/// of the result.
-pub fn matmul_in_order<T: Arithmetic>(
-    op: &'static str,
-    left: &TensorRef<T, DynRank>,
-    right: &TensorRef<T, DynRank>,
-    places: &[usize],
-    threads: Threads,
-) -> Result<Tensor<T, DynRank>, Error> {
-    let product = product_extents(op, left.shape(), right.shape())?;
-    let mut extents = product;
-    for (&place, &extent) in places.iter().zip(&*product) {
-        extents[place] = extent;
-    }
-    let write = |new: Raw<T, DynRank>| {
-        let out = new.part(|layout| layout.permute::<DynRank>(op, &permutation(places)))?;
-        // SAFETY: `places` has been found to be a permutation, so `out` has the checked extents of
-        // the product. The new elements are nobody else's.
-        unsafe { run(threads, &out, &left.raw, &right.raw) };
-        Ok(())
-    };
-    // SAFETY: if `write` succeeds, it has written each element.
-    unsafe { Tensor::build(op, shape_of(op, &extents)?, write) }
 }
 
 /// The value, or a panic that gives both shapes. An axis and an extent alone would not say which
 /// side is meant.
 #[track_caller]
-fn or_panic_with_shapes<T, V>(
-    result: Result<V, Error>,
-    left: &TensorRef<T, impl Shape>,
-    right: &TensorRef<T, impl Shape>,
-) -> V {
+fn or_panic_with_shapes<V>(result: Result<V, Error>, left: impl Shape, right: impl Shape) -> V {
     match result {
         Ok(value) => value,
         Err(error) => {
@@ -206,37 +157,4 @@ fn checked_extents(
         extents.push(extent);
     }
     Ok(extents)
-}
-
-/// Writes each element of `out`.
-///
-/// # Safety
-/// `out` has the [`product_extents`] of the inputs. They keep the invariant for a shared borrow,
-/// and `out` for a mutable one, though it may be uninitialized.
-unsafe fn run<T: Arithmetic>(
-    threads: Threads,
-    out: &Raw<T, impl Shape>,
-    left: &Raw<T, impl Shape>,
-    right: &Raw<T, impl Shape>,
-) {
-    if out.layout.is_empty() {
-        return;
-    }
-    let plan = ProductPlan::new(
-        &left.layout.extents(),
-        &right.layout.extents(),
-        [
-            out.layout.strides(),
-            left.layout.strides(),
-            right.layout.strides(),
-        ],
-    );
-    let origins = Origins {
-        out: out.ptr.as_ptr(),
-        left: left.ptr.as_ptr(),
-        right: right.ptr.as_ptr(),
-    };
-    // SAFETY: the plan has the extents and strides of these operands, which the caller has
-    // borrowed.
-    unsafe { multiply(threads, &plan, origins) }
 }
