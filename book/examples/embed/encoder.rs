@@ -37,8 +37,7 @@ impl<const W: usize, const H: usize> Layer<W, H> {
 
     fn apply(&self, x: States<Const<W>>, mask: &Mask) -> States<Const<W>> {
         let x = self.attention_norm.apply(self.attend(&x, mask) + &x);
-        let mut hidden = self.up.apply(&x) * 0.5_f32.sqrt();
-        zip((hidden.erf(),)).update(&mut hidden, |h, (erf,)| *h *= (1.0 + erf) * 0.5_f32.sqrt());
+        let hidden = self.up.apply(&x).gelu();
         self.output_norm.apply(self.down.apply(&hidden) + &x)
     }
 }

@@ -6,6 +6,8 @@
 //! downloaded from the Hugging Face Hub into its usual cache.
 
 mod encoder;
+#[path = "../common/hub.rs"]
+mod hub;
 mod load;
 mod model;
 #[cfg(all(test, feature = "onnxruntime"))]
@@ -25,17 +27,8 @@ const NAME: &str = "sentence-transformers/all-MiniLM-L6-v2";
 /// The model was trained on no more tokens than this, so longer sentences are cut.
 const MOST_TOKENS: usize = 256;
 
-fn open(folder: Option<&Path>) -> Result<(Tokenizer, MiniLm)> {
-    let find = |file: &str| -> Result<_> {
-        if let Some(folder) = folder {
-            return Ok(folder.join(file));
-        }
-        let (owner, name) = hf_hub::split_id(NAME);
-        let repository = hf_hub::HFClientSync::new()?.model(owner, name);
-        let path = repository.download_file().filename(file).send();
-        Ok(path.map_err(|error| format!("cannot download {file} of {NAME}: {error}"))?)
-    };
-    let path = find("tokenizer.json")?;
+fn open(model: &Path) -> Result<(Tokenizer, MiniLm)> {
+    let path = hub::find(model, "tokenizer.json")?;
     let mut tokenizer =
         Tokenizer::from_file(&path).map_err(|error| format!("cannot read {path:?}: {error}"))?;
     tokenizer.with_padding(Some(PaddingParams::default()));
@@ -43,7 +36,10 @@ fn open(folder: Option<&Path>) -> Result<(Tokenizer, MiniLm)> {
         max_length: MOST_TOKENS,
         ..TruncationParams::default()
     }))?;
-    Ok((tokenizer, load::load(&find("model.safetensors")?)?))
+    Ok((
+        tokenizer,
+        load::load(&hub::find(model, "model.safetensors")?)?,
+    ))
 }
 
 /// The ids of each sentence, padded to the longest, and a mask that is 0 on that padding.
@@ -62,15 +58,15 @@ fn run() -> Result<()> {
     let arguments = arguments.map_err(|argument| format!("{argument:?} is not UTF-8"))?;
     let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
     let (folder, sentences) = match &arguments[..] {
-        ["--model", folder, sentences @ ..] => (Some(Path::new(folder)), sentences),
-        sentences => (None, sentences),
+        ["--model", folder, sentences @ ..] => (*folder, sentences),
+        sentences => (NAME, sentences),
     };
     if sentences.len() < 2 || sentences[0].starts_with("--") {
         return Err(
             "expected two or more sentences, after `--model FOLDER` if you have one".into(),
         );
     }
-    let (tokenizer, model) = open(folder)?;
+    let (tokenizer, model) = open(folder.as_ref())?;
     let [ids, present] = tokenize(&tokenizer, sentences)?;
     let vectors = model.embed(&ids, &present);
     let similarities = einsum!(vectors, vectors, "a w, b w -> a b");

@@ -1,4 +1,4 @@
-//! These need the model and ONNX Runtime. `.ci/onnxruntime` fetches both, and runs them.
+//! These need the model and ONNX Runtime. `.ci/models` fetches both, and runs them.
 
 use super::{reference::Reference, *};
 
@@ -11,7 +11,7 @@ fn a_padded_batch_agrees_with_onnx_runtime() {
         "Où est la gare ? 東京",
         &long,
     ];
-    let (tokenizer, model) = open(None).unwrap();
+    let (tokenizer, model) = open(NAME.as_ref()).unwrap();
     let [ids, present] = tokenize(&tokenizer, &sentences).unwrap();
     assert!(!present.all(), "the batch has no padding");
 

@@ -7,7 +7,9 @@
 
 #[cfg(feature = "gpu")]
 mod gpu;
+#[path = "../common/photo.rs"]
 mod photo;
+mod test_card;
 #[cfg(test)]
 mod tests;
 
@@ -69,7 +71,7 @@ fn run() -> Result<(), String> {
         .skip(1)
         .partition(|text| text == "--gpu");
     let photo = match &paths[..] {
-        [] => photo::test_card(),
+        [] => test_card::draw(),
         [path] => {
             let path = Path::new(path);
             photo::read(path).map_err(|error| format!("cannot read {path:?}: {error}"))?

@@ -1,4 +1,4 @@
-//! These need the model and the runtime. `.ci/onnxruntime` fetches both, and runs them.
+//! These need the model and the runtime. `.ci/models` fetches both, and runs them.
 
 use super::*;
 use std::path::PathBuf;

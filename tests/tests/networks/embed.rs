@@ -1,22 +1,19 @@
-//! The encoder of the example `embed` agrees with NumPy, and the compiler refuses bugs planted in it.
+//! The encoder of the example `embed`.
 
-#[path = "../../book/examples/embed/encoder.rs"]
+#[path = "../../../book/examples/embed/encoder.rs"]
 mod encoder;
-#[path = "../../book/examples/embed/load.rs"]
+#[path = "../../../book/examples/embed/load.rs"]
 mod load;
-#[path = "../../book/examples/embed/model.rs"]
+#[path = "../../../book/examples/embed/model.rs"]
 mod model;
 
+use crate::{assert_refused, recorded};
 use rankwise::{prelude::*, safetensors::Archive};
-use rankwise_tests::compile::{Bug, assert_each_bug_is_refused};
-use std::path::Path;
-
-const ENCODER: &str = include_str!("../../book/examples/embed/encoder.rs");
-const MODEL: &str = include_str!("../../book/examples/embed/model.rs");
+use rankwise_tests::compile::Bug;
 
 #[test]
 fn a_padded_batch_agrees_with_numpy() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("recorded/encoder.safetensors");
+    let path = recorded("encoder.safetensors");
     let file = Archive::open(&path).unwrap();
     let [ids, present]: [encoder::Tokens; 2] =
         ["ids", "present"].map(|name| file.get(name).unwrap().to_tensor().unwrap());
@@ -59,11 +56,5 @@ const BUGS: [Bug; 5] = [
 
 #[test]
 fn each_planted_bug_stops_cargo_check() {
-    let program = format!("mod encoder {{ {ENCODER} }}\nmod model {{ {MODEL} }}\nfn main() {{}}");
-    assert_each_bug_is_refused(
-        Path::new(env!("CARGO_TARGET_TMPDIR")),
-        "encoder",
-        &program,
-        &BUGS,
-    );
+    assert_refused("embed", &["encoder", "model"], &BUGS);
 }
