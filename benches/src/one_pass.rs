@@ -2,6 +2,8 @@
 //!
 //! The lines lie end to end here, however the job's are scattered, so no job has an easier task.
 
+use std::array::from_fn;
+
 use bytemuck::{pod_align_to, pod_align_to_mut};
 
 use crate::limit::{SLACK, plain_copies};
@@ -105,12 +107,17 @@ fn visit<const UPDATES: bool>(inputs: &[&[u8]], output: &mut [u8], lines_per_ste
     let mut digest = Line::default();
     for _ in 0..steps {
         for input in &mut inputs {
-            for line in input.next().unwrap_or_default() {
-                digest = std::array::from_fn(|word| digest[word] ^ line[word]);
+            // With one line in each turn, the loop's speed would depend on where its code lies.
+            let (fours, rest) = input.next().unwrap_or_default().as_chunks::<4>();
+            for [a, b, c, d] in fours {
+                digest = from_fn(|word| digest[word] ^ a[word] ^ b[word] ^ c[word] ^ d[word]);
+            }
+            for line in rest {
+                digest = from_fn(|word| digest[word] ^ line[word]);
             }
         }
         for line in output.next().unwrap_or_default() {
-            *line = std::array::from_fn(|word| digest[word] ^ if UPDATES { line[word] } else { 0 });
+            *line = from_fn(|word| digest[word] ^ if UPDATES { line[word] } else { 0 });
         }
     }
     std::hint::black_box(digest);
