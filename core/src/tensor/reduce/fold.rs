@@ -14,6 +14,17 @@ pub trait Folder<B, T: Copy> {
         xs.iter().fold(state, |state, &x| self.one(state, x))
     }
 
+    /// Folds each row of `xs` into its state. The rows lie end to end, and have `len` elements.
+    #[inline(always)]
+    fn rows(&mut self, states: &mut [B], xs: &[T], len: usize)
+    where
+        B: Copy,
+    {
+        for (state, row) in states.iter_mut().zip(xs.chunks_exact(len)) {
+            *state = self.many(*state, row);
+        }
+    }
+
     /// Folds each element into the state at its own position.
     #[inline(always)]
     fn across(&mut self, states: &mut [B], xs: &[T])
@@ -76,9 +87,12 @@ pub fn fold_into<T: Element, S: Shape, B: Copy>(
             while !run.is_empty() {
                 let piece;
                 if across == 1 {
-                    (piece, run) = run.split_at(run.len().min(along - index));
-                    states[first] = folder.many(states[first], piece);
-                    index += piece.len();
+                    // Whole rows go together, and a part of a row goes as one short row.
+                    let len = run.len().min(along - index);
+                    let rows = if len == along { run.len() / along } else { 1 };
+                    (piece, run) = run.split_at(rows * len);
+                    folder.rows(&mut states[first..][..rows], piece, len);
+                    (first, index) = (first + rows - 1, index + len);
                 } else {
                     (piece, run) = run.split_at(run.len().min(across - column));
                     folder.across(&mut states[first + column..], piece);

@@ -1,6 +1,7 @@
 //! The reductions that are folds: the variance, the product, `any`, `all` and the cumulative sum.
 
 use super::fold::{Folder, fold_into, fold_on_threads};
+use super::product::{FloatProduct, IntegerProduct};
 use super::variance::{Deviations, Offsets, Squares};
 use crate::error::reported_as;
 use crate::kernel::reduce::reducer::{Reducer, Sum, WideMean};
@@ -68,14 +69,11 @@ impl<T: Scalar, S: Shape, O: Shape> Reduction<'_, T, S, O> {
 
     pub fn product(&self) -> Result<Tensor<T::Sum, O>, Error> {
         if !T::Sum::KIND.is_integer() {
-            let products = self.fold(1.0, |product: f64, x: T| product * x.cast_to::<f64>())?;
+            let products = self.fold(1.0, FloatProduct)?;
             return self.finish(products.as_slice(), |product| Ok(product.cast_to()));
         }
-        // A product that has saturated stays too large, unless a later 0 makes it exact again.
         let exact = |x: T::Sum| x.as_integer().unwrap_or_default();
-        let products = self.fold(1, |product: i128, x: T| {
-            product.saturating_mul(exact(x.cast_to()))
-        })?;
+        let products = self.fold(1, IntegerProduct)?;
         self.finish(products.as_slice(), |product| {
             let narrow = (product as u64).cast_to();
             let too_large = || does_not_fit::<T::Sum>(self.op, "the product");

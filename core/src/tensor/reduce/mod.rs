@@ -6,4 +6,5 @@ mod methods;
 pub(super) mod numeric;
 #[allow(unsafe_code)]
 pub(crate) mod planned;
+mod product;
 mod variance;
