@@ -11,6 +11,7 @@ pub(crate) mod border;
 pub(crate) mod boxes;
 pub(crate) mod cut;
 pub(crate) mod loops;
+pub(crate) mod pool;
 #[cfg(feature = "matmul")]
 pub(crate) mod product;
 pub(crate) mod reduce;

@@ -102,11 +102,18 @@ impl Reduction {
         request.kept(&mut kept);
         request.reduced(&mut reduced, Order::MemoryOf(1));
         let is_long_run = |axis: Pair| axis.src() == 1 && axis.extent >= LONG_RUN;
+        // Finding a position in a run takes so long to finish that, for many short runs, it is
+        // faster to transpose them.
+        let long = match request.needs_positions && positions(&kept) >= LONG_RUN {
+            true => LONG_RUN.max(256 / request.size),
+            false => LONG_RUN,
+        };
+        let is_long_along = |axis: Pair| axis.src() == 1 && axis.extent >= long;
         let first = loop_at(&reduced, 0);
         // Ties are decided by position. Long forward runs may come in any order, because the result
         // of each run is merged by its position. In every other case the elements must come in
         // row-major order.
-        if request.needs_positions && !(is_long_run(first) && first.dst() > 0) {
+        if request.needs_positions && !(is_long_along(first) && first.dst() > 0) {
             reduced = Loops::new();
             request.reduced(&mut reduced, Order::RowMajor);
         }
@@ -128,7 +135,7 @@ impl Reduction {
             && kept
                 .get(1)
                 .is_none_or(|next| run.src().unsigned_abs() < next.src().unsigned_abs());
-        let (heading, tile, staged) = if is_long_run(run) || is_wide_run {
+        let (heading, tile, staged) = if is_long_along(run) || is_wide_run {
             (Heading::Along, tile, None)
         } else if are_pixels && cols.extent >= LONG_RUN {
             (Heading::Pixels, tile, None)
@@ -140,7 +147,7 @@ impl Reduction {
         } else {
             let capacity = STAGED_BYTES / request.size;
             let is_finer = cols.src() == 0 || run.src().unsigned_abs() < cols.src().unsigned_abs();
-            if results == 1 || (is_finer && run.extent >= LONG_RUN) {
+            if results == 1 || (is_finer && run.extent >= long) {
                 let block = Cut::new(&reduced, capacity);
                 let tile = Cut::new(&kept, TILE.min(capacity / block.len()));
                 (Heading::Along, tile, Some(block))

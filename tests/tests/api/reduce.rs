@@ -136,3 +136,47 @@ fn zeros_and_nans_keep_their_order_in_a_sort() {
         assert!(sorted.iter().map(bits).eq(expected.iter().map(bits)));
     }
 }
+
+#[test]
+fn products_of_many_rows_keep_the_order_of_each() {
+    // Any other order overflows on the way.
+    let factor = |col: usize| 2_f64.powi([600, -600][col % 2]);
+    let x = Tensor2::from_fn([19, 51], |[row, col]| match col {
+        50 => row as f64,
+        _ => factor(col),
+    });
+    on_each_path(|| {
+        for x in [x.view(), x.slice(t![:, 2:])] {
+            assert_eq!(
+                x.product_axis(1),
+                Tensor1::from_fn([19], |[row]| row as f64)
+            );
+        }
+    });
+}
+
+#[test]
+fn products_of_integers_are_exact_even_past_64_bits_on_the_way() {
+    let large = 1_i64 << 40;
+    let x = Tensor::from([
+        [2, -3, 5, 7, 11, 13, 1, -1, 17],
+        [large, 1, 1, 1, large, 1, 1, 1, 0],
+        [large, 1 << 23, 1, 1, 1, 1, 1, 1, -1],
+    ]);
+    assert_eq!(x.product_axis(1), Tensor::from([510_510, 0, i64::MIN]));
+    assert!(x.slice(t![2:, :-1]).try_product_axis(1).is_err());
+    assert_eq!(Tensor::from([1, 1, u64::MAX, 1, 1]).product(), u64::MAX);
+}
+
+#[test]
+fn rows_and_columns_of_any_length_reduce_alike() {
+    for len in 1..=10_usize {
+        let x = Tensor2::from_fn([len, len], |[i, j]| (i + j) as i32);
+        for axis in [0, 1] {
+            for (first, lane) in x.axis_iter(axis).enumerate() {
+                let sum = first * len + len * (len - 1) / 2;
+                assert_eq!((lane.sum(), lane.argmax()), (sum as i64, len - 1));
+            }
+        }
+    }
+}

@@ -142,7 +142,9 @@ fn pool(dice: &mut Dice, x: Numbers, model: &Model<f32>) -> Modelled {
             .map(|w| w.iter().sum())
             .collect()
     };
-    let found = einsum!(x.sliding_windows(windows![..., size;step]), "... i -> ...");
+    let windows = x.sliding_windows(windows![..., size;step]);
+    let found = einsum!(windows, "... i -> ...");
+    assert!(reduce!(windows, "... i -> ...", sum) == found);
     (
         found,
         map_lanes(model, last, (model.extents[last] - size) / step + 1, sums),

@@ -136,3 +136,22 @@ fn slabs_of_an_inner_axis_take_results_with_padding_and_pointers() {
         })
     });
 }
+
+#[test]
+fn threads_share_the_windows_of_a_pooling() {
+    let x = Tensor3::from_fn([3, 231, 301], |[c, h, w]| (c * 7 + h * h + w * w * w) as u8);
+    let planes = x.sliding_windows(windows![_, 3;2, 3;2]);
+    let expected = Tensor3::from_fn([3, 115, 150], |[c, h, w]| {
+        let element = |nth: usize| u64::from(x[[c, 2 * h + nth / 3, 2 * w + nth % 3]]);
+        (0..9).map(element).sum::<u64>()
+    });
+    let pixels = x.permute(axes![1, 2, 0]).to_tensor();
+    let pixels = pixels.sliding_windows(windows![3;2, 3;2, _]);
+    pool(3).install(|| {
+        on_each_path(|| {
+            assert!(reduce!(planes.par(), "c h w i j -> c h w", sum) == expected);
+            let sums = reduce!(pixels.par(), "h w c i j -> h w c", sum);
+            assert!(sums.permute(axes![2, 0, 1]) == expected);
+        });
+    });
+}

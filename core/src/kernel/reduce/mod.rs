@@ -5,6 +5,8 @@
 //! tile contiguous runs of elements. It does not know the element type, and so is compiled only
 //! once. A `ReduceJob` ties the three together.
 //!
+//! Small windows take another way: `pool` follows their plan, and `passes` has their loop.
+//!
 //! [The plan](crate::plan::reduce) defines the terms tile and slab.
 
 mod feeder;
@@ -12,6 +14,9 @@ pub(crate) mod job;
 mod lanes;
 #[cfg(feature = "complex")]
 pub(crate) mod pairs;
+pub(crate) mod passes;
+pub(crate) mod pool;
+mod positions;
 pub(crate) mod reducer;
 pub(crate) mod tile;
 mod total;

@@ -1,9 +1,10 @@
 //! What each reduction does with its elements.
 
 use super::lanes::{LANES, fold_lanes};
+use super::positions::{in_rows, in_slice, is_nan};
 use super::total::{MOST_NARROW_TERMS, TotalOf};
 use crate::Scalar;
-use crate::element::Total;
+use crate::element::{Kind, Total};
 use core::hint::select_unpredictable;
 
 /// A running result. A tile stores the two halves in separate arrays, so that loops over many
@@ -13,6 +14,16 @@ pub type State<T, R> = (<R as Reducer<T>>::Value, <R as Reducer<T>>::Extra);
 /// The states of two neighbouring columns, given their first element, the stride of their rows and
 /// the number of those. The caller guarantees that they are initialized and aligned.
 pub type OfPairs<T, R> = unsafe fn(*const T, isize, usize) -> [State<T, R>; 2];
+
+/// Adds rows to the two halves of a state for each column. The rows are given by their first element,
+/// their stride and their number, and then come the position of the first and the step to the next.
+/// The caller guarantees that they are initialized and aligned.
+pub type OfRows<T, R> = unsafe fn(
+    &mut [<R as Reducer<T>>::Value],
+    &mut [<R as Reducer<T>>::Extra],
+    (*const T, isize, usize),
+    (usize, usize),
+);
 
 /// One kind of reduction of elements of type `T`.
 ///
@@ -32,10 +43,17 @@ pub trait Reducer<T: Scalar>: Sized + 'static {
     const NEEDS_POSITIONS: bool = false;
     /// Whether reducing no elements is an error, as it is for a maximum.
     const NEEDS_ELEMENT: bool = false;
+    /// Whether a value and a result are both just one of the elements, of type `T`. Unsafe code
+    /// relies on that.
+    const PICKS_ELEMENT: bool = false;
     /// The most elements that may go into one result.
     const MOST_ELEMENTS: u64 = u64::MAX;
     /// A loop of its own for two columns, which is what the parts of complex numbers are.
     const OF_PAIRS: Option<OfPairs<T, Self>> = None;
+    /// A loop of its own for any number of columns. A reducer that needs positions must have one.
+    const OF_ROWS: Option<OfRows<T, Self>> = None;
+    /// For a sum of integers of up to 16 bits, the value that stands for a given sum.
+    const OF_SMALL_SUM: Option<fn(i32) -> Self::Value> = None;
 
     /// The state before any element has been added.
     fn start() -> State<T, Self>;
@@ -81,6 +99,11 @@ macro_rules! sums {
 
             const USES_EXTRA: bool = size_of::<T>() >= <TotalOf<T>>::TWO_WORDS_FROM;
             const MOST_ELEMENTS: u64 = if size_of::<T>() < 4 { MOST_NARROW_TERMS } else { u64::MAX };
+            const OF_SMALL_SUM: Option<fn(i32) -> Self::Value> = match T::KIND {
+                Kind::Float => None,
+                _ if size_of::<T>() > 2 => None,
+                _ => Some(|sum| <TotalOf<T>>::of_few(&[sum]).0),
+            };
 
             #[inline(always)]
             fn start() -> State<T, Self> {
@@ -119,11 +142,6 @@ sums! {
     Mean -> T::Mean, |sum, count| Ok((<TotalOf<T>>::to_f64::<T>(sum) / count as f64).cast_to());
     /// The mean before it is rounded to a narrower float.
     WideMean -> f64, |sum, count| Ok(<TotalOf<T>>::to_f64::<T>(sum) / count as f64);
-}
-
-#[inline(always)]
-fn is_nan<T: Scalar>(x: T) -> bool {
-    x.partial_cmp(&x).is_none()
 }
 
 /// The largest element if `MAX`, and the smallest if not. NaN beats every number.
@@ -166,12 +184,13 @@ impl<const MAX: bool> Extreme<MAX> {
         if is_better { x } else { best }
     }
 
-    /// The better of the two values. A NaN gives the constant and not `x` itself, because the
-    /// compiler would otherwise merge the two choices into one, and lose the instruction above.
+    /// The better of the two values. A NaN gives a constant and not `x` itself, because the
+    /// compiler would otherwise merge the two choices into one, and lose the instruction above. All
+    /// its bits are set, so that vectors choose it with an OR, which is cheaper than a blend.
     #[inline(always)]
     fn better<T: Scalar>(best: T, x: T) -> T {
         if is_nan(x) {
-            f64::NAN.cast_to()
+            f64::from_bits(u64::MAX).cast_to()
         } else {
             Self::better_number(best, x)
         }
@@ -215,6 +234,7 @@ impl<T: Scalar, const MAX: bool> Reducer<T> for Extreme<MAX> {
 
     const USES_EXTRA: bool = false;
     const NEEDS_ELEMENT: bool = true;
+    const PICKS_ELEMENT: bool = true;
 
     #[inline(always)]
     fn start() -> (T, ()) {
@@ -242,32 +262,6 @@ impl<T: Scalar, const MAX: bool> Reducer<T> for Extreme<MAX> {
     }
 }
 
-/// The position of the first element that is `best`, which may be NaN. There is one, and it does not
-/// come before `start`.
-#[inline(always)]
-fn find<T: Scalar>(xs: &[T], mut start: usize, best: T) -> usize {
-    const GROUP: usize = u32::BITS as usize;
-    if is_nan(best) || xs.len() < GROUP {
-        while !(xs[start] == best || is_nan(xs[start])) {
-            start += 1;
-        }
-        return start;
-    }
-    for group in xs[start..].as_chunks::<GROUP>().0 {
-        if group.iter().fold(0, |any, &x| any | u32::from(x == best)) != 0 {
-            break;
-        }
-        start += GROUP;
-    }
-    // A loop that stopped at the element would end with a branch that cannot be predicted, so this
-    // one makes a bit for each element of the group.
-    let (start, mut matches) = (start.min(xs.len() - GROUP), 0);
-    for (bit, &x) in xs[start..][..GROUP].iter().enumerate() {
-        matches |= u32::from(x == best) << bit;
-    }
-    start + matches.trailing_zeros() as usize
-}
-
 /// The position of the first [`Extreme`].
 #[derive(Clone, Copy, Debug)]
 pub enum ExtremeAt<const MAX: bool> {}
@@ -280,6 +274,7 @@ impl<T: Scalar, const MAX: bool> Reducer<T> for ExtremeAt<MAX> {
     const USES_EXTRA: bool = true;
     const NEEDS_POSITIONS: bool = true;
     const NEEDS_ELEMENT: bool = true;
+    const OF_ROWS: Option<OfRows<T, Self>> = Some(in_rows::<T, MAX>);
 
     /// The position starts at 0. It stays so only if every element equals the starting value, and
     /// then 0 is the right answer.
@@ -303,17 +298,8 @@ impl<T: Scalar, const MAX: bool> Reducer<T> for ExtremeAt<MAX> {
 
     #[inline(always)]
     fn of_many(xs: &[T], position: usize, step: usize) -> (T, usize) {
-        // Finding the extreme value is much faster than tracking its position. So find the block
-        // that holds it first, and then search only that block for the position.
-        let block = 4096 / size_of::<T>();
-        let (mut best, mut first) = (Extreme::<MAX>::worst(), 0);
-        for (number, xs) in xs.chunks(block).enumerate() {
-            let extreme = Extreme::<MAX>::among(xs);
-            if Extreme::<MAX>::beats(extreme, best) {
-                (best, first) = (extreme, number * block);
-            }
-        }
-        (best, position + find(xs, first, best) * step)
+        let (best, index) = in_slice::<T, MAX>(xs);
+        (best, position + index * step)
     }
 
     #[inline(always)]

@@ -6,7 +6,6 @@ use super::reducer::{Reducer, State};
 use crate::Scalar;
 use crate::kernel::vector::{vectorized, vectorized_into};
 use crate::plan::reduce::TILE;
-use core::hint::black_box;
 use core::mem::MaybeUninit;
 use core::slice;
 
@@ -17,6 +16,9 @@ const BAND: usize = 4;
 const NARROW: usize = 16;
 /// The most elements in such a combined run.
 const WIDENED: usize = TILE;
+/// How many results are finished between two prefetches. One within the loop would keep it from
+/// vectorizing.
+const GROUP: usize = 128;
 /// The processor's own prefetching keeps up with rows that are longer than this.
 const PREFETCHED_ROW: usize = 256;
 
@@ -104,10 +106,12 @@ impl<T: Scalar, R: Reducer<T>> Tile<T, R> {
     }
 
     /// Writes the result of `state(i)` to each `out[i]`, and returns the first sum that does not fit.
+    /// `fetch` is called with the first index of each [`GROUP`] of results.
     #[inline(always)]
     fn write(
         out: &mut [MaybeUninit<R::Output>],
         count: usize,
+        fetch: impl Fn(usize),
         state: impl Fn(usize) -> State<T, R>,
     ) -> Option<i128> {
         let all_fit = vectorized_into(
@@ -115,10 +119,13 @@ impl<T: Scalar, R: Reducer<T>> Tile<T, R> {
             #[inline(always)]
             |out| {
                 let mut all_fit = true;
-                for (index, slot) in out.iter_mut().enumerate() {
-                    let result = R::finish(state(index), count);
-                    all_fit &= result.is_ok();
-                    slot.write(result.unwrap_or_default());
+                for (number, group) in out.chunks_mut(GROUP).enumerate() {
+                    fetch(number * GROUP);
+                    for (index, slot) in group.iter_mut().enumerate() {
+                        let result = R::finish(state(number * GROUP + index), count);
+                        all_fit &= result.is_ok();
+                        slot.write(result.unwrap_or_default());
+                    }
                 }
                 all_fit
             },
@@ -144,6 +151,8 @@ impl<T: Scalar, R: Reducer<T>> Tile<T, R> {
             out,
             CHANNELS,
             #[inline(always)]
+            move |index| fetch_ahead(first.wrapping_add(index), GROUP),
+            #[inline(always)]
             move |index| R::of_few(&pixel(index), position, step),
         )
     }
@@ -159,7 +168,28 @@ impl<T: Scalar, R: Reducer<T>> Tile<T, R> {
 unsafe fn add_rows<T: Scalar, R: Reducer<T>>(
     states: States<T, R>,
     (first, pitch, count): (*const T, isize, usize),
-    (position, step): (usize, usize),
+    positions: (usize, usize),
+) {
+    let (States { values, extras }, rows) = (states, (first, pitch, count));
+    // SAFETY: the caller's guarantees are passed on.
+    unsafe {
+        if const { R::OF_ROWS.is_some() } {
+            R::OF_ROWS.expect("there is one")(values, extras, rows, positions);
+        } else {
+            const { assert!(R::OF_ROWS.is_some() || !R::NEEDS_POSITIONS) };
+            add_bands::<T, R>(values, extras, rows);
+        }
+    }
+}
+
+/// # Safety
+///
+/// As for [`add_rows`].
+#[inline]
+unsafe fn add_bands<T: Scalar, R: Reducer<T>>(
+    values: &mut [R::Value],
+    extras: &mut [R::Extra],
+    (first, pitch, count): (*const T, isize, usize),
 ) {
     /// # Safety
     /// As above, for `ROWS` rows.
@@ -168,7 +198,6 @@ unsafe fn add_rows<T: Scalar, R: Reducer<T>>(
         values: &mut [R::Value],
         extras: &mut [R::Extra],
         (first, pitch): (*const T, isize),
-        (position, step): (usize, usize),
     ) {
         let len = values.len();
         let extras = if R::USES_EXTRA {
@@ -177,9 +206,6 @@ unsafe fn add_rows<T: Scalar, R: Reducer<T>>(
             extras
         };
         let mut states = States::<T, R> { values, extras };
-        // If the compiler sees that an old position may be written back unchanged, it uses a masked
-        // store, which is several times slower on AMD processors. Adding a hidden 0 prevents that.
-        let zero = if R::NEEDS_POSITIONS { black_box(0) } else { 0 };
         for col in 0..len {
             let mut xs = [T::default(); ROWS];
             for (row, x) in xs.iter_mut().enumerate() {
@@ -187,11 +213,9 @@ unsafe fn add_rows<T: Scalar, R: Reducer<T>>(
                 // aligned elements.
                 *x = unsafe { first.offset(pitch * row.cast_signed()).add(col).read() };
             }
-            let earlier = R::shifted(states.get(col), zero);
-            states.set(col, R::then(earlier, R::of_few(&xs, position, step)));
+            states.set(col, R::then(states.get(col), R::of_few(&xs, 0, 0)));
         }
     }
-    let States { values, extras } = states;
     // When short rows lie end to end and are read several at a time, the processor does not
     // recognize the accesses as one stream. So we prefetch for it.
     let follow_on =
@@ -205,18 +229,15 @@ unsafe fn add_rows<T: Scalar, R: Reducer<T>>(
                 if follow_on {
                     fetch_ahead(first.wrapping_add(row * values.len()), BAND * values.len());
                 }
-                let (rows, positions) = (
-                    (first.wrapping_offset(pitch * row.cast_signed()), pitch),
-                    (position + row * step, step),
-                );
+                let rows = (first.wrapping_offset(pitch * row.cast_signed()), pitch);
                 // SAFETY: the caller guarantees that each of the `count` rows has an element for
                 // each result, and so many rows remain.
                 row += unsafe {
                     if count - row >= BAND {
-                        add_band::<T, R, BAND>(values, extras, rows, positions);
+                        add_band::<T, R, BAND>(values, extras, rows);
                         BAND
                     } else {
-                        add_band::<T, R, 1>(values, extras, rows, positions);
+                        add_band::<T, R, 1>(values, extras, rows);
                         1
                     }
                 };
@@ -341,6 +362,6 @@ impl<T: Scalar, R: Reducer<T>> Accumulator for Tile<T, R> {
             };
             (values.add(index).read(), extra)
         };
-        self.overflow = self.overflow.or(Self::write(out, count, state));
+        self.overflow = self.overflow.or(Self::write(out, count, |_| (), state));
     }
 }

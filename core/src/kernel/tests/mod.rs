@@ -6,6 +6,7 @@
 mod arena;
 mod choices;
 mod pads;
+mod pools;
 mod reductions;
 mod zips;
 

@@ -11,7 +11,7 @@ use std::vec;
 use std::vec::Vec;
 
 /// Some elements, and which of their axes are reduced.
-struct Case<T> {
+pub(super) struct Case<T> {
     data: Vec<T>,
     place: Placement,
     result_strides: Vec<isize>,
@@ -20,7 +20,7 @@ struct Case<T> {
 }
 
 impl<T: Scalar> Case<T> {
-    fn new(place: Placement, is_reduced: &[bool], element: impl FnMut() -> T) -> Self {
+    pub fn new(place: Placement, is_reduced: &[bool], element: impl FnMut() -> T) -> Self {
         let data: Vec<T> = core::iter::repeat_with(element).take(place.len).collect();
         let (mut result_strides, mut results) = (vec![0; is_reduced.len()], 1);
         for axis in (0..is_reduced.len())
@@ -47,6 +47,20 @@ impl<T: Scalar> Case<T> {
     }
 
     fn check<R: Reducer<T>>(&self, reference: impl Fn(&[T]) -> R::Output) {
+        // SAFETY: `check_by` provides buffers that hold the placement and the results.
+        self.check_by::<R>(reference, |request, src, out| unsafe {
+            ReduceJob::<T, R>::new(request, src, out)
+                .run(Threads::One)
+                .is_none()
+        });
+    }
+
+    /// `kernel` returns whether it has written the results.
+    pub fn check_by<R: Reducer<T>>(
+        &self,
+        reference: impl Fn(&[T]) -> R::Output,
+        kernel: impl Fn(&Request, *const T, *mut R::Output) -> bool,
+    ) {
         let expected: Vec<_> = self.lanes.iter().map(|lane| reference(lane)).collect();
         let request = Request {
             extents: &self.place.extents,
@@ -58,17 +72,10 @@ impl<T: Scalar> Case<T> {
         };
         on_each_path(|| {
             let mut found = vec![77_u8.cast_to(); expected.len()];
-            // SAFETY: the buffers hold the placement and the results.
-            let overflow = unsafe {
-                let job = ReduceJob::<T, R>::new(
-                    &request,
-                    self.data.as_ptr().add(self.place.first),
-                    found.as_mut_ptr(),
-                );
-                job.run(Threads::One)
-            };
+            let src = self.data.as_ptr().wrapping_add(self.place.first);
+            let is_done = kernel(&request, src, found.as_mut_ptr());
             let is_same = |(a, b): (&R::Output, &R::Output)| a == b || is_nan(*a) && is_nan(*b);
-            let agree = overflow.is_none() && found.iter().zip(&expected).all(is_same);
+            let agree = is_done && found.iter().zip(&expected).all(is_same);
             assert!(agree, "{} of {request:?}", core::any::type_name::<R>());
         });
     }
@@ -93,7 +100,7 @@ fn is_nan<T: Scalar>(x: T) -> bool {
     x.partial_cmp(&x).is_none()
 }
 
-fn first_best<T: Scalar>(lane: &[T], beats: fn(&T, &T) -> bool) -> usize {
+pub(super) fn first_best<T: Scalar>(lane: &[T], beats: fn(&T, &T) -> bool) -> usize {
     let best = (0..lane.len()).fold(0, |best, i| {
         if beats(&lane[i], &lane[best]) {
             i
@@ -159,6 +166,39 @@ fn reduces_pixels_and_their_channels() {
             let place = Placement::new(&[pixels, channels], &[direction * channels as isize, 1]);
             check(&mut random, place, &is_reduced);
         }
+    }
+}
+
+/// Plants two equal extremes in each lane, and in some a NaN after them or between them.
+fn check_planted<T: Scalar>(random: &mut Random, lanes: usize, len: usize, is_along: bool) {
+    let strides = if is_along { [len, 1] } else { [1, lanes] };
+    let mut data = vec![7_u8.cast_to::<T>(); lanes * len];
+    for lane in 0..lanes {
+        let nan = if random.one_in(4) { f64::NAN } else { 7.0 };
+        for value in [9.0, 9.0, 3.0, 3.0, nan, nan] {
+            // The last elements are in a row or a band that overlaps the one before.
+            let near = random.pick(&[len, len.min(40)]);
+            let position = len - 1 - random.below(near);
+            data[lane * strides[0] + position * strides[1]] = value.cast_to();
+        }
+    }
+    let place = Placement::new(&[lanes, len], &strides.map(|stride| stride as isize));
+    let mut data = data.into_iter();
+    let case = Case::new(place, &[false, true], || data.next().unwrap());
+    case.check::<ExtremeAt<true>>(|lane| first_best(lane, T::gt));
+    case.check::<ExtremeAt<false>>(|lane| first_best(lane, T::lt));
+}
+
+#[test]
+fn finds_positions_past_what_a_mark_can_count() {
+    let random = &mut Random(3);
+    let along = [16, 33, 63, 64, 257, 4032, 4040, 8064, 8065, 8100].map(|len| (5, len, true));
+    let across = [1, 2, 5, 252, 253, 510].map(|len| (35, len, false));
+    for (lanes, len, is_along) in along.into_iter().chain(across).chain([(40, 50, true)]) {
+        check_planted::<u8>(random, lanes, len, is_along);
+        check_planted::<i16>(random, lanes, len, is_along);
+        check_planted::<f32>(random, lanes, len, is_along);
+        check_planted::<f64>(random, lanes, len, is_along);
     }
 }
 

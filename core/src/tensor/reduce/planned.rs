@@ -1,6 +1,8 @@
 //! Reduces a tensor, over everything or along some axes.
 
 use crate::kernel::reduce::job::{ReduceJob, of_slice};
+use crate::kernel::reduce::passes::Passes;
+use crate::kernel::reduce::pool::pool;
 use crate::kernel::reduce::reducer::Reducer;
 use crate::kernel::threads::Threads;
 use crate::layout::{StridedLayout, advance};
@@ -18,6 +20,34 @@ use core::ops::Range;
 /// Reduces all of `tensor`, for an operation called `op`.
 #[inline]
 pub fn reduce_all<R: Reducer<T>, T: Scalar, S: Shape>(
+    op: &'static str,
+    tensor: &TensorRef<T, S>,
+) -> Result<R::Output, Error> {
+    if const { !matches!((S::RANK, S::COUNT), (Some(1), None)) } {
+        return by_any_route::<R, T, S>(op, tensor);
+    }
+    // A loop over short rows is fast only if the compiler inlines its whole body. So a row of a
+    // length that is not known has only the shortest route here.
+    #[inline(never)]
+    fn apart<R: Reducer<T>, T: Scalar, S: Shape>(
+        op: &'static str,
+        threads: Threads,
+        view: View<T, S>,
+    ) -> Result<R::Output, Error> {
+        by_any_route::<R, T, S>(op, view.on(threads))
+    }
+    let len = tensor.len();
+    if !((1..8).contains(&len) && tensor.strides()[0] == 1) {
+        return apart::<R, T, S>(op, tensor.threads(), tensor.view());
+    }
+    // SAFETY: `tensor` is borrowed, and its elements lie side by side.
+    let xs = unsafe { core::slice::from_raw_parts(tensor.as_ptr(), len) };
+    R::finish(R::of_few(xs, 0, 1), len).map_err(|sum| does_not_fit::<R::Output>(op, sum))
+}
+
+/// Does [`reduce_all`] by the cheapest route that the layout allows.
+#[inline]
+fn by_any_route<R: Reducer<T>, T: Scalar, S: Shape>(
     op: &'static str,
     tensor: &TensorRef<T, S>,
 ) -> Result<R::Output, Error> {
@@ -44,7 +74,7 @@ pub fn reduce_all<R: Reducer<T>, T: Scalar, S: Shape>(
     R::finish(state, len).map_err(|sum| does_not_fit::<R::Output>(op, sum))
 }
 
-/// The rest of [`reduce_all`], apart so that the short routes are small enough to inline.
+/// The rest of [`by_any_route`], apart so that the short routes are small enough to inline.
 #[inline(never)]
 fn reduce_planned<R: Reducer<T>, T: Scalar, S: Shape>(
     op: &'static str,
@@ -67,6 +97,7 @@ fn reduce_planned<R: Reducer<T>, T: Scalar, S: Shape>(
             op,
             threads,
             0..extents.len(),
+            None,
             &raw mut result,
         )
     }?;
@@ -99,10 +130,17 @@ pub fn reduce_axes<R: Reducer<T>, T: Scalar, S: Shape, O: Shape>(
         StridedLayout::row_major(op, shape)?.len(),
         results,
     )?;
+    // Windows need several axes to be reduced, which only `reduce!` can ask for. It has no static
+    // shapes here, so other callers are spared the time to compile the passes.
+    let passes = if const { S::RANK.is_none() && O::RANK.is_none() } {
+        Passes::of::<T, R>()
+    } else {
+        None
+    };
     // SAFETY: `tensor` is borrowed. The new elements are one for each result, and are all written.
     unsafe {
         Tensor::build(op, shape, |new| {
-            source.reduce::<R>(op, tensor.threads(), axes, new.ptr.as_ptr())
+            source.reduce::<R>(op, tensor.threads(), axes, passes, new.ptr.as_ptr())
         })
     }
 }
@@ -168,12 +206,13 @@ impl<'a, T: Scalar> Elements<'a, T> {
     ///
     /// # Safety
     /// The elements are borrowed, and `out` has room for a result for each position on the axes
-    /// other than `axes`.
+    /// other than `axes`. Any `passes` are those of `R`.
     unsafe fn reduce<R: Reducer<T>>(
         self,
         op: &'static str,
         threads: Threads,
         axes: Range<usize>,
+        passes: Option<Passes>,
         out: *mut R::Output,
     ) -> Result<(), Error> {
         let (
@@ -210,6 +249,10 @@ impl<'a, T: Scalar> Elements<'a, T> {
                 && axes.len() == 1
             {
                 self.few::<R>(axes.start, out)
+            } else if let Some(passes) = &passes
+                && pool(&request, passes, threads, (out.cast(), first.cast()))
+            {
+                None
             } else {
                 ReduceJob::<T, R>::new(&request, first, out).run(threads)
             }
