@@ -26,7 +26,7 @@ macro_rules! functions {
 
 /// Elementary functions of each element, and the softmax.
 ///
-/// Most functions of `f32` run in vector instructions, and `f16` and `bf16` are computed as `f32` and
+/// `f32` and `f64` run in vector instructions, and `f16` and `bf16` are computed as `f32` and
 /// rounded. These are the largest errors, in units in the last place:
 ///
 /// | Function | `f32` | `f64` |
