@@ -2,6 +2,8 @@
 
 pub(super) mod along;
 #[allow(unsafe_code)]
+mod blend;
+#[allow(unsafe_code)]
 mod flags;
 mod gather;
 mod mask;

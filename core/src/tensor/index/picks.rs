@@ -7,6 +7,7 @@
 //! all. A position that is out of bounds stops the work when some elements may already be written.
 //! Callers must therefore check the positions first.
 
+use super::positions::only_value;
 use crate::kernel::slabs::{gather_in_slabs, slab_count};
 use crate::kernel::{self, Source};
 use crate::layout::{Offsets, StridedLayout, advance};
@@ -224,17 +225,18 @@ pub fn update_at<T: Element, S: Shape>(
     }
     let (outer, inner) = (picked.offsets(0..axis)?, picked.offsets(axis + 1..end)?);
     let origin = target.raw.ptr;
+    let (single, mut done) = (only_value(values.view()), 0);
     let (mut values, contiguous) = (values.iter(), values.as_slice());
-    let mut done = 0;
     let mut update_row = |offset: isize| {
         // SAFETY: this is the offset of an element, the first of `row_len` side by side. `target`
         // is mutably borrowed, and no other row is borrowed meanwhile.
         let row =
             unsafe { core::slice::from_raw_parts_mut(origin.offset(offset).as_ptr(), row_len) };
         let update = |(element, &value): (&mut T, &T)| f(element, value);
-        match contiguous {
-            Some(all) => row.iter_mut().zip(&all[done..][..row_len]).for_each(update),
-            None => row.iter_mut().zip(&mut values).for_each(update),
+        match (single, contiguous) {
+            (Some(value), _) => row.iter_mut().for_each(|element| f(element, value)),
+            (_, Some(all)) => row.iter_mut().zip(&all[done..][..row_len]).for_each(update),
+            _ => row.iter_mut().zip(&mut values).for_each(update),
         }
         done += row_len;
     };

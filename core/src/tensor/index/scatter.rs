@@ -1,7 +1,8 @@
 //! Writes to the positions that a tensor of indices or a mask picks.
 
+use super::blend::overwriting;
 use super::mask::Mask;
-use super::positions::positions;
+use super::positions::{only_value, positions};
 use crate::MaskedBy;
 use crate::error::or_panic;
 use crate::shape::spliced;
@@ -178,15 +179,30 @@ impl<T, S: Shape> TensorRef<T, S> {
         let stretched = stretch(values.operand(), op, selected)?.into_dyn();
         let values = values.operand().into_dyn();
         // If the values have no axis for the selected positions, each position gets the same ones.
-        // A single pass over the whole tensor then does the work, and that pass vectorizes.
-        if values.rank() < stretched.rank() {
-            let inputs = (mask.padded_to(self.rank()), values);
-            return update_as(
-                zip(inputs),
-                op,
-                &mut self.view_mut().erase(),
-                |old, (keep, new)| *old = if keep { new } else { *old },
-            );
+        // A single pass over the whole tensor then does the work, and that pass vectorizes. But it is
+        // quicker to fill long rows one by one, and skip the others.
+        let (flags, single) = (mask.padded_to(self.rank()), only_value(values));
+        let has_long_rows =
+            self.len() / LONG_ROW >= flags.len() && self.strides().last() == Some(&1);
+        let (whole, overwrite) = (&mut self.view_mut().erase(), overwriting());
+        match single {
+            Some(_) if has_long_rows => {}
+            Some(new) => {
+                return update_as(zip((flags,)), op, whole, move |old, (is_set,)| {
+                    overwrite(old, is_set, new);
+                });
+            }
+            None if values.rank() < stretched.rank() => {
+                return update_as(
+                    zip((flags, values)),
+                    op,
+                    whole,
+                    move |old, (is_set, new)| {
+                        overwrite(old, is_set, new);
+                    },
+                );
+            }
+            None => {}
         }
         update_at(
             self,
@@ -199,6 +215,9 @@ impl<T, S: Shape> TensorRef<T, S> {
     }
 }
 
+/// A row of this many elements, or as many indices, repays setting up a loop for it alone.
+const LONG_ROW: usize = 32;
+
 /// Calls `f` with each element that `gather` would read for these indices, and with the matching
 /// one of `values`.
 fn scatter<T: Element, S: Shape, Picked: Shape>(
@@ -207,17 +226,55 @@ fn scatter<T: Element, S: Shape, Picked: Shape>(
     axis: impl AxisOf<S>,
     indices: &TensorRef<impl Integer, impl Shape>,
     values: View<T, impl Shape>,
-    f: impl Fn(&mut T, T),
+    f: impl Fn(&mut T, T) + Copy,
 ) -> Result<(), Error> {
     let (axis, extents) = (axis.position(op, target.rank())?, target.extents());
     let picked = spliced::<Picked>(op, &extents, axis..axis + 1, &indices.extents())?;
     let values = stretch(values, op, picked)?.into_dyn();
+    let positions = positions(op, axis, indices.view(), extents[axis])?;
+    let picks_elements = extents[axis + 1..].iter().all(|&extent| extent == 1);
+    if picks_elements
+        && indices.len() >= LONG_ROW
+        && let Some(elements) = target.as_mut_slice()
+    {
+        // `update_at` works on rows, which here would have one element each.
+        let lanes = elements.chunks_mut(extents[axis]);
+        if let Some(value) = only_value(values) {
+            for lane in lanes {
+                indices.iter().fold(lane, move |lane, &index| {
+                    f(element_at(lane, index), value);
+                    lane
+                });
+            }
+            return Ok(());
+        }
+        if let (Some(indices), Some(values)) = (indices.as_slice(), values.as_slice()) {
+            for (lane, values) in lanes.zip(values.chunks(indices.len())) {
+                for (&index, &value) in indices.iter().zip(values) {
+                    f(element_at(lane, index), value);
+                }
+            }
+            return Ok(());
+        }
+    }
     update_at(
         target,
         op,
         (axis..axis + 1, indices.len()),
-        positions(op, axis, indices.view(), extents[axis])?,
+        positions,
         &values,
         f,
     )
+}
+
+/// The element at an `index` that has been checked. One comparison serves as the bounds check and
+/// as the test for a negative index.
+#[inline(always)]
+fn element_at<T>(lane: &mut [T], index: impl Integer) -> &mut T {
+    let position = index.widen() as usize;
+    if position < lane.len() {
+        return &mut lane[position];
+    }
+    core::hint::cold_path();
+    &mut lane[position.wrapping_add(lane.len())]
 }
