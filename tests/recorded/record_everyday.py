@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 SHAPES = [(1,), (70,), (0,), (3, 0), (0, 2, 3), (2, 37), (19, 3), (2, 1, 4), (3, 4, 2)]
+QUANTILES = [0, 0.3, 0.5, 0.95, 1]
 SPECIAL = [math.nan, math.inf, -math.inf, -0.0]
 
 
@@ -39,6 +40,17 @@ def sample(
     return floats
 
 
+def quantiles(x: NDArray[Any], axis: int | None) -> Any:
+    """NumPy refuses an empty lane, and often gives NaN beside an infinite element.
+
+    So a huge float stands in for infinity, and an empty lane gives NaN as its mean does.
+    """
+    if x.size == 0:
+        return [np.mean(x, axis)] * len(QUANTILES)
+    found = np.quantile(np.clip(x, -1e300, 1e300), QUANTILES, axis)
+    return np.where(abs(found) > 1e200, found * math.inf, found)
+
+
 def answers(x: NDArray[Any], axis: int) -> dict[str, Any]:
     wide = x.astype(np.float64)
     k = (x.shape[axis] + 2) // 3
@@ -52,6 +64,15 @@ def answers(x: NDArray[Any], axis: int) -> dict[str, Any]:
         "any": np.any(x, axis),
         "all": np.all(x, axis),
         "cumsum": np.cumsum(wide, axis),
+        "cumprod": np.cumprod(wide, axis),
+        "std": np.std(wide, axis, ddof=1),
+        "median": np.median(wide, axis) if x.size else np.mean(wide, axis),
+        "quantiles": quantiles(wide, axis),
+        "whole statistics": [np.std(wide), np.median(wide), *quantiles(wide, None)],
+        "unique": np.unique(wide, return_counts=True),
+        "maximum": np.maximum(x, np.flip(x, axis)),
+        "minimum": np.minimum(x, np.flip(x, axis)),
+        "clamp": np.clip(np.abs(x), 1, 2),
         "sort": np.sort(x, axis),
         "argsort": np.argsort(x, axis, kind="stable"),
         "top positions": top,
@@ -62,6 +83,7 @@ def answers(x: NDArray[Any], axis: int) -> dict[str, Any]:
     if x.dtype == np.float32:
         shifted = wide - np.max(wide, axis, keepdims=True, initial=-math.inf)
         total = np.sum(np.exp(shifted), axis, keepdims=True)
+        results["sin, cos, sqrt"] = [np.sin(wide), np.cos(wide), np.sqrt(wide)]
         results["softmax"] = np.exp(shifted) / total
         results["log_softmax"] = shifted - np.log(total)
     return {name: listed(result) for name, result in results.items()}

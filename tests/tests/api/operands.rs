@@ -77,3 +77,32 @@ fn assign_takes_what_an_operator_takes() {
     x.assign(7);
     assert_eq!(x.to_vec(), [7; 4]);
 }
+
+#[test]
+fn an_owned_right_side_is_reused_if_it_has_the_extents_of_the_result() {
+    let x = Tensor::from([[10, 20], [30, 40]]);
+    let right = Tensor::from([[1, 2], [3, 4]]).into_dyn();
+    let address = right.as_ptr();
+    let result: Tensor<i32, shape![2, 2]> = x.transpose() - right;
+    assert_eq!(
+        (result.as_ptr(), result.to_vec()),
+        (address, vec![9, 28, 17, 36])
+    );
+    let result = x.par() - result;
+    assert_eq!(
+        (result.as_ptr(), result.to_vec()),
+        (address, vec![1, -8, 13, 4])
+    );
+
+    assert_eq!((&x / Tensor::from([[10], [5]])).to_vec(), [1, 2, 6, 8]);
+    assert_eq!(
+        (&x - Tensor::from([[[1, 2], [3, 4]]]).into_dyn()).extents(),
+        [2, 2]
+    );
+}
+
+#[test]
+#[should_panic(expected = "sub: ")]
+fn an_owned_right_side_with_as_many_elements_must_still_broadcast() {
+    let _ = &Tensor2::<u8>::zeros([2, 3]) - Tensor2::zeros([3, 2]);
+}

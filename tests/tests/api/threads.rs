@@ -59,6 +59,7 @@ fn operations_along_an_axis() {
                 x.argsort(axis);
                 x.top_k(axis, 3);
                 x.cumsum(axis);
+                x.quantile_axis(axis, 0.3);
                 x.product_axis(axis);
                 x.all_axis(axis);
                 x.gather(axis, &picks);

@@ -1,7 +1,7 @@
 //! The operations along an axis, held to NumPy's answers on three layouts.
 
 use crate::recorded;
-use rankwise::{Scalar, prelude::*};
+use rankwise::{Number, Scalar, prelude::*};
 use serde_json::Value;
 
 /// JSON has no number for NaN or infinity, so those are recorded as text.
@@ -29,7 +29,8 @@ fn check<T: Scalar, S: Shape>(case: &Value, name: &str, found: &TensorRef<T, S>)
     }
 }
 
-fn check_any_type<T: Scalar>(case: &Value, x: View<T, DynRank>, axis: usize) {
+fn check_any_type<T: Number>(case: &Value, x: View<T, DynRank>, axis: usize) {
+    check_statistics(case, x, axis);
     check(case, "var", &x.var_axis(axis, 0));
     check(case, "sample var", &x.var_axis(axis, 1));
     check(case, "any", &x.any_axis(axis));
@@ -55,6 +56,35 @@ fn check_any_type<T: Scalar>(case: &Value, x: View<T, DynRank>, axis: usize) {
     let [any, all] = [x.any(), x.all()].map(f64::from);
     let whole = [x.var(0).cast_to(), product.unwrap_or(expected), any, all];
     check(case, "whole", &Tensor::from(whole));
+}
+
+fn check_statistics<T: Number>(case: &Value, x: View<T, DynRank>, axis: usize) {
+    const QUANTILES: [f64; 5] = [0.0, 0.3, 0.5, 0.95, 1.0];
+    check(case, "std", &x.std_axis(axis, 1));
+    check(case, "median", &x.median_axis(axis));
+    let quantiles = QUANTILES.map(|q| x.quantile_axis(axis, q));
+    check(case, "quantiles", &stack(0, &quantiles[..]));
+    let whole = [x.std(0), x.median()]
+        .into_iter()
+        .chain(QUANTILES.map(|q| x.quantile(q)));
+    check(
+        case,
+        "whole statistics",
+        &Tensor::from(Vec::from_iter(whole)),
+    );
+    let (values, counts) = x.unique();
+    check(
+        case,
+        "unique",
+        &stack(0, [values.cast::<f64>(), counts.cast()]),
+    );
+    match x.try_cumprod(axis) {
+        Ok(products) => check(case, "cumprod", &products),
+        Err(error) => assert!(tensor(&case["cumprod"]).max() >= 2_f64.powi(64), "{error}"),
+    }
+    check(case, "maximum", &x.maximum(x.flip(axis)));
+    check(case, "minimum", &x.minimum(x.flip(axis)));
+    check(case, "clamp", &x.abs().clamp(1.cast_to(), 2.cast_to()));
 }
 
 /// Calls `check` on the case's input in row-major order, in column-major order, and backwards with
@@ -83,6 +113,11 @@ fn each_operation_agrees_with_numpy() {
             "int32" => on_each_layout::<i32>(case, |x, axis| check_any_type(case, x, axis)),
             _ => on_each_layout::<f32>(case, |x, axis| {
                 check_any_type(case, x, axis);
+                check(
+                    case,
+                    "sin, cos, sqrt",
+                    &stack(0, [x.sin(), x.cos(), x.sqrt()]),
+                );
                 check(case, "softmax", &x.softmax(axis));
                 check(case, "log_softmax", &x.log_softmax(axis));
                 check(case, "softmax", &x.cast::<f64>().softmax(axis));

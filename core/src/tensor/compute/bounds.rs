@@ -70,8 +70,8 @@ impl<T, S: Shape> TensorRef<T, S> {
             return Err(Error::InvalidArgument { op, reason });
         }
         map_on_threads(op, self, move |x| {
-            let raised = if x < min { min } else { x };
-            if raised > max { max } else { raised }
+            let raised = if is_less(x, min) { min } else { x };
+            if is_less(max, raised) { max } else { raised }
         })
     }
 
@@ -96,7 +96,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         T: Scalar,
         R::Shape: BroadcastsTo<S>,
     {
-        choose("maximum", self, right.operand(), |x, y| x < y)
+        choose("maximum", self, right.operand(), is_less)
     }
 
     /// Like [`maximum`](Self::maximum), but gives the smaller of the two.
@@ -118,7 +118,16 @@ impl<T, S: Shape> TensorRef<T, S> {
         T: Scalar,
         R::Shape: BroadcastsTo<S>,
     {
-        choose("minimum", self, right.operand(), |x, y| x > y)
+        choose("minimum", self, right.operand(), |x, y| is_less(y, x))
+    }
+}
+
+/// `x < y`. The 16-bit floats compare with branches, so they are widened to let the loop vectorize.
+#[inline(always)]
+fn is_less<T: Scalar>(x: T, y: T) -> bool {
+    match T::KIND {
+        Kind::Float if size_of::<T>() == 2 => x.cast_to::<f32>() < y.cast_to(),
+        _ => x < y,
     }
 }
 
@@ -145,7 +154,7 @@ fn choose<T: Scalar, S: Shape>(
     loses: impl Fn(T, T) -> bool + Sync,
 ) -> Tensor<T, S> {
     let winner = move |x: T, y: T| {
-        let is_nan = y.partial_cmp(&y).is_none();
+        let is_nan = T::KIND == Kind::Float && y.cast_to::<f64>().is_nan();
         if loses(x, y) | is_nan { y } else { x }
     };
     match left.threads() {

@@ -1,5 +1,6 @@
 //! Arithmetic and logic between tensors, views and scalars.
 
+use super::arithmetic;
 use super::map::replace_each;
 use super::zip::{map_as, update_as};
 use crate::error::or_panic;
@@ -17,9 +18,9 @@ mod sealed {
 ///
 /// The operators are `+ - * / %`, `& | ^`, `<< >>`, their assigning forms, and unary `-` and `!`.
 /// Each does to each element what Rust does, on overflow and division by zero too. An owned tensor
-/// on the left is reused for the result. They panic if the right side does not broadcast, and
-/// [`Zip::try_map`](crate::Zip::try_map) does not. On complex numbers, `*` and `/` also take a real
-/// number.
+/// on the left is reused for the result, or else one on the right that has the same extents. They
+/// panic if the right side does not broadcast, and [`Zip::try_map`](crate::Zip::try_map) does not.
+/// On complex numbers, `*` and `/` also take a real number.
 ///
 /// ```
 /// use rankwise::prelude::*;
@@ -40,6 +41,19 @@ pub trait Operand<T>: sealed::Sealed<T> {
 
     #[doc(hidden)]
     fn operand(&self) -> View<'_, T, Self::Shape>;
+
+    /// Whether this is a tensor whose memory can hold a result.
+    #[doc(hidden)]
+    const IS_OWNED: bool = false;
+
+    /// The tensor of an operand that is owned, under another type for its own extents.
+    #[doc(hidden)]
+    fn into_owned<S: Shape>(self, _shape: S) -> Tensor<T, S>
+    where
+        Self: Sized,
+    {
+        unreachable!("this operand is borrowed")
+    }
 }
 
 impl<T: Element> sealed::Sealed<T> for T {}
@@ -54,7 +68,7 @@ impl<T: Element> Operand<T> for T {
 }
 
 macro_rules! operands {
-    ($($kind:ty),*) => {$(
+    ($($kind:ty $({ $($owned:tt)* })?),*) => {$(
         impl<T, S: Shape> sealed::Sealed<T> for $kind {}
         #[diagnostic::do_not_recommend]
         impl<T, S: Shape> Operand<T> for $kind {
@@ -64,11 +78,21 @@ macro_rules! operands {
             fn operand(&self) -> View<'_, T, S> {
                 self.view()
             }
+
+            $($($owned)*)?
         }
     )*};
 }
 operands! {
-    Tensor<T, S>, View<'_, T, S>, ViewMut<'_, T, S>,
+    Tensor<T, S> {
+        const IS_OWNED: bool = true;
+
+        #[inline]
+        fn into_owned<O: Shape>(self, shape: O) -> Tensor<T, O> {
+            or_panic(Tensor::new("operator", self.into_vec(), shape))
+        }
+    },
+    View<'_, T, S>, ViewMut<'_, T, S>,
     &Tensor<T, S>, &View<'_, T, S>, &ViewMut<'_, T, S>, &TensorRef<T, S>,
     &mut Tensor<T, S>, &mut ViewMut<'_, T, S>, &mut TensorRef<T, S>,
     &&Tensor<T, S>, &&TensorRef<T, S>, &&mut Tensor<T, S>, &&mut TensorRef<T, S>
@@ -114,10 +138,10 @@ pub(super) fn mapped<T: Element, U: Element, S: Shape>(
 )]
 pub trait CombinesWith<T> {
     #[track_caller]
-    fn combine<S: Shape, R: Shape>(
+    fn combine<S: Shape, R: Operand<T>>(
         op: &'static str,
         left: &TensorRef<T, S>,
-        right: View<T, R>,
+        right: R,
         f: impl Fn(T, T) -> T,
     ) -> Tensor<T, S>;
 
@@ -132,13 +156,20 @@ pub trait CombinesWith<T> {
 
 impl<T: Element, Right> CombinesWith<T> for Right {
     #[inline]
-    fn combine<S: Shape, R: Shape>(
+    fn combine<S: Shape, R: Operand<T>>(
         op: &'static str,
         left: &TensorRef<T, S>,
-        right: View<T, R>,
+        right: R,
         f: impl Fn(T, T) -> T,
     ) -> Tensor<T, S> {
-        combine(op, left, right, f)
+        if const { R::IS_OWNED } && right.operand().raw.layout.has_extents_of(&left.raw.layout) {
+            let mut result = right.into_owned(left.shape());
+            or_panic(update_as(zip((left,)), op, &mut result, move |y, (x,)| {
+                *y = f(x, *y)
+            }));
+            return result;
+        }
+        combine(op, left, right.operand(), f)
     }
 
     #[inline]
@@ -168,34 +199,43 @@ macro_rules! binary {
         binary!(@borrowed $op $method: View<'_, T, S>, &Tensor<T, S>, &View<'_, T, S>, &ViewMut<'_, T, S>, &TensorRef<T, S>);
         binary!(@assign $op $method $op_assign $method_assign: TensorRef<T, S>, Tensor<T, S>, ViewMut<'_, T, S>);
 
-        impl<T: ops::$op<Output = T>, S: Shape + Broadcast<R::Shape>, R: Operand<T> + CombinesWith<T>> ops::$op<R> for Tensor<T, S> {
+        impl<T: ops::$op<Output = T>, S: Shape + Broadcast<R::Shape>, R: Operand<T> + CombinesWith<T>> ops::$op<R> for Tensor<T, S>
+        where
+            T: 'static,
+        {
             type Output = Self;
 
             #[inline]
             #[track_caller]
             fn $method(mut self, right: R) -> Self {
-                R::combine_in_place(stringify!($method), &mut self, right.operand(), T::$method);
+                R::combine_in_place(stringify!($method), &mut self, right.operand(), arithmetic::$method);
                 self
             }
         }
     )*};
     (@borrowed $op:ident $method:ident: $($left:ty),*) => {$(
-        impl<T: ops::$op<Output = T>, S: Shape + Broadcast<R::Shape>, R: Operand<T> + CombinesWith<T>> ops::$op<R> for $left {
+        impl<T: ops::$op<Output = T>, S: Shape + Broadcast<R::Shape>, R: Operand<T> + CombinesWith<T>> ops::$op<R> for $left
+        where
+            T: 'static,
+        {
             type Output = Tensor<T, S>;
 
             #[inline]
             #[track_caller]
             fn $method(self, right: R) -> Tensor<T, S> {
-                R::combine(stringify!($method), &self, right.operand(), T::$method)
+                R::combine(stringify!($method), &self, right, arithmetic::$method)
             }
         }
     )*};
     (@assign $op:ident $method:ident $op_assign:ident $method_assign:ident: $($left:ty),*) => {$(
-        impl<T: ops::$op<Output = T>, S: Shape + Broadcast<R::Shape>, R: Operand<T> + CombinesWith<T>> ops::$op_assign<R> for $left {
+        impl<T: ops::$op<Output = T>, S: Shape + Broadcast<R::Shape>, R: Operand<T> + CombinesWith<T>> ops::$op_assign<R> for $left
+        where
+            T: 'static,
+        {
             #[inline]
             #[track_caller]
             fn $method_assign(&mut self, right: R) {
-                R::combine_in_place(stringify!($method_assign), self, right.operand(), T::$method);
+                R::combine_in_place(stringify!($method_assign), self, right.operand(), arithmetic::$method);
             }
         }
     )*};
@@ -288,7 +328,7 @@ macro_rules! scalar_first {
 
             #[track_caller]
             fn $method(self, right: $right) -> Tensor<$scalar, S> {
-                <$right as AfterScalar<$scalar, S>>::after(right, stringify!($method), self, <$scalar as ops::$op>::$method)
+                <$right as AfterScalar<$scalar, S>>::after(right, stringify!($method), self, arithmetic::$method)
             }
         }
     )*};

@@ -1,7 +1,9 @@
 //! Sorting along an axis, and the largest elements of one.
 
+use super::keys::{sort_rows, wide_key};
 use crate::element::Kind;
 use crate::error::or_panic;
+use crate::kernel::vectorized;
 use crate::tensor::compute::rows::Rows;
 use crate::tensor::owned::with_room;
 use crate::{AxisOf, Dim, Error, Scalar, Shape, Tensor, TensorRef};
@@ -41,8 +43,9 @@ impl<T, S: Shape> TensorRef<T, S> {
     {
         let rows = Rows::new("sort", self, axis)?;
         let elements = rows.changed(|elements| {
-            let mut ties = Vec::new();
-            (elements.chunks_mut(rows.width())).try_for_each(|row| sort_row(row, &mut ties))
+            let (width, mut ties) = (rows.width(), Vec::new());
+            (elements.chunks_mut(BLOCK.next_multiple_of(width)))
+                .try_for_each(|block| sort_stably(block, width, &mut ties))
         })?;
         rows.restore(elements, rows.width())
     }
@@ -78,10 +81,8 @@ impl<T, S: Shape> TensorRef<T, S> {
         let positions = rows.map(rows.width(), |elements, positions| {
             let mut entries = with_room(op, rows.width())?;
             for row in elements.chunks(rows.width()) {
-                let numbered = row.iter().zip(0..);
-                entries.extend(numbered.map(|(&x, position)| Entry::new(key(x), position)));
-                entries.sort_unstable();
-                positions.extend(entries.drain(..).map(Entry::position));
+                let mask = sort_positions(row, &mut entries);
+                positions.extend(entries.drain(..).map(|entry| (entry & mask) as usize));
             }
             Ok(())
         })?;
@@ -149,25 +150,40 @@ impl<T, S: Shape> TensorRef<T, S> {
     }
 }
 
-/// Sorts `row` stably. `ties` is empty before and after, and only keeps its room for the next row.
+/// Short rows are turned into keys together, in blocks of about this many elements.
+const BLOCK: usize = 1024;
+
+/// Sorts each row of `width` elements stably. `ties` is empty before and after, and only keeps its
+/// room for the next rows.
 ///
 /// The standard stable sort is slower, and aborts if it cannot allocate. Only zeros and NaNs can be
 /// equal and still differ, so those are noted in their order, and put back after an unstable sort.
-fn sort_row<T: Scalar>(row: &mut [T], ties: &mut Vec<T>) -> Result<(), Error> {
-    let is_nan = |x: &T| x.partial_cmp(x).is_none();
+fn sort_stably<T: Scalar>(rows: &mut [T], width: usize, ties: &mut Vec<T>) -> Result<(), Error> {
+    let is_nan = |x: &T| x.cast_to::<f64>().is_nan();
     let is_negative_zero = |x: &T| x.cast_to::<f64>().to_bits() == (-0.0_f64).to_bits();
+    let is_tie = |x: &T| is_nan(x) || *x == T::default();
     let may_differ = |any, x: &T| any | is_nan(x) | is_negative_zero(x);
-    if T::KIND == Kind::Float && row.iter().fold(false, may_differ) {
-        if ties.capacity() == 0 {
-            *ties = with_room("sort", row.len())?;
+    if T::KIND == Kind::Float
+        && vectorized(
+            #[inline(always)]
+            || rows.iter().fold(false, may_differ),
+        )
+    {
+        if ties.capacity() < rows.len() {
+            *ties = with_room("sort", rows.len())?;
         }
-        ties.extend(row.iter().filter(|&x| is_nan(x) || *x == T::default()));
+        ties.extend(rows.iter().filter(|x| is_tie(x)));
     }
-    row.sort_unstable_by_key(|&x| key(x));
-    if !ties.is_empty() {
+    sort_rows(rows, width);
+    let mut ties = ties.drain(..);
+    for row in rows.chunks_mut(width) {
+        if ties.len() == 0 {
+            break;
+        }
         let mut zero = row.partition_point(|x| *x < T::default());
         let mut nan = row.partition_point(|x| !is_nan(x));
-        for x in ties.drain(..) {
+        let zeros = row[zero..].partition_point(|x| *x == T::default());
+        for x in ties.by_ref().take(zeros + (width - nan)) {
             let next = if is_nan(&x) { &mut nan } else { &mut zero };
             row[*next] = x;
             *next += 1;
@@ -176,23 +192,29 @@ fn sort_row<T: Scalar>(row: &mut [T], ties: &mut Vec<T>) -> Result<(), Error> {
     Ok(())
 }
 
-/// An integer that orders as `x` does, with both zeros equal and every NaN last. Integers compare
-/// with no branch.
-#[inline(always)]
-fn key<T: Scalar>(x: T) -> u64 {
-    const SIGN: u64 = 1 << 63;
-    if x.partial_cmp(&x).is_none() {
-        return u64::MAX;
+/// Fills the empty `entries` with one word for each element of `row`, in their sorted order. It
+/// returns the mask of the bits that hold the element's position.
+///
+/// One word sorts much faster than two, so the other bits hold only as much of the key as fits. The
+/// few elements that this does not tell apart are sorted again.
+fn sort_positions<T: Scalar>(row: &[T], entries: &mut Vec<u64>) -> u64 {
+    entries.extend(row.iter().map(|&x| wide_key(x)));
+    let extremes = |(low, high): (u64, u64), &key: &u64| (low.min(key), high.max(key));
+    let (lowest, highest) = entries.iter().fold((u64::MAX, 0), extremes);
+    let (mask, unused) = (
+        u64::MAX >> (row.len() as u64).leading_zeros(),
+        (highest - lowest).leading_zeros(),
+    );
+    for (entry, position) in entries.iter_mut().zip(0..) {
+        *entry = (*entry - lowest).unbounded_shl(unused) & !mask | position;
     }
-    match T::KIND {
-        Kind::Float => {
-            // Adding 0 turns -0 into 0. The bits of a negative float grow as it falls.
-            let bits = (x.cast_to::<f64>() + 0.0).to_bits();
-            if bits & SIGN == 0 { bits | SIGN } else { !bits }
+    entries.sort_unstable();
+    if unused < mask.count_ones() {
+        for alike in entries.chunk_by_mut(|a, b| a ^ b <= mask) {
+            alike.sort_unstable_by_key(|&entry| (wide_key(row[(entry & mask) as usize]), entry));
         }
-        Kind::Signed => x.cast_to::<u64>() ^ SIGN,
-        Kind::Unsigned | Kind::Bool => x.cast_to(),
     }
+    mask
 }
 
 /// A key and a position, which breaks ties.
@@ -225,7 +247,7 @@ fn find_largest<T: Scalar>(row: &[T], k: usize, best: &mut Vec<Entry>) {
             continue;
         }
         let candidates = block.iter().zip(first..).filter(|(x, _)| !is_beaten(x));
-        best.extend(candidates.map(|(&x, position)| Entry::new(!key(x), position)));
+        best.extend(candidates.map(|(&x, position)| Entry::new(!wide_key(x), position)));
         if best.len() >= 2 * k {
             bar = Some(row[best.select_nth_unstable(k - 1).1.position()]);
             best.truncate(k);

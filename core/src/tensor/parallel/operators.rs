@@ -1,6 +1,7 @@
 //! Operators and comparisons on several threads.
 
 use super::handle::Par;
+use crate::tensor::compute::arithmetic;
 use crate::tensor::compute::compare::comparisons;
 use crate::tensor::compute::operators::binary_operators;
 use crate::{Broadcast, BroadcastsTo, Element, Operand, Shape, Tensor, TensorRef};
@@ -16,7 +17,12 @@ macro_rules! binary {
 
             #[track_caller]
             fn $method(self, right: R) -> Tensor<T, S> {
-                self.combine(stringify!($method), &right.operand(), T::$method)
+                if const { R::IS_OWNED } && right.operand().raw.layout.has_extents_of(&self.raw.layout) {
+                    let mut result = right.into_owned(self.shape());
+                    result.par_mut().combine_in_place(stringify!($method), &self, |y, x| arithmetic::$method(x, y));
+                    return result;
+                }
+                self.combine(stringify!($method), &right.operand(), arithmetic::$method)
             }
         }
 
@@ -26,7 +32,7 @@ macro_rules! binary {
         {
             #[track_caller]
             fn $method_assign(&mut self, right: R) {
-                self.combine_in_place(stringify!($method_assign), &right.operand(), T::$method);
+                self.combine_in_place(stringify!($method_assign), &right.operand(), arithmetic::$method);
             }
         }
     )*};

@@ -5,7 +5,7 @@ use super::folded::Reduction;
 use crate::error::{or_panic, reported_as};
 use crate::kernel::reduce::reducer::{Extreme, ExtremeAt};
 use crate::tensor::reduce::planned::{reduce_all, reduced_shape};
-use crate::{AxisOf, Element, Error, Numeric, ReduceAxis, Scalar, Shape, Tensor, TensorRef};
+use crate::{Element, Error, Numeric, ReduceAxis, Scalar, Shape, Tensor, TensorRef};
 
 /// Declares a reduction over everything and its form along an axis, each with its `try_` twin.
 // The bound is an argument, so that an error about it quotes one line and not the whole macro.
@@ -136,6 +136,18 @@ fn along<'a, T, S: Shape, A: ReduceAxis<S>>(
     })
 }
 
+fn standard_deviation<T: Scalar, S: Shape, O: Shape>(
+    of: &Reduction<T, S, O>,
+    ddof: usize,
+) -> Result<Tensor<T::Mean, O>, Error> {
+    let mut results = of.variance(ddof)?;
+    results
+        .as_mut_slice()
+        .iter_mut()
+        .for_each(|x| *x = num_traits::Float::sqrt(*x));
+    Ok(results)
+}
+
 /// Reductions. Each has a form for one axis, which is dropped unless it is given as
 /// [`Keep(axis)`](crate::Keep).
 ///
@@ -243,8 +255,23 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// assert_eq!(x.var(0), 5.0);
         /// assert_eq!(x.var_axis(Axis::<1>, 1), Tensor::from([2.0, 2.0]));
         /// ```
-        #[doc(alias("variance", "std"))]
+        #[doc(alias = "variance")]
         fn var, var_axis, try_var_axis (ddof) -> T::Mean = Reduction::variance where [T: Scalar];
+        along an axis it fails "If there is no such axis."
+    }
+
+    folded! {
+        /// The standard deviation, which is the square root of [`var`](Self::var).
+        ///
+        /// ```
+        /// use rankwise::prelude::*;
+        ///
+        /// let x = Tensor::from([[1, 5], [1, 5]]);
+        /// assert_eq!(x.std(0), 2.0);
+        /// assert_eq!(x.std_axis(Axis::<0>, 1), Tensor::from([0.0, 0.0]));
+        /// ```
+        #[doc(alias("stddev", "standard_deviation"))]
+        fn std, std_axis, try_std_axis (ddof) -> T::Mean = standard_deviation where [T: Scalar];
         along an axis it fails "If there is no such axis."
     }
 
@@ -301,37 +328,6 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// ```
         fn all, all_axis, try_all_axis () -> bool = Reduction::all where [T: Scalar];
         along an axis it fails "If there is no such axis."
-    }
-
-    /// At each position of an axis, the [`sum`](Self::sum) of the elements up to and including it.
-    ///
-    /// ```
-    /// use rankwise::prelude::*;
-    ///
-    /// let x = Tensor::from([[1_u8, 2], [3, 4]]);
-    /// assert_eq!(x.cumsum(Axis::<0>), Tensor::from([[1, 2], [4, 6]]));
-    /// ```
-    ///
-    /// # Panics
-    /// If there is no such axis, or a sum of integers does not fit 64 bits.
-    #[doc(alias("cumulative_sum", "accumulate_axis_inplace"))]
-    #[track_caller]
-    pub fn cumsum(&self, axis: impl AxisOf<S>) -> Tensor<T::Sum, S>
-    where
-        T: Numeric,
-    {
-        or_panic(self.try_cumsum(axis))
-    }
-
-    /// Like [`cumsum`](Self::cumsum), but returns an error instead of panicking.
-    ///
-    /// # Errors
-    /// If there is no such axis, or a sum of integers does not fit 64 bits.
-    pub fn try_cumsum(&self, axis: impl AxisOf<S>) -> Result<Tensor<T::Sum, S>, Error>
-    where
-        T: Numeric,
-    {
-        T::cumulative_sums(&along("cumsum", self, axis)?)
     }
 
     /// Folds the elements into `init`, in row-major order.

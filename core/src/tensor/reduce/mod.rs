@@ -7,4 +7,6 @@ pub(super) mod numeric;
 #[allow(unsafe_code)]
 pub(crate) mod planned;
 mod product;
+mod quantile;
+mod scan;
 mod variance;
