@@ -32,8 +32,11 @@ random! {
     // Sums of these fractions are exact in an `f64`, whatever the order, so they can be compared
     // exactly.
     f32, "float32", |bits| (bits >> 8) as f32 / (1 << 24) as f32;
+    f64, "float64", |bits| f64::from(bits) / (1_u64 << 32) as f64;
+    half::f16, "float16", |bits| half::f16::from_f32((bits >> 22) as f32 / 1024.0);
     // A million of these add up without overflow in their own type.
     i32, "int32", |bits| (bits >> 22) as i32;
+    i64, "int64", |bits| (bits >> 22).into();
     u8, "uint8", |bits| (bits >> 24) as u8;
     bool, "bool", |bits| bits >> 31 == 1;
 }
@@ -118,5 +121,6 @@ type Shared<T, const R: usize> = LazyLock<Input<T, R>>;
 pub static FRAME: Shared<f32, 3> = LazyLock::new(|| Input::random(0, [HEIGHT, WIDTH, 3]));
 pub static IMAGE: Shared<u8, 3> = LazyLock::new(|| Input::random(0, [HEIGHT, WIDTH, 3]));
 pub static MATRIX: Shared<f32, 2> = LazyLock::new(|| Input::random(0, [1000, 1000]));
+pub static WIDE_MATRIX: Shared<f64, 2> = LazyLock::new(|| Input::random(0, [1000, 1000]));
 /// Far larger than the caches.
 pub static TABLE: Shared<f32, 2> = LazyLock::new(|| Input::random(0, [20_000, 2000]));

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use rankwise_benches::program::{exit_code, is_chosen, require_release};
 
-use jobs::{LARGE, Recipe, SMALL};
+use jobs::{LARGE, Recipe, SMALL, ported};
 use python::Python;
 use report::Row;
 
@@ -60,10 +60,19 @@ fn run() -> Result<(), String> {
     let python = (!options.is_empty()).then(Python::start).transpose()?;
     let large = measure(LARGE, &filters, python.as_ref())?;
     let small = measure(SMALL, &filters, python.as_ref())?;
-    if large.is_empty() && small.is_empty() {
+    let lines = measure(ported::LINES, &filters, python.as_ref())?;
+    let kernels = measure(ported::KERNELS, &filters, python.as_ref())?;
+    let sorts = measure(ported::SORTS, &filters, python.as_ref())?;
+    if [&large, &small, &lines, &kernels, &sorts]
+        .iter()
+        .all(|rows| rows.is_empty())
+    {
         return Err(format!("no job's name contains any of {filters:?}"));
     }
-    report::print(&large, &small);
+    if !large.is_empty() || !small.is_empty() {
+        report::print(&large, &small);
+    }
+    report::print_ported(&lines, &kernels, &sorts);
     Ok(())
 }
 

@@ -130,3 +130,69 @@ pub fn print(large: &[Row], small: &[Row]) {
         );
     }
 }
+
+impl Row {
+    /// The fastest entry of these libraries, however it rounds.
+    fn fastest_of_all(&self, among: &[Library]) -> Option<f64> {
+        let times = [Wide, Narrow].map(|width| self.fastest(among, width));
+        times.into_iter().flatten().reduce(f64::min)
+    }
+
+    fn over_all_of(&self, peers: &[Library]) -> Option<f64> {
+        Some(self.fastest(&[Rankwise], Wide)? / self.fastest_of_all(peers)?)
+    }
+}
+
+/// Prints the geometric mean and the worst of the ratios to the fastest of `peers`.
+fn print_summary<'a>(
+    what: &str,
+    rows: impl Iterator<Item = &'a Row>,
+    peers: &[Library],
+    whose: &str,
+) {
+    let ratios = Vec::from_iter(rows.filter_map(|row| Some((row.over_all_of(peers)?, row.name))));
+    if let Some((worst, name)) = ratios.iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
+        let mean = geometric_mean(ratios.iter().map(|(ratio, _)| *ratio));
+        println!(
+            "On geometric mean the {} {what} take {mean:.2} of {whose} time. The worst is `{name}`, at {worst:.2}.",
+            ratios.len()
+        );
+    }
+}
+
+/// Prints the jobs that are ported from NumPy.
+pub fn print_ported(lines: &[Row], kernels: &[Row], sorts: &[Row]) {
+    for (title, rows) in [
+        ("Line of NumPy", lines),
+        ("NPBench kernel", kernels),
+        ("Sort", sorts),
+    ] {
+        if !rows.is_empty() {
+            print_heading(title, ["rankwise", "ndarray", "NumPy", "Ours / peer"]);
+        }
+        for row in rows {
+            let times = [Rankwise, Ndarray, NumPy].map(|library| {
+                row.fastest_of_all(&[library])
+                    .map(format_time)
+                    .unwrap_or_default()
+            });
+            let ratio = format_ratio(row.over_all_of(&PEERS));
+            print_line(&row.label(), times.into_iter().chain([ratio]));
+        }
+    }
+    println!();
+    print_summary(
+        "lines and kernels",
+        lines.iter().chain(kernels),
+        &PEERS,
+        "the faster peer's",
+    );
+    let with_operators = kernels.iter().filter(|row| !row.name.ends_with("-zip"));
+    print_summary(
+        "kernels with operators",
+        with_operators,
+        &[NumPy],
+        "NumPy's",
+    );
+    print_summary("sorts", sorts.iter(), &PEERS, "the faster peer's");
+}

@@ -4,6 +4,7 @@
 mod channels;
 mod elementwise;
 mod moves;
+pub mod ported;
 mod reductions;
 mod small;
 mod transposed;
