@@ -1,5 +1,7 @@
 //! The kernels of NPBench that step a grid through time.
 
+#![allow(clippy::reversed_empty_ranges, reason = "ndarray counts from the end")]
+
 use ndarray::{Array2, Array3, Zip, s};
 use rankwise::prelude::*;
 
