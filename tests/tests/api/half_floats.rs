@@ -38,3 +38,9 @@ fn operators_give_the_bits_that_half_gives() {
     check(every_value());
     check(every_value().map(|x| bf16::from_bits(x.to_bits())));
 }
+
+#[test]
+fn a_standard_deviation_fits_where_its_variance_does_not() {
+    let x = Tensor::from([-1000.0, 1000.0]).cast::<f16>();
+    assert_eq!(x.std(0), f16::from_f32(1000.0));
+}

@@ -45,10 +45,6 @@ impl<F: Float> Numeric for Complex<F> {
     fn products<S: Shape, O: Shape>(of: &Reduction<Self, S, O>) -> Results<Self, O> {
         products(of)
     }
-
-    fn cumulative_sums<S: Shape, O: Shape>(of: &Reduction<Self, S, O>) -> Results<Self, S> {
-        sums::cumulative(of)
-    }
 }
 
 macro_rules! arithmetic {

@@ -1,11 +1,9 @@
 //! Sums and means of complex numbers. The parts do not mix, so the real kernels add them.
 
 use super::parts::pairs;
-use crate::kernel::reduce::reducer::{Reducer, Sum};
+use crate::kernel::reduce::reducer::Reducer;
 use crate::shape::shape_of;
-use crate::tensor::collect::collect_by_parts;
 use crate::tensor::owned::with_room;
-use crate::tensor::reduce::fold::fold_into;
 use crate::tensor::reduce::folded::Reduction;
 use crate::tensor::reduce::numeric::Results;
 use crate::tensor::reduce::planned::reduce_axes;
@@ -58,31 +56,4 @@ fn by_parts<R: Reducer<F, Output = F>, F: Float>(
             .map(|(&re, &im)| Complex { re, im }),
     );
     Ok(results)
-}
-
-/// The sum so far at each element.
-pub fn cumulative<F: Float, S: Shape, O: Shape>(
-    of: &Reduction<Complex<F>, S, O>,
-) -> Results<Complex<F>, S> {
-    let (op, axes) = (of.op, &of.axes);
-    let add = |sum, x: F| <Sum as Reducer<F>>::then(sum, Sum::of_few(&[x], 0, 1));
-    // Only a sum of integers can fail to fit.
-    let round = |sum| <Sum as Reducer<F>>::finish(sum, 1).unwrap_or_default();
-    let sums = collect_by_parts(op, of.tensor, axes.start, |part, sums| {
-        let lanes = part.len() / part.extent(axes.start);
-        let mut states = with_room(op, lanes)?;
-        states.resize(lanes, [<Sum as Reducer<F>>::start(); 2]);
-        fold_into(
-            &part,
-            axes.clone(),
-            &mut states,
-            |[re, im]: [_; 2], z: Complex<F>| {
-                let (re, im) = (add(re, z.re), add(im, z.im));
-                sums.extend([Complex::new(round(re), round(im))]);
-                [re, im]
-            },
-        );
-        Ok(())
-    })?;
-    Tensor::new(op, sums, of.tensor.shape())
 }

@@ -1,11 +1,10 @@
-//! The reductions that are folds: the variance, the product, `any`, `all` and the cumulative sum.
+//! The reductions that are folds: the variance, the product, `any` and `all`.
 
-use super::fold::{Folder, fold_into, fold_on_threads};
+use super::fold::{Folder, fold_on_threads};
 use super::product::{FloatProduct, IntegerProduct};
 use super::variance::{Deviations, Offsets, Squares};
 use crate::error::reported_as;
-use crate::kernel::reduce::reducer::{Reducer, Sum, WideMean};
-use crate::tensor::collect::collect_by_parts;
+use crate::kernel::reduce::reducer::{Reducer, WideMean};
 use crate::tensor::owned::with_room;
 use crate::tensor::reduce::planned::reduce_axes;
 use crate::{Element, Error, Number, Scalar, Shape, Tensor, TensorRef};
@@ -83,8 +82,17 @@ impl<T: Scalar, S: Shape, O: Shape> Reduction<'_, T, S, O> {
         })
     }
 
-    /// It finds the means first, since the one-pass formula loses its digits to a large mean.
     pub fn variance(&self, ddof: usize) -> Result<Tensor<T::Mean, O>, Error> {
+        self.of_variance(ddof, |variance| variance)
+    }
+
+    /// The root is taken before rounding, since it may fit a narrow float where the variance does not.
+    pub fn standard_deviation(&self, ddof: usize) -> Result<Tensor<T::Mean, O>, Error> {
+        self.of_variance(ddof, num_traits::Float::sqrt)
+    }
+
+    /// It finds the means first, since the one-pass formula loses its digits to a large mean.
+    fn of_variance(&self, ddof: usize, f: fn(f64) -> f64) -> Result<Tensor<T::Mean, O>, Error> {
         let means = self.by::<WideMean>()?;
         let mut states: Vec<Deviations> = with_room(self.op, means.len())?;
         states.extend(
@@ -107,30 +115,7 @@ impl<T: Scalar, S: Shape, O: Shape> Reduction<'_, T, S, O> {
             }
         }
         let freedom = count.saturating_sub(ddof) as f64;
-        self.finish(&states, |state| Ok((state.squares / freedom).cast_to()))
-    }
-
-    /// The sum so far at each element.
-    pub fn cumulative_sums(&self) -> Result<Tensor<T::Sum, S>, Error> {
-        let (op, axes) = (self.op, &self.axes);
-        let sums = collect_by_parts(op, self.tensor, axes.start, |part, sums| {
-            let lanes = part.len() / part.extent(axes.start);
-            let (mut states, mut overflow) = (with_room(op, lanes)?, None);
-            states.resize(lanes, <Sum as Reducer<T>>::start());
-            fold_into(&part, axes.clone(), &mut states, |sum, x: T| {
-                let sum = <Sum as Reducer<T>>::then(sum, Sum::of_few(&[x], 0, 1));
-                let narrow = <Sum as Reducer<T>>::finish(sum, 1);
-                sums.extend([narrow.unwrap_or_else(|exact| {
-                    overflow.get_or_insert(exact);
-                    T::Sum::default()
-                })]);
-                sum
-            });
-            overflow.map_or(Ok(()), |sum| {
-                Err(does_not_fit::<T::Sum>(op, &format!("the sum {sum}")))
-            })
-        })?;
-        Tensor::new(op, sums, self.tensor.shape())
+        self.finish(&states, |state| Ok(f(state.squares / freedom).cast_to()))
     }
 }
 

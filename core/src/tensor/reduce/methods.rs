@@ -136,18 +136,6 @@ fn along<'a, T, S: Shape, A: ReduceAxis<S>>(
     })
 }
 
-fn standard_deviation<T: Scalar, S: Shape, O: Shape>(
-    of: &Reduction<T, S, O>,
-    ddof: usize,
-) -> Result<Tensor<T::Mean, O>, Error> {
-    let mut results = of.variance(ddof)?;
-    results
-        .as_mut_slice()
-        .iter_mut()
-        .for_each(|x| *x = num_traits::Float::sqrt(*x));
-    Ok(results)
-}
-
 /// Reductions. Each has a form for one axis, which is dropped unless it is given as
 /// [`Keep(axis)`](crate::Keep).
 ///
@@ -271,7 +259,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// assert_eq!(x.std_axis(Axis::<0>, 1), Tensor::from([0.0, 0.0]));
         /// ```
         #[doc(alias("stddev", "standard_deviation"))]
-        fn std, std_axis, try_std_axis (ddof) -> T::Mean = standard_deviation where [T: Scalar];
+        fn std, std_axis, try_std_axis (ddof) -> T::Mean = Reduction::standard_deviation where [T: Scalar];
         along an axis it fails "If there is no such axis."
     }
 

@@ -48,8 +48,6 @@ pub trait Numeric:
     fn means<S: Shape, O: Shape>(of: &Reduction<Self, S, O>) -> Results<Self::Mean, O>;
     #[doc(hidden)]
     fn products<S: Shape, O: Shape>(of: &Reduction<Self, S, O>) -> Results<Self::Sum, O>;
-    #[doc(hidden)]
-    fn cumulative_sums<S: Shape, O: Shape>(of: &Reduction<Self, S, O>) -> Results<Self::Sum, S>;
 }
 
 pub type Results<T, S> = Result<Tensor<T, S>, Error>;
@@ -93,10 +91,5 @@ impl<T: Scalar> Numeric for T {
     #[inline]
     fn products<S: Shape, O: Shape>(of: &Reduction<T, S, O>) -> Results<T::Sum, O> {
         of.product()
-    }
-
-    #[inline]
-    fn cumulative_sums<S: Shape, O: Shape>(of: &Reduction<T, S, O>) -> Results<T::Sum, S> {
-        of.cumulative_sums()
     }
 }
