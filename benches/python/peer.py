@@ -18,6 +18,22 @@ from PIL import Image
 Array = NDArray[Any]
 MEAN = np.array([0.485, 0.456, 0.406], np.float32).reshape(3, 1, 1)
 DEVIATION = np.array([0.229, 0.224, 0.225], np.float32).reshape(3, 1, 1)
+# Each takes a complex tensor and a copy of it.
+COMPLEX: dict[str, Callable[[Array, Array], Any]] = {
+    "a.sum()": lambda a, _: a.sum(),
+    "a.sum(0)": lambda a, _: a.sum(0),
+    "a.sum(1)": lambda a, _: a.sum(1),
+    "a[:, ::2].sum()": lambda a, _: a[:, ::2].sum(),
+    "a.mean()": lambda a, _: a.mean(),
+    "a.prod()": lambda a, _: a.prod(),
+    "a.prod(0)": lambda a, _: a.prod(0),
+    "a.cumsum(0)": lambda a, _: a.cumsum(0),
+    "a.cumsum(1)": lambda a, _: a.cumsum(1),
+    "a @ b": lambda a, b: a @ b,
+    "a @ b.T": lambda a, b: a @ b.T,
+    "a @ b[0]": lambda a, b: a @ b[0],
+    "a[0] @ b": lambda a, b: a[0] @ b,
+}
 
 
 def model_input(frame: Array, name: str) -> Callable[[], Array]:
@@ -37,6 +53,9 @@ def model_input(frame: Array, name: str) -> Callable[[], Array]:
 
 def prepare(job: dict[str, Any]) -> Callable[[], Array]:
     source, arguments = np.load(job["input"]), job["arguments"]
+    if "complex" in arguments:
+        operation, copy = COMPLEX[arguments["complex"]], source.copy()
+        return lambda: operation(source, copy)
     if "filter" in arguments:
         return model_input(source, arguments["filter"])
     return lambda: np.pad(source, **arguments)

@@ -1,7 +1,10 @@
 //! Times resizing and padding beside Pillow and NumPy, on one thread, and checks that they agree.
 //!
 //! `cargo run --release -p rankwise-python-benches`
+//!
+//! With the argument `complex`, it times sums and products of complex numbers instead.
 
+mod complex;
 mod peer;
 
 use peer::Peer;
@@ -93,6 +96,10 @@ fn pads<T: Number + AnyElement>(
 fn main() -> Result<(), Box<dyn Error>> {
     let mut peer = Peer::start()?;
     println!("| Job | rankwise | Python | Ratio |\n|---|--:|--:|--:|");
+    if std::env::args().any(|argument| argument == "complex") {
+        complex::race::<f32>(&mut peer)?;
+        return complex::race::<f64>(&mut peer);
+    }
     let frame = noise::<u8>(&[1080, 1920, 3]);
     let typed = frame.view().try_into_shape()?;
     for filter in [

@@ -1,7 +1,8 @@
 //! The Python process, and a race against it.
 
 use cpu_time::ProcessTime;
-use rankwise::{AnyElement, Scalar, npy, prelude::*};
+use num_complex::Complex64;
+use rankwise::{AnyTensor, Storable, npy, prelude::*};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
@@ -24,6 +25,7 @@ impl Peer {
         let program = std::env::var_os("PYTHON").unwrap_or("python3".into());
         let python = Command::new(&program)
             .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/peer.py"))
+            .env("OPENBLAS_NUM_THREADS", "1")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -34,7 +36,7 @@ impl Peer {
 
     /// Prints a row with the least CPU time of each side, since a busy machine interrupts the
     /// longer call more often. It fails if their results differ by more than `tolerance`.
-    pub fn race<T: AnyElement, U: AnyElement + Scalar>(
+    pub fn race<T: Storable, U: Storable>(
         &mut self,
         name: &str,
         (source, arguments): (&Tensor<T, DynRank>, Value),
@@ -56,9 +58,9 @@ impl Peer {
             there = there.min(self.ask(&job)?);
         }
 
-        let (found, expected): (_, Tensor<U, DynRank>) = (ours(), npy::load(&output)?);
-        let is_near =
-            |(a, b): (&U, &U)| (a.cast_to::<f64>() - b.cast_to::<f64>()).abs() <= tolerance;
+        let widen = |tensor: Tensor<U, DynRank>| AnyTensor::from(tensor).convert::<Complex64>();
+        let (found, expected) = (widen(ours())?, widen(npy::load(&output)?)?);
+        let is_near = |(a, b): (&Complex64, &Complex64)| (a - b).norm() <= tolerance;
         if found.shape() != expected.shape() || !found.iter().zip(expected.iter()).all(is_near) {
             return Err(format!("{name}: the results differ").into());
         }

@@ -2,8 +2,9 @@
 
 use crate::{Outcome, USAGE};
 use half::{bf16, f16};
+use num_complex::{Complex32, Complex64};
 use rankwise::zarr::{self, Array, ErrorKind, Group, Header, Location};
-use rankwise::{AnyElement, ElementType, prelude::*};
+use rankwise::{ElementType, Storable, prelude::*};
 use std::path::Path;
 
 /// An array with more elements than this is printed only if a slice is given, because all that is
@@ -100,7 +101,7 @@ fn print_whole(location: Location) -> Outcome {
 }
 
 fn print(location: Location, slice: &str) -> Outcome {
-    fn read<T: AnyElement>(location: Location, slice: &str) -> Outcome {
+    fn read<T: Storable>(location: Location, slice: &str) -> Outcome {
         let part = Array::<T, DynRank>::open(location)?.read::<DynRank>(slice.parse()?)?;
         Ok(part.to_string())
     }
@@ -118,6 +119,8 @@ fn print(location: Location, slice: &str) -> Outcome {
         ElementType::Bf16 => read::<bf16>,
         ElementType::F32 => read::<f32>,
         ElementType::F64 => read::<f64>,
+        ElementType::Complex32 => read::<Complex32>,
+        ElementType::Complex64 => read::<Complex64>,
         other => return Err(format!("the array holds {other}, which peek cannot print").into()),
     };
     read(location, slice)

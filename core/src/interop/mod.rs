@@ -1,5 +1,8 @@
 //! Other crates' types, each behind the feature of its name.
 
+#[cfg(feature = "faer")]
+#[allow(unsafe_code)]
+mod faer;
 #[cfg(feature = "half")]
 pub(crate) mod half;
 #[cfg(feature = "image")]

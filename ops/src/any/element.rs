@@ -1,29 +1,51 @@
 //! Element types as values, and the Rust type that each stands for.
 
 use super::AnyTensor;
-use crate::{DynRank, Scalar, Tensor};
+use crate::{DynRank, Numeric, Scalar, Tensor};
 use core::fmt;
 #[cfg(feature = "half")]
 use half::{bf16, f16};
+#[cfg(feature = "complex")]
+use num_complex::{Complex32, Complex64};
 
-pub trait Sealed {}
+/// The place of a type in an [`AnyTensor`]. It also closes the two traits below to other crates.
+pub trait Held: Sized {
+    const VARIANT: ElementType;
 
-/// A type that an [`AnyTensor`] can hold.
+    fn wrap(tensor: Tensor<Self, DynRank>) -> AnyTensor;
+    fn held(any: AnyTensor) -> Option<Tensor<Self, DynRank>>;
+    fn held_ref(any: &AnyTensor) -> Option<&Tensor<Self, DynRank>>;
+
+    /// The same memory as elements, if it is aligned and holds only valid ones.
+    #[cfg(any(feature = "npy", feature = "safetensors", feature = "zarr"))]
+    fn elements_in(bytes: &[u8]) -> Option<&[Self]>;
+}
+
+/// A type that files and an [`AnyTensor`] can hold: an [`AnyElement`], or with the feature `complex`
+/// a `Complex32` or a `Complex64`.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not one of the element types of `AnyTensor`",
+    message = "`{Self}` is not one of the element types of files and of `AnyTensor`",
+    label = "expected `bool`, a float, an integer of a fixed width, or with the feature `complex` a complex number"
+)]
+pub trait Storable: Numeric + Held {
+    /// The type as a value.
+    const TYPE: ElementType = Self::VARIANT;
+}
+
+/// A [`Storable`] type that is not complex, and so is a [`Scalar`] with an order.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not one of the real element types of `AnyTensor`",
     label = "expected `bool`, a float, or an integer of a fixed width of up to 64 bits"
 )]
-pub trait AnyElement: Scalar + Sealed {
+pub trait AnyElement: Scalar + Held {
     /// The type as a value.
-    const TYPE: ElementType;
-
-    #[doc(hidden)]
-    fn wrap(tensor: Tensor<Self, DynRank>) -> AnyTensor;
-    #[doc(hidden)]
-    fn held(any: AnyTensor) -> Option<Tensor<Self, DynRank>>;
-    #[doc(hidden)]
-    fn held_ref(any: &AnyTensor) -> Option<&Tensor<Self, DynRank>>;
+    const TYPE: ElementType = Self::VARIANT;
 }
+
+#[diagnostic::do_not_recommend]
+impl<T: Scalar + Held> AnyElement for T {}
+#[diagnostic::do_not_recommend]
+impl<T: Numeric + Held> Storable for T {}
 
 macro_rules! define {
     ($($(#[$cfg:meta])* $variant:ident $type:ident,)*) => {
@@ -44,11 +66,8 @@ macro_rules! define {
 
         $(
             $(#[$cfg])*
-            impl Sealed for $type {}
-            $(#[$cfg])*
-            #[diagnostic::do_not_recommend]
-            impl AnyElement for $type {
-                const TYPE: ElementType = ElementType::$variant;
+            impl Held for $type {
+                const VARIANT: ElementType = ElementType::$variant;
 
                 #[inline]
                 fn wrap(tensor: Tensor<Self, DynRank>) -> AnyTensor {
@@ -63,6 +82,12 @@ macro_rules! define {
                 #[inline]
                 fn held_ref(any: &AnyTensor) -> Option<&Tensor<Self, DynRank>> {
                     if let AnyTensor::$variant(tensor) = any { Some(tensor) } else { None }
+                }
+
+                #[cfg(any(feature = "npy", feature = "safetensors", feature = "zarr"))]
+                #[inline]
+                fn elements_in(bytes: &[u8]) -> Option<&[Self]> {
+                    bytemuck::checked::try_cast_slice(bytes).ok()
                 }
             }
         )*

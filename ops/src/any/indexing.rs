@@ -1,7 +1,7 @@
 //! Reads and writes an `AnyTensor` by indices and masks, as TensorFlow.NET does with an `NDArray`.
 
 use super::tensor::wrong_type;
-use super::{AnyElement, AnyTensor, ElementType};
+use super::{AnyTensor, ElementType, Storable};
 use crate::__ops::errors;
 use crate::numpy::{self, Index};
 use crate::{DynRank, Error, Tensor};
@@ -100,7 +100,7 @@ impl AnyTensor {
     /// does not have the extents of its axes, or the arrays do not broadcast together.
     #[inline]
     pub fn assign(&mut self, index: &[Index], values: &Self) -> Result<(), Error> {
-        fn assign<T: AnyElement>(
+        fn assign<T: Storable>(
             target: &mut Tensor<T, DynRank>,
             index: &[Index],
             values: &AnyTensor,

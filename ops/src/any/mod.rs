@@ -19,6 +19,8 @@ macro_rules! element_types {
             #[cfg(feature = "half")] Bf16 bf16,
             F32 f32,
             F64 f64,
+            #[cfg(feature = "complex")] Complex32 Complex32,
+            #[cfg(feature = "complex")] Complex64 Complex64,
         }
     };
 }
@@ -39,5 +41,5 @@ mod element;
 mod indexing;
 mod tensor;
 
-pub use element::{AnyElement, ElementType};
+pub use element::{AnyElement, ElementType, Storable};
 pub use tensor::AnyTensor;

@@ -1,14 +1,16 @@
 //! The enum of tensors. Its methods are `#[inline]`, so only a program that calls one compiles it
 //! for every element type.
 
-use super::{AnyElement, ElementType};
+use super::{ElementType, Storable};
 use crate::__ops::convert;
 use crate::__ops::{errors, or_panic, with_room};
-use crate::{DynRank, Error, Extents, Scalar, Shape, Slice, Tensor, View};
+use crate::{DynRank, Error, Extents, Numeric, Shape, Slice, Tensor, View};
 use alloc::{borrow::Cow, format};
 use core::fmt;
 #[cfg(feature = "half")]
 use half::{bf16, f16};
+#[cfg(feature = "complex")]
+use num_complex::{Complex32, Complex64};
 
 macro_rules! define {
     ($($(#[$cfg:meta])* $variant:ident $type:ident,)*) => {
@@ -44,7 +46,7 @@ impl AnyTensor {
     #[doc(alias = "dtype")]
     #[inline]
     pub fn element_type(&self) -> ElementType {
-        fn type_of<T: AnyElement>(_: &Tensor<T, DynRank>) -> ElementType {
+        fn type_of<T: Storable>(_: &Tensor<T, DynRank>) -> ElementType {
             T::TYPE
         }
         with_tensor!(self, tensor => type_of(tensor))
@@ -70,7 +72,7 @@ impl AnyTensor {
     /// # Errors
     /// If the element type, the rank or a static extent differs. To keep the tensor in that case,
     /// try [`downcast_ref`](Self::downcast_ref) first.
-    pub fn downcast<T: AnyElement, S: Shape>(self) -> Result<Tensor<T, S>, Error> {
+    pub fn downcast<T: Storable, S: Shape>(self) -> Result<Tensor<T, S>, Error> {
         let found = self.element_type();
         T::held(self)
             .ok_or_else(|| wrong_type("downcast", T::TYPE, found))?
@@ -81,7 +83,7 @@ impl AnyTensor {
     ///
     /// # Errors
     /// If the element type, the rank or a static extent differs.
-    pub fn downcast_ref<T: AnyElement, S: Shape>(&self) -> Result<View<'_, T, S>, Error> {
+    pub fn downcast_ref<T: Storable, S: Shape>(&self) -> Result<View<'_, T, S>, Error> {
         T::held_ref(self)
             .ok_or_else(|| wrong_type("downcast", T::TYPE, self.element_type()))?
             .view()
@@ -98,9 +100,9 @@ impl AnyTensor {
     /// ```
     ///
     /// # Errors
-    /// If there is not exactly one element, or `U` is an integer and the value is NaN or outside its
-    /// range.
-    pub fn to_scalar<U: Scalar>(&self) -> Result<U, Error> {
+    /// If there is not exactly one element, `U` is an integer and the value is NaN or outside its
+    /// range, or `U` is real and the value has an imaginary part.
+    pub fn to_scalar<U: Numeric>(&self) -> Result<U, Error> {
         with_tensor!(self, tensor => tensor.to_scalar())
     }
 
@@ -117,14 +119,14 @@ impl AnyTensor {
     /// ```
     ///
     /// # Errors
-    /// If `U` is an integer and an element is NaN or outside its range, or the copy is too large to
-    /// allocate.
-    pub fn convert<U: Scalar>(&self) -> Result<Tensor<U, DynRank>, Error> {
+    /// If `U` is an integer and an element is NaN or outside its range, `U` is real and an element has
+    /// an imaginary part, or the copy is too large to allocate.
+    pub fn convert<U: Numeric>(&self) -> Result<Tensor<U, DynRank>, Error> {
         with_tensor!(self, tensor => converted("convert", tensor))
     }
 
     /// The tensor as elements of type `U`, which is a copy only if it has another type.
-    pub(super) fn as_type<U: AnyElement>(
+    pub(super) fn as_type<U: Storable>(
         &self,
         op: &'static str,
     ) -> Result<Cow<'_, Tensor<U, DynRank>>, Error> {
@@ -163,7 +165,7 @@ impl AnyTensor {
     }
 }
 
-impl<T: AnyElement, S: Shape> From<Tensor<T, S>> for AnyTensor {
+impl<T: Storable, S: Shape> From<Tensor<T, S>> for AnyTensor {
     fn from(tensor: Tensor<T, S>) -> Self {
         T::wrap(tensor.into_dyn())
     }
@@ -176,7 +178,7 @@ impl fmt::Display for AnyTensor {
     }
 }
 
-fn converted<T: Scalar, U: Scalar>(
+fn converted<T: Numeric, U: Numeric>(
     op: &'static str,
     tensor: &Tensor<T, DynRank>,
 ) -> Result<Tensor<U, DynRank>, Error> {

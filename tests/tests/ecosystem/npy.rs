@@ -204,7 +204,11 @@ fn bad_headers_are_refused_before_any_large_allocation() {
             "fortran_order",
         ),
         (typed("|O"), Unsupported, "Python objects"),
-        (typed("<c16"), Unsupported, "complex numbers (`<c16`) [1]"),
+        (
+            typed("<c32"),
+            Unsupported,
+            "extended complex numbers (`<c32`) [1]",
+        ),
         (typed("|S3"), Unsupported, "strings"),
         (typed("<M8[ns]"), Unsupported, "dates"),
         (typed("<f16"), Unsupported, "extended floats"),
@@ -260,6 +264,15 @@ fn each_spelling_of_a_type_is_read_as_numpy_reads_it() {
         let found = read(&file(descr, false, "(1,)", &[1]));
         assert_eq!(found, Ok(Tensor::from([true]).into()), "{descr}");
     }
+    for (spellings, element) in [
+        ("c8 F <F complex64 csingle", "Complex32"),
+        ("=c16 D complex128 cdouble complex", "Complex64"),
+    ] {
+        for descr in spellings.split(' ') {
+            let found = read(&file(descr, false, "(0,)", &[])).unwrap();
+            assert_eq!(found.element_type().to_string(), element, "{descr}");
+        }
+    }
     for descr in ["e", "f2", "float16", "half"] {
         let found = read(&file(descr, false, "(1,)", &0x3c00_u16.to_ne_bytes()));
         assert_eq!(found, Ok(Tensor::from([half::f16::ONE]).into()), "{descr}");
@@ -269,8 +282,8 @@ fn each_spelling_of_a_type_is_read_as_numpy_reads_it() {
 #[test]
 fn a_type_that_rankwise_lacks_is_quoted() {
     for descr in [
-        "complex64",
-        "D",
+        "complex256",
+        "G",
         "<U5",
         "O",
         "<V2",

@@ -9,6 +9,7 @@ import numcodecs  # type: ignore[import-untyped]
 import numpy as np
 import zarr
 from numpy.typing import NDArray
+from xarray.backends.zarr import FillValueCoder
 from zarr.codecs import (
     BloscCodec,
     BytesCodec,
@@ -22,6 +23,7 @@ from zarr.codecs import (
 Options = dict[str, Any]
 SHAPE, CHUNKS, SHARDS = (21, 70, 150), (8, 64, 64), (16, 64, 128)
 TYPES = ["?", "u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f2", "f4", "f8"]
+TYPES += ["c8", "c16"]
 # Only a large chunk of Blosc is decoded in part.
 LARGE = (32, 80, 160)
 BIG = BytesCodec(endian="big")
@@ -78,6 +80,8 @@ VERSION_2: dict[str, Options] = {
     "plain_fortran_big": {"order": "F", "compressors": None, "dtype": ">i4"},
     "slashes": {"chunk_key_encoding": {"name": "v2", "separator": "/"}},
     "no_fill": {"fill_value": None},
+    "complex_no_fill": {"dtype": "c8", "fill_value": None},
+    "complex_nan": {"dtype": "c16", "fill_value": complex(np.nan, -2)},
     "nan": {"dtype": "f4", "fill_value": np.nan, "attributes": {"missing": np.nan}},
     "no_axes": {"shape": (), "chunks": ()},
     **{f"little_{name}": {"dtype": f"<{name}"} for name in TYPES},
@@ -130,6 +134,8 @@ VERSION_3: dict[str, Options] = {
         "compressors": [codec("lz4")],
     },
     "big": {"serializer": BIG},
+    "complex_big_plain": {"dtype": "c8", "serializer": BIG, "compressors": None},
+    "complex_blosc": {"dtype": "c16", "compressors": BloscCodec(), "chunks": LARGE},
     "rotated": {"filters": ROTATED},
     "dots": {"chunk_key_encoding": {"name": "default", "separator": "."}},
     "named": {"dimension_names": ["z", "y", "x"]},
@@ -186,7 +192,10 @@ def write(folder: Path) -> None:
         array = zarr.create_array(folder / f"{name}.zarr", **options)
         expected = np.full(array.shape, options["fill_value"] or 0, options["dtype"])
         written: Any = np.s_[9:, 3:] if array.ndim else ()
-        values = random.integers(0, 2 if expected.dtype == bool else 120, array.shape)
+        limit = 2 if expected.dtype == bool else 120
+        values: NDArray[Any] = random.integers(0, limit, array.shape)
+        if expected.dtype.kind == "c":
+            values = values + 1j * random.integers(0, 120, array.shape)
         expected[written] = values[written]
         array[written] = expected[written]
         np.save(folder / f"{name}.npy", expected)
@@ -199,7 +208,7 @@ def write_unusual(folder: Path) -> None:
         zarr.create_group(folder / "v3", zarr_format=3),
     ):
         group.create_array("inner/numbered", data=numbered)
-        group.create_array("complex", shape=(2, 2), dtype="c8")
+        group.create_array("dates", shape=(2, 2), dtype="M8[s]")
     options: Options = {"data": numbered, "chunks": (100, 128)}
     zarr.create_array(folder / "plain", compressors=None, **options)
     zarr.create_array(folder / "zstd", **options)
@@ -231,6 +240,13 @@ def check(folder: Path) -> None:
         np.testing.assert_array_equal(found, expected, err_msg=str(path))
 
 
+def check_missing(folder: Path) -> None:
+    assert zarr.open_array(folder / "v2/z").fill_value == 1 - 2j
+    stored: Any = zarr.open_array(folder / "v3/z").attrs["_FillValue"]
+    assert FillValueCoder.decode(stored, "c8") == 1 - 2j
+
+
 if __name__ == "__main__":
-    commands = {"write": write, "write_unusual": write_unusual, "check": check}
+    functions = [write, write_unusual, check, check_missing]
+    commands = {function.__name__: function for function in functions}
     commands[sys.argv[1]](Path(sys.argv[2]))

@@ -3,8 +3,9 @@
 use crate::damage::assert_damaged;
 use crate::support::{Grid, assert_fault, numbered, python, succeeds};
 use half::f16;
+use num_complex::{Complex32, Complex64};
 use rankwise::zarr::{self, Array, Compression, ErrorKind, Format};
-use rankwise::{AnyElement, ElementType, npy, prelude::*};
+use rankwise::{AnyTensor, ElementType, Storable, npy, prelude::*};
 use std::{fs, path::Path};
 
 fn exchange(command: &str, folder: &Path) {
@@ -13,7 +14,7 @@ fn exchange(command: &str, folder: &Path) {
 
 /// Compares bytes, so that a NaN equals itself.
 #[track_caller]
-fn assert_same<T: AnyElement>(found: Tensor<T, DynRank>, expected: View<T, DynRank>, path: &Path) {
+fn assert_same<T: Storable>(found: Tensor<T, DynRank>, expected: View<T, DynRank>, path: &Path) {
     let bytes = |elements: Vec<T>| bytemuck::cast_slice::<T, u8>(&elements).to_vec();
     assert_eq!(found.extents(), expected.extents(), "{path:?}");
     assert!(
@@ -22,8 +23,15 @@ fn assert_same<T: AnyElement>(found: Tensor<T, DynRank>, expected: View<T, DynRa
     );
 }
 
+/// Small whole numbers as any type. A complex one gets an imaginary part too.
+fn as_type<T: Storable>(values: Tensor<u8, impl Shape>) -> Tensor<T, DynRank> {
+    let complex = AnyTensor::from(values.map(|n| Complex32::new(n.into(), 0.5)));
+    let real = |_| AnyTensor::from(values).convert();
+    complex.convert().or_else(real).unwrap()
+}
+
 /// Reads the array in several ways, and then changes both it and the `.npy` file beside it.
-fn read_and_change<T: AnyElement>(path: &Path) {
+fn read_and_change<T: Storable>(path: &Path) {
     let mut array = Array::<T, DynRank>::open(path).unwrap();
     let mut expected: Tensor<T, DynRank> = npy::load(path.with_extension("npy")).unwrap();
     // The thin slices decode only parts of a chunk, where it is not compressed or has Blosc.
@@ -53,7 +61,7 @@ fn read_and_change<T: AnyElement>(path: &Path) {
         (0..part.len()).map(|n| (n % 100) as u8).collect(),
         part.shape(),
     );
-    part.assign(&values.unwrap().cast());
+    part.assign(as_type::<T>(values.unwrap()));
     array.write(slice, &part).unwrap();
     npy::save(path.with_extension("npy"), &expected).unwrap();
 }
@@ -81,6 +89,8 @@ fn what_zarr_python_writes_is_read_and_changed() {
             ElementType::F16 => read_and_change::<f16>(path),
             ElementType::F32 => read_and_change::<f32>(path),
             ElementType::F64 => read_and_change::<f64>(path),
+            ElementType::Complex32 => read_and_change::<Complex32>(path),
+            ElementType::Complex64 => read_and_change::<Complex64>(path),
             other => panic!("the script writes no {other}"),
         }
     }
@@ -88,9 +98,10 @@ fn what_zarr_python_writes_is_read_and_changed() {
 }
 
 /// Makes an array in each format, and a `.npy` file of what it should hold.
-fn create_each<T: AnyElement>(folder: &Path, fill_value: T) {
+fn create_each<T: Storable>(folder: &Path, fill_value: T) {
     use Compression::{Blosc, Gzip, Zstd};
-    let part = Tensor2::from_fn([25, 40], |[y, x]| (y * x % 100) as u8).cast::<T>();
+    let part: Tensor2<T> =
+        as_type(Tensor2::from_fn([25, 40], |[y, x]| (y * x % 100) as u8)).into_shape();
     let mut expected = Tensor2::full([50, 45], fill_value);
     expected.slice_mut(t![20..45, ..40]).assign(&part);
     for compression in [Compression::None, Zstd(1), Blosc(5), Gzip(1)] {
@@ -118,11 +129,13 @@ fn zarr_python_reads_what_is_created() {
     create_each(folder.path(), f16::NEG_INFINITY);
     create_each(folder.path(), 0.1_f32);
     create_each(folder.path(), f64::NAN);
+    create_each(folder.path(), Complex32::new(0.1, -2.0));
+    create_each(folder.path(), Complex64::new(f64::INFINITY, -f64::NAN));
     exchange("check", folder.path());
 }
 
 /// Writes the values that zarr-python has rounded with the codec bitround, and expects its result.
-fn rounds_as_python<T: AnyElement>(folder: &Path) {
+fn rounds_as_python<T: Storable>(folder: &Path) {
     let size = size_of::<T>();
     let values: Tensor<T, DynRank> =
         npy::load(folder.join(format!("unrounded_f{size}.npy"))).unwrap();
@@ -141,15 +154,11 @@ fn groups_foreign_arrays_and_truncated_chunks_are_told_apart() {
         let path = folder.path().join(name);
         assert_fault(Grid::open(&path), (&path, None), kind, cause);
     };
-    for version in ["v2", "v3"] {
+    for (version, dates) in [("v2", "<M8[s]"), ("v3", "datetime64")] {
         let array = Grid::open(folder.path().join(version).join("inner/numbered")).unwrap();
         assert_eq!(array.read(t![..]).unwrap(), numbered());
         refused(version, ErrorKind::Mismatch, "a group, not an array");
-        refused(
-            &format!("{version}/complex"),
-            ErrorKind::Unsupported,
-            "complex64",
-        );
+        refused(&format!("{version}/dates"), ErrorKind::Unsupported, dates);
     }
     refused("unknown", ErrorKind::Unsupported, "lzma");
     refused("turned", ErrorKind::Unsupported, "delta");
@@ -175,4 +184,18 @@ fn groups_foreign_arrays_and_truncated_chunks_are_told_apart() {
             );
         }
     }
+}
+
+#[test]
+fn a_complex_missing_value_takes_the_form_that_xarray_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    exchange("write_unusual", folder.path());
+    for version in ["v2", "v3"] {
+        let group = zarr::Group::open(folder.path().join(version)).unwrap();
+        let missing = [("_FillValue", serde_json::json!([1.0, -2.0]))];
+        let format = Format::new([2]).dimension_names(["x"]).attributes(missing);
+        let array = Array::<Complex32, Rank<1>>::create(group.location("z"), [2], format).unwrap();
+        assert_eq!(array.missing_value(), Some(Complex32::new(1.0, -2.0)));
+    }
+    exchange("check_missing", folder.path());
 }

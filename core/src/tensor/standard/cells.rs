@@ -6,9 +6,9 @@ use alloc::{format, string::String};
 use core::fmt::{Alignment, Formatter};
 
 /// The text of the element at an index, with a precision if there is one.
-type Text<'a> = &'a dyn Fn(&[usize], Option<usize>) -> String;
+pub type Text<'a> = &'a dyn Fn(&[usize], Option<usize>) -> String;
 /// Calls its argument with the index of each element that is printed.
-type Walk<'a> = &'a dyn Fn(&mut dyn FnMut(&[usize]));
+pub type Walk<'a> = &'a dyn Fn(&mut dyn FnMut(&[usize]));
 
 /// What the format string asks for.
 #[derive(Clone, Copy)]
@@ -89,6 +89,35 @@ impl<'a> Cells<'a> {
         cells
     }
 
+    /// The cells of the real parts and of the imaginary ones, which always have a sign. The real
+    /// parts get what the imaginary ones and their `i` leave of the format's width.
+    #[cfg(feature = "complex")]
+    pub fn measure_parts(style: Style, [real, imaginary]: [Text<'a>; 2], walk: Walk) -> [Self; 2] {
+        let (width, fill, align, plus, zeros) = (0, ' ', None, true, false);
+        let signed = Style {
+            width,
+            fill,
+            align,
+            plus,
+            zeros,
+            ..style
+        };
+        let imaginary = Self::measure(signed, imaginary, walk);
+        let width = style.width.saturating_sub(imaginary.width + 1);
+        [
+            Self::measure(
+                Style {
+                    width,
+                    align,
+                    ..style
+                },
+                real,
+                walk,
+            ),
+            imaginary,
+        ]
+    }
+
     fn unpadded(&self, index: &[usize]) -> String {
         let mut text = (self.text)(index, self.style.precision);
         if let Some((digits, value)) = self.scientific.zip(finite(&text)) {
@@ -130,7 +159,7 @@ impl<'a> Cells<'a> {
 }
 
 /// The characters from the decimal point to the end, if the text is a number.
-fn fraction_len(text: &str) -> Option<usize> {
+pub fn fraction_len(text: &str) -> Option<usize> {
     let digits = text.trim_start_matches(['-', '+']);
     let is_number = digits.starts_with(|c: char| c.is_ascii_digit());
     is_number.then(|| text[text.find('.').unwrap_or(text.len())..].chars().count())

@@ -1,6 +1,8 @@
 //! Prints tensors as NumPy does: columns lined up, long rows wrapped, and large tensors elided.
 
-use super::cells::{Cells, Style};
+use super::cells::{Cells, Style, Walk};
+#[cfg(feature = "complex")]
+use super::complex_cells;
 use crate::Shape;
 use crate::tensor::{Tensor, TensorRef, View, ViewMut};
 use alloc::{format, string::String, vec::Vec};
@@ -128,13 +130,17 @@ fn print(
     for (axis, _) in distinct.iter_mut().zip(strides).filter(|(_, s)| **s == 0) {
         *axis = Shown::new(1, 1, 0);
     }
-    let cells = Cells::measure(style, text, &|visit| {
-        each_index(&distinct, &mut Vec::new(), visit);
-    });
-    if axes.is_empty() {
-        return f.write_str(&cells.cell(&[]));
+    let walk: Walk = &|visit| each_index(&distinct, &mut Vec::new(), visit);
+    let mut write = |cell: &dyn Fn(&[usize]) -> String| match axes[..] {
+        [] => f.write_str(&cell(&[])),
+        _ => write_block(f, &axes, &mut Vec::new(), cell),
+    };
+    #[cfg(feature = "complex")]
+    if complex_cells::are_complex(text, walk) {
+        return complex_cells::with_cells(style, text, walk, write);
     }
-    write_block(f, &axes, &mut Vec::new(), &|index| cells.cell(index))
+    let cells = Cells::measure(style, text, walk);
+    write(&|index| cells.cell(index))
 }
 
 /// As NumPy prints an array, and `{:#}` elides nothing. A width, a precision and `+` apply to each

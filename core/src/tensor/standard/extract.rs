@@ -4,7 +4,7 @@ use crate::error::or_panic;
 use crate::rounding::round_ties_even;
 use crate::shape::same_len;
 use crate::tensor::owned::with_room;
-use crate::{DynRank, Error, MaybeNamed, Scalar, Shape, TensorRef};
+use crate::{DynRank, Error, MaybeNamed, Numeric, Scalar, Shape, TensorRef};
 use alloc::{format, vec::Vec};
 
 /// Reading a tensor as plain Rust values.
@@ -23,12 +23,12 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// ```
     ///
     /// # Errors
-    /// If there is not exactly one element, or `U` is an integer and the value is NaN or outside its
-    /// range.
+    /// If there is not exactly one element, `U` is an integer and the value is NaN or outside its
+    /// range, or `U` is real and the value has an imaginary part.
     #[doc(alias("item", "into_scalar"))]
-    pub fn to_scalar<U: Scalar>(&self) -> Result<U, Error>
+    pub fn to_scalar<U: Numeric>(&self) -> Result<U, Error>
     where
-        T: Scalar,
+        T: Numeric,
     {
         let op = "to_scalar";
         same_len(op, "element", 1, self.len())?;
@@ -88,7 +88,19 @@ impl<T, S: Shape> TensorRef<T, S> {
 }
 
 /// Converts one value by the rules of [`TensorRef::to_scalar`]. It is `None` if the value does not fit.
-pub fn convert<T: Scalar, U: Scalar>(value: T) -> Option<U> {
+pub fn convert<T: Numeric, U: Numeric>(value: T) -> Option<U> {
+    let [real, imaginary] = value.to_parts();
+    let is_real = size_of::<U>() == size_of::<U::Part>();
+    if is_real && imaginary != T::Part::default() {
+        return None;
+    }
+    Some(U::from_parts([
+        convert_part(real)?,
+        convert_part(imaginary)?,
+    ]))
+}
+
+fn convert_part<T: Scalar, U: Scalar>(value: T) -> Option<U> {
     fn exact<V: Scalar>(integer: V) -> i128 {
         if integer < V::default() {
             integer.cast_to::<i64>().into()

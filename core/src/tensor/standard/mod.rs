@@ -2,6 +2,8 @@
 
 mod causal;
 mod cells;
+#[cfg(feature = "complex")]
+mod complex_cells;
 mod construct;
 mod display;
 pub(crate) mod extract;

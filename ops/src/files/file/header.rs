@@ -2,7 +2,7 @@
 
 use super::{ErrorKind, FileError};
 use crate::__ops::shape_of;
-use crate::{AnyElement, ElementType, Shape};
+use crate::{ElementType, Shape, Storable};
 use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 use core::fmt;
@@ -22,7 +22,8 @@ pub struct Header {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Foreign {
     name: String,
-    needs_half: bool,
+    /// The feature that would make it readable, if there is one.
+    feature: Option<&'static str>,
 }
 
 impl Header {
@@ -38,23 +39,24 @@ impl Header {
 
     /// The value of the field `element` for a type that rankwise lacks.
     pub(crate) fn foreign(name: impl ToString) -> Result<ElementType, Foreign> {
-        let (name, needs_half) = (name.to_string(), false);
-        Err(Foreign { name, needs_half })
+        let (name, feature) = (name.to_string(), None);
+        Err(Foreign { name, feature })
     }
 
-    /// The value of the field `element` for a type that only the feature `half` has.
-    #[cfg(not(feature = "half"))]
-    pub(crate) fn needs_half(name: impl ToString) -> Result<ElementType, Foreign> {
-        let (name, needs_half) = (name.to_string(), true);
-        Err(Foreign { name, needs_half })
+    /// The value of the field `element` for a type whose `feature` is off.
+    pub(crate) fn needs(
+        feature: &'static str,
+        name: impl ToString,
+    ) -> Result<ElementType, Foreign> {
+        let (name, feature) = (name.to_string(), Some(feature));
+        Err(Foreign { name, feature })
     }
 
     pub(crate) fn readable(&self) -> Result<ElementType, FileError> {
         self.element.as_ref().copied().map_err(|foreign| {
-            let rule = if foreign.needs_half {
-                "which needs rankwise's feature `half`"
-            } else {
-                "but only bool, integers, and floats of 16, 32 or 64 bits can be read"
+            let rule = match foreign.feature {
+                Some(feature) => format!("which needs rankwise's feature `{feature}`"),
+                None => "but only bool, integers, floats of 16, 32 or 64 bits, and complex numbers of the last two can be read".into(),
             };
             FileError::new(ErrorKind::Unsupported, format_args!("holds {self}, {rule}"))
         })
@@ -77,7 +79,7 @@ impl Header {
 
     /// The shape, if this is a `Tensor<T, S>`.
     #[cfg(feature = "npy")]
-    pub(crate) fn shape<T: AnyElement, S: Shape>(&self) -> Result<S, FileError> {
+    pub(crate) fn shape<T: Storable, S: Shape>(&self) -> Result<S, FileError> {
         expect::<T, S>(self.readable()?, &self.extents)
     }
 }
@@ -96,7 +98,7 @@ pub(super) fn size_of_element(element: ElementType) -> usize {
 }
 
 /// The shape, if a tensor of this type and these extents is a `Tensor<T, S>`.
-pub(super) fn expect<T: AnyElement, S: Shape>(
+pub(super) fn expect<T: Storable, S: Shape>(
     element: ElementType,
     extents: &[usize],
 ) -> Result<S, FileError> {

@@ -5,6 +5,8 @@ macro_rules! with_type {
     (($value:expr, $alias:ident, $body:expr) $($(#[$cfg:meta])* $variant:ident $type:ident,)*) => {{
         #[cfg(feature = "half")]
         use half::{bf16, f16};
+        #[cfg(feature = "complex")]
+        use num_complex::{Complex32, Complex64};
         match $value {
             $($(#[$cfg])* $crate::ElementType::$variant => {
                 type $alias = $type;

@@ -2,16 +2,16 @@
 
 use super::{ErrorKind, FileError, Header, Place};
 use crate::__ops::for_each_run;
-use crate::{AnyElement, AnyTensor, AsView, DynRank, ElementType, Split, View};
+use crate::{AnyTensor, AsView, DynRank, ElementType, Split, Storable, View};
 use alloc::{collections::BTreeSet, vec::Vec};
 use std::io::{self, Write};
 
-/// What can be saved: a tensor or view of any [`AnyElement`] and any strides, or an [`AnyTensor`].
+/// What can be saved: a tensor or view of any [`Storable`] and any strides, or an [`AnyTensor`].
 ///
 /// An archive takes a list of `&dyn Savable`, so its tensors may differ in type and shape.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be saved",
-    label = "expected a tensor or a view of `bool`, floats, or integers of a fixed width"
+    label = "expected a tensor or a view of `bool`, floats, integers of a fixed width, or with the feature `complex` complex numbers"
 )]
 pub trait Savable: Sealed {}
 
@@ -34,8 +34,8 @@ pub trait Sealed {
 }
 
 #[diagnostic::do_not_recommend]
-impl<A: AsView<Elem: AnyElement> + ?Sized> Savable for A {}
-impl<A: AsView<Elem: AnyElement> + ?Sized> Sealed for A {
+impl<A: AsView<Elem: Storable> + ?Sized> Savable for A {}
+impl<A: AsView<Elem: Storable> + ?Sized> Sealed for A {
     fn saved_type(&self) -> ElementType {
         A::Elem::TYPE
     }
@@ -52,10 +52,7 @@ impl<A: AsView<Elem: AnyElement> + ?Sized> Sealed for A {
 /// Writes the elements of `view`. `for_each_run` cannot be stopped early, so a large view is split
 /// in halves until the pieces are small. After an error, only the rest of one piece is then visited
 /// in vain.
-fn write_in_pieces<T: AnyElement>(
-    writer: &mut dyn Write,
-    view: View<T, DynRank>,
-) -> io::Result<()> {
+fn write_in_pieces<T: Storable>(writer: &mut dyn Write, view: View<T, DynRank>) -> io::Result<()> {
     const LARGEST_PIECE: usize = 1 << 22;
     let outermost = view.extents().iter().position(|&extent| extent > 1);
     if let Some(axis) = outermost.filter(|_| view.len() > LARGEST_PIECE) {
@@ -72,14 +69,16 @@ fn write_in_pieces<T: AnyElement>(
     outcome
 }
 
-fn write_little_endian<T: AnyElement>(writer: &mut dyn Write, run: &[T]) -> io::Result<()> {
+fn write_little_endian<T: Storable>(writer: &mut dyn Write, run: &[T]) -> io::Result<()> {
     let bytes: &[u8] = bytemuck::cast_slice(run);
     if cfg!(target_endian = "little") {
         return writer.write_all(bytes);
     }
     bytes.chunks(1 << 16).try_for_each(|block| {
         let mut block = block.to_vec();
-        block.chunks_mut(size_of::<T>()).for_each(<[u8]>::reverse);
+        block
+            .chunks_mut(size_of::<T::Part>())
+            .for_each(<[u8]>::reverse);
         writer.write_all(&block)
     })
 }

@@ -5,7 +5,7 @@ use super::header::{expect, size_of_element};
 use super::{ErrorKind, FileError, Header, Place};
 use crate::__ops::{Place as Positions, for_each_run, shape_of, with_room};
 use crate::{
-    AnyElement, AnyTensor, DynRank, ElementType, Error, Extents, Reshape, Shape, Slice, Tensor,
+    AnyTensor, DynRank, ElementType, Error, Extents, Reshape, Shape, Slice, Storable, Tensor,
     TensorRef, View,
 };
 use alloc::vec::Vec;
@@ -95,13 +95,13 @@ impl<'a> Stored<'a> {
     /// If the element type or the shape differs. The kind is [`ErrorKind::NeedsCopy`] if the
     /// elements are not aligned, are not in this machine's byte order, or are `bool`s whose bytes
     /// are not all 0 or 1.
-    pub fn view<T: AnyElement, S: Shape>(&self) -> Result<View<'a, T, S>, FileError> {
+    pub fn view<T: Storable, S: Shape>(&self) -> Result<View<'a, T, S>, FileError> {
         self.place.run(|| {
             let shape = expect::<T, S>(self.element, &self.extents())?;
             if self.positions.layout.is_empty() {
                 return View::from_slice(&[], shape).map_err(FileError::limit);
             }
-            let reason = match T::in_bytes(self.bytes) {
+            let reason = match T::elements_in(self.bytes) {
                 _ if self.swapped => "are not in this machine's byte order",
                 Some(elements) => return Ok(self.over(elements, shape)),
                 None if T::TYPE == ElementType::Bool => "are not all the byte 0 or 1",
@@ -121,7 +121,7 @@ impl<'a> Stored<'a> {
     ///
     /// # Errors
     /// If the element type or the shape differs, or a copy is needed and is too large to allocate.
-    pub fn view_or_copy<T: AnyElement, S: Shape>(&self) -> Result<ViewOrCopy<'a, T, S>, FileError> {
+    pub fn view_or_copy<T: Storable, S: Shape>(&self) -> Result<ViewOrCopy<'a, T, S>, FileError> {
         match self.view() {
             Err(error) if error.kind() == ErrorKind::NeedsCopy => {
                 self.to_tensor().map(ViewOrCopy::Copy)
@@ -135,7 +135,7 @@ impl<'a> Stored<'a> {
     ///
     /// # Errors
     /// If the element type or the shape differs, or the copy is too large to allocate.
-    pub fn to_tensor<T: AnyElement, S: Shape>(&self) -> Result<Tensor<T, S>, FileError> {
+    pub fn to_tensor<T: Storable, S: Shape>(&self) -> Result<Tensor<T, S>, FileError> {
         self.place.run(|| {
             let shape = expect::<T, S>(self.element, &self.extents())?;
             // A view of `bool` would check the bytes of the whole tensor, not only of the slice.
@@ -181,6 +181,7 @@ impl<'a> Stored<'a> {
             2 => sized::<2>(self, f),
             4 => sized::<4>(self, f),
             8 => sized::<8>(self, f),
+            16 => sized::<16>(self, f),
             size => unreachable!("no element takes {size} bytes"),
         }
     }

@@ -26,6 +26,10 @@ const TYPES: &[(ElementType, Code)] = &[
     (ElementType::F16, ('f', 2)),
     (ElementType::F32, ('f', 4)),
     (ElementType::F64, ('f', 8)),
+    #[cfg(feature = "complex")]
+    (ElementType::Complex32, ('c', 8)),
+    #[cfg(feature = "complex")]
+    (ElementType::Complex64, ('c', 16)),
 ];
 
 /// The other spellings of each type. As in NumPy, the sizes of C's `long` and of a pointer are
@@ -50,6 +54,8 @@ const ALIASES: &[(Code, &[&str])] = &[
     (('f', 2), &["e", "float16", "half"]),
     (('f', 4), &["f", "float32", "single"]),
     (('f', 8), &["d", "float64", "double", "float"]),
+    (('c', 8), &["F", "complex64", "csingle"]),
+    (('c', 16), &["D", "complex128", "cdouble", "complex"]),
 ];
 
 /// The element type that `descr` names, and whether its byte order is the opposite of this
@@ -59,8 +65,9 @@ pub(super) fn parse(descr: &str) -> (Result<ElementType, Foreign>, bool) {
     let code = code_of(name);
     let element = match TYPES.iter().find(|row| Some(row.1) == code) {
         Some(&(element, _)) => Ok(element),
-        #[cfg(not(feature = "half"))]
-        None if code == Some(('f', 2)) => Header::needs_half("f16"),
+        None if code == Some(('f', 2)) => Header::needs("half", "f16"),
+        None if code == Some(('c', 8)) => Header::needs("complex", "Complex32"),
+        None if code == Some(('c', 16)) => Header::needs("complex", "Complex64"),
         None => Header::foreign(format!("{} (`{descr:.40}`)", describe(name, code))),
     };
     let opposite = if cfg!(target_endian = "big") {
@@ -83,7 +90,9 @@ fn code_of(name: &str) -> Option<Code> {
 fn describe(name: &str, code: Option<Code>) -> &'static str {
     match (name, code) {
         ("O" | "object", _) | (_, Some(('O', _))) => "Python objects",
-        ("F" | "D" | "G", _) | (_, Some(('c', _))) => "complex numbers",
+        ("G" | "clongdouble" | "complex256", _) | (_, Some(('c', 17..))) => {
+            "extended complex numbers"
+        }
         ("S" | "U" | "T" | "str" | "bytes", _) | (_, Some(('S' | 'U' | 'a', _))) => "strings",
         ("g" | "longdouble" | "float128", _) | (_, Some(('f', 9..))) => "extended floats",
         (_, Some(('V', _))) => "raw records",

@@ -3,7 +3,7 @@
 use super::header;
 use crate::__ops::{errors, with_room};
 use crate::file::{FileError, Header, append};
-use crate::{AnyElement, AnyTensor, DynRank, Reshape, Shape, Tensor, View};
+use crate::{AnyTensor, DynRank, Reshape, Shape, Storable, Tensor, View};
 use alloc::vec::Vec;
 use std::io::Read;
 
@@ -37,9 +37,7 @@ impl<'a> Input<'a> {
         })
     }
 
-    pub(crate) fn into_tensor<T: AnyElement, S: Shape>(
-        mut self,
-    ) -> Result<Tensor<T, S>, FileError> {
+    pub(crate) fn into_tensor<T: Storable, S: Shape>(mut self) -> Result<Tensor<T, S>, FileError> {
         let shape = self.header.shape::<T, S>()?;
         let data = self.elements()?;
         if self.header.fortran_order {
@@ -57,7 +55,7 @@ impl<'a> Input<'a> {
         with_type!(element, T => self.into_tensor::<T, DynRank>().map(AnyTensor::from))
     }
 
-    fn elements<T: AnyElement>(&mut self) -> Result<Vec<T>, FileError> {
+    fn elements<T: Storable>(&mut self) -> Result<Vec<T>, FileError> {
         let (op, size, total) = ("load", size_of::<T>(), self.header.byte_len()?);
         let truncated = |left| FileError::truncated("the elements", total as u64, left);
         if let Some(left) = self.left.filter(|&left| left < total as u64) {

@@ -10,7 +10,7 @@ mod input;
 pub(crate) use input::Input;
 
 use crate::file::{self, Contents, FileError, Place, Savable, Stored};
-use crate::{AnyElement, AnyTensor, Shape, Tensor};
+use crate::{AnyTensor, Shape, Storable, Tensor};
 use std::{fs::File, io::Write, path::Path};
 
 /// Reads a file whose element type and shape are known.
@@ -30,7 +30,7 @@ use std::{fs::File, io::Write, path::Path};
 /// If the file cannot be read, is damaged, or holds another element type or shape. Nothing is
 /// converted: to accept any type, use [`load_any`].
 #[doc(alias = "read_npy")]
-pub fn load<T: AnyElement, S: Shape>(path: impl AsRef<Path>) -> Result<Tensor<T, S>, FileError> {
+pub fn load<T: Storable, S: Shape>(path: impl AsRef<Path>) -> Result<Tensor<T, S>, FileError> {
     open(path.as_ref(), |input| input.into_tensor())
 }
 
@@ -47,8 +47,7 @@ pub fn load<T: AnyElement, S: Shape>(path: impl AsRef<Path>) -> Result<Tensor<T,
 /// ```
 ///
 /// # Errors
-/// If the file cannot be read, is damaged, or holds objects, records, complex numbers, strings or
-/// times.
+/// If the file cannot be read, is damaged, or holds objects, records, strings or times.
 pub fn load_any(path: impl AsRef<Path>) -> Result<AnyTensor, FileError> {
     open(path.as_ref(), |input| input.into_any())
 }
@@ -74,7 +73,7 @@ fn open<R>(path: &Path, read: fn(Input) -> Result<R, FileError>) -> Result<R, Fi
 /// ```
 ///
 /// # Errors
-/// If the file is damaged, or holds objects, records, complex numbers, strings or times.
+/// If the file is damaged, or holds objects, records, strings or times.
 pub fn parse(file: &(impl Contents + ?Sized)) -> Result<Stored<'_>, FileError> {
     let (mut rest, place) = (file.as_ref(), file.place());
     place.run(|| Stored::new(&header::read(&mut rest)?.0, rest, place))

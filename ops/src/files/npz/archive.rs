@@ -3,7 +3,7 @@
 use super::{SUFFIX, blame_the_archive, from_zip};
 use crate::file::{FileError, Header, Place};
 use crate::npy::{Input, header::MAGIC};
-use crate::{AnyElement, AnyTensor, Shape, Tensor};
+use crate::{AnyTensor, Shape, Storable, Tensor};
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use core::fmt;
 use std::fs::File;
@@ -76,7 +76,7 @@ impl Archive {
     /// # Errors
     /// If there is no such tensor, it cannot be read or is damaged, or it has another element type or
     /// shape.
-    pub fn load<T: AnyElement, S: Shape>(&mut self, name: &str) -> Result<Tensor<T, S>, FileError> {
+    pub fn load<T: Storable, S: Shape>(&mut self, name: &str) -> Result<Tensor<T, S>, FileError> {
         self.read(name, true, |input| input.into_tensor())
     }
 
@@ -84,7 +84,7 @@ impl Archive {
     ///
     /// # Errors
     /// If there is no such tensor, it cannot be read or is damaged, or it holds objects, records,
-    /// complex numbers, strings or times.
+    /// strings or times.
     pub fn load_any(&mut self, name: &str) -> Result<AnyTensor, FileError> {
         self.read(name, true, |input| input.into_any())
     }

@@ -28,6 +28,8 @@ pub(super) const TYPES: &[(ElementType, Dtype)] = &[
     (ElementType::Bf16, Dtype::BF16),
     (ElementType::F32, Dtype::F32),
     (ElementType::F64, Dtype::F64),
+    #[cfg(feature = "complex")]
+    (ElementType::Complex32, Dtype::C64),
 ];
 
 #[derive(Clone)]
@@ -143,8 +145,8 @@ fn take_unknown_type(entry: &mut Value) -> Option<Header> {
 fn header(info: &TensorInfo) -> Header {
     let element = match TYPES.iter().find(|row| row.1 == info.dtype) {
         Some(&(element, _)) => Ok(element),
-        #[cfg(not(feature = "half"))]
-        None if matches!(info.dtype, Dtype::F16 | Dtype::BF16) => Header::needs_half(info.dtype),
+        None if matches!(info.dtype, Dtype::F16 | Dtype::BF16) => Header::needs("half", info.dtype),
+        None if info.dtype == Dtype::C64 => Header::needs("complex", info.dtype),
         None => Header::foreign(info.dtype),
     };
     Header {

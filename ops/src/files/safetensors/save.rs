@@ -24,7 +24,8 @@ use std::{io::Write, path::Path};
 /// ```
 ///
 /// # Errors
-/// If the file or its folder cannot be written, or a name is repeated or is `__metadata__`.
+/// If the file or its folder cannot be written, a name is repeated or is `__metadata__`, or a
+/// tensor holds `Complex64`, which the format lacks.
 #[doc(alias = "save_file")]
 pub fn save(
     path: impl AsRef<Path>,
@@ -46,7 +47,7 @@ pub fn save(
 /// ```
 ///
 /// # Errors
-/// If the writer fails, or a name is repeated or is `__metadata__`.
+/// If the writer fails, a name is repeated or is `__metadata__`, or a tensor holds `Complex64`.
 pub fn write(
     mut writer: impl Write,
     tensors: &[(&str, &dyn Savable)],
@@ -58,7 +59,12 @@ pub fn write(
     // The format allows no padding between tensors. Writing those with the widest elements first
     // leaves every tensor aligned anyway.
     let mut tensors = tensors.to_vec();
-    tensors.sort_by_key(|&(name, tensor)| (Reverse(dtype(tensor).bitsize()), name));
+    tensors.sort_by_key(|&(name, tensor)| {
+        (
+            Reverse(dtype(tensor).map_or(0, |dtype| dtype.bitsize())),
+            name,
+        )
+    });
 
     let header = header(&tensors, metadata)?;
     writer.write_all(&(header.len() as u64).to_le_bytes())?;
@@ -70,9 +76,13 @@ pub fn write(
     Ok(writer.flush()?)
 }
 
-fn dtype(tensor: &dyn Savable) -> Dtype {
-    let row = TYPES.iter().find(|row| row.0 == tensor.saved_type());
-    row.expect("the format has each element type").1
+fn dtype(tensor: &dyn Savable) -> Result<Dtype, FileError> {
+    let element = tensor.saved_type();
+    let row = TYPES.iter().find(|row| row.0 == element);
+    row.map(|row| row.1).ok_or_else(|| {
+        let cause = format!("safetensors has no type for {element}: save it as `.npy` or `.npz`");
+        FileError::new(ErrorKind::Unsupported, cause)
+    })
 }
 
 fn header(
@@ -87,7 +97,7 @@ fn header(
             .checked_add(Place::default().tensor(name).run(|| header.byte_len())?)
             .ok_or_else(|| too_large(format!("the tensors take over {} bytes", usize::MAX)))?;
         let info = TensorInfo {
-            dtype: dtype(tensor),
+            dtype: Place::default().tensor(name).run(|| dtype(tensor))?,
             shape: header.extents,
             data_offsets: (start, end),
         };

@@ -10,8 +10,8 @@ use super::metadata::Untyped;
 use super::{missing, names};
 use crate::__ops::{resolve_size, resolve_slice, same_extents, same_rank, shape_of, stretch};
 use crate::{
-    AnyElement, BroadcastsTo, ElementType, Extents, GrowOrShrink, IntoExtents, PadMode, PerAxis,
-    SameShape, Shape, Size, Slice, Tensor, TensorRef,
+    BroadcastsTo, ElementType, Extents, GrowOrShrink, IntoExtents, PadMode, PerAxis, SameShape,
+    Shape, Size, Slice, Storable, Tensor, TensorRef,
 };
 use alloc::string::{String, ToString};
 use alloc::{format, sync::Arc, vec::Vec};
@@ -36,7 +36,7 @@ pub fn element_type(location: impl Into<Location>) -> Result<ElementType, Error>
     (location.into()).with_store(|name, store| Ok(Untyped::open(name, store)?.element))
 }
 
-impl<T: AnyElement, S: Shape> Array<T, S> {
+impl<T: Storable, S: Shape> Array<T, S> {
     /// Opens an array of Zarr's version 2 or 3. It reads only the metadata.
     ///
     /// If the array names its axes, the names in `S` are compared with them, without regard to case.
@@ -238,7 +238,7 @@ fn spelled(dims: &[Option<usize>]) -> String {
     format!(" [{}]", Vec::from_iter(dims.iter().map(spell)).join(", "))
 }
 
-impl<T: AnyElement, S: Shape> fmt::Debug for Array<T, S> {
+impl<T: Storable, S: Shape> fmt::Debug for Array<T, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Array")
             .field("store", &self.untyped.name)

@@ -4,7 +4,7 @@ use super::block::Block;
 use super::codecs::{Pipeline, Step, check_zstd_size};
 use super::error::{Error, io, malformed, too_large, unsupported};
 use crate::__ops::{Positions, check_bytes};
-use crate::{AnyElement, ElementType};
+use crate::{ElementType, Scalar, Storable};
 use alloc::{borrow::Cow, sync::Arc, vec::Vec};
 use core::num::NonZeroU64;
 use zarrs::array::codec::{
@@ -102,7 +102,7 @@ impl ChunkCodec {
         self.extents.iter().product::<usize>() * self.fill_value.size()
     }
 
-    pub(super) fn fill_value<T: AnyElement>(&self) -> T {
+    pub(super) fn fill_value<T: Storable>(&self) -> T {
         elements(self.fill_value.as_ne_bytes())[0]
     }
 
@@ -195,15 +195,15 @@ fn without_zstd(codecs: &CodecChain) -> Option<CodecChain> {
 }
 
 /// The elements in `bytes`, at any alignment. As in NumPy, any byte but 0 is a true `bool`.
-pub(super) fn elements<T: AnyElement>(bytes: &[u8]) -> Cow<'_, [T]> {
-    if let Some(elements) = T::in_bytes(bytes) {
+pub(super) fn elements<T: Storable>(bytes: &[u8]) -> Cow<'_, [T]> {
+    if let Some(elements) = T::elements_in(bytes) {
         return elements.into();
     }
     if T::TYPE == ElementType::Bool {
-        let truth = |&byte: &u8| T::cast_from_u64(byte.into());
+        let truth = |&byte: &u8| T::from_parts([T::Part::cast_from_u64(byte.into()); 2]);
         return bytes.iter().map(truth).collect();
     }
     let words: Vec<u64> = bytemuck::pod_collect_to_vec(bytes);
-    let aligned = T::in_bytes(&bytemuck::cast_slice(&words)[..bytes.len()]);
+    let aligned = T::elements_in(&bytemuck::cast_slice(&words)[..bytes.len()]);
     Cow::Owned(aligned.expect("any aligned bytes are numbers").into())
 }

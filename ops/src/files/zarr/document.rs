@@ -214,12 +214,22 @@ impl Document {
         }
     }
 
-    /// The fill value. Some writers give that of an integer array as a float, such as `0.0`.
+    /// The fill value. Some writers give that of an integer array as a float, such as `0.0`, and
+    /// that of a complex array as one number or none, where zarrs wants both parts.
     fn fill_value(&self) -> Value {
         let (stored, name) = (&self.json["fill_value"], self.type_name());
-        let is_integer = name
-            .trim_start_matches(['<', '>', '|'])
-            .starts_with(['i', 'u']);
+        let kind = name.trim_start_matches(['<', '>', '|']);
+        let is_integer = kind.starts_with(['i', 'u']);
+        if kind.starts_with('c') && !stored.is_array() {
+            return json!([
+                if stored.is_null() {
+                    json!(0)
+                } else {
+                    stored.clone()
+                },
+                0
+            ]);
+        }
         match stored.as_f64() {
             Some(float) if is_integer && stored.is_f64() && float.fract() == 0.0 => {
                 serde_json::Number::from_i128(float as i128)

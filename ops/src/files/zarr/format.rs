@@ -6,7 +6,7 @@ use super::error::{Error, unsupported};
 use super::metadata::type_name;
 use super::missing;
 use crate::__ops::{errors, same_rank};
-use crate::{AnyElement, PerAxis, Shape};
+use crate::{PerAxis, Shape, Storable};
 use alloc::{format, string::String, sync::Arc, vec, vec::Vec};
 use core::{marker::PhantomData, ops::RangeInclusive};
 use serde_json::{Value, json};
@@ -59,7 +59,7 @@ pub enum Compression {
     Gzip(u8),
 }
 
-impl<T: AnyElement, S: Shape> Format<T, S> {
+impl<T: Storable, S: Shape> Format<T, S> {
     /// Chunks of these extents, with no shards, `Compression::Zstd(3)` and a fill value of zero.
     pub fn new(chunks: impl PerAxis<S>) -> Self {
         Self {
@@ -176,9 +176,7 @@ impl<T: AnyElement, S: Shape> Format<T, S> {
                 (ATTRIBUTES_V2, text(attributes.into())),
             ]);
         }
-        if type_name.contains("float") {
-            missing::encode_float(&mut attributes);
-        }
+        missing::encode(&mut attributes, type_name);
         if names.iter().any(Option::is_some) {
             array["dimension_names"] = names.into();
         }
@@ -227,11 +225,7 @@ impl<T: AnyElement, S: Shape> Format<T, S> {
             &type_name[..1]
         );
         // xarray would hide every 0 in the array if that were recorded as the fill value.
-        let fill_value = match has_fill_value.then(|| &array["fill_value"]) {
-            // Version 2 cannot spell the bits of a NaN, as version 3 does.
-            Some(Value::String(bits)) if bits.starts_with("0x") => "NaN".into(),
-            given => given.cloned().unwrap_or_default(),
-        };
+        let fill_value = has_fill_value.then(|| without_bits(&array["fill_value"]));
         let checksum = json!([{"id": "crc32"}]);
         let (filters, compressor) = match self.compression {
             Compression::None => (checksum, Value::Null),
@@ -256,6 +250,15 @@ impl<T: AnyElement, S: Shape> Format<T, S> {
             "filters": filters,
             "compressor": compressor,
         }))
+    }
+}
+
+/// A fill value of version 3 for version 2, which cannot spell the bits of a NaN.
+fn without_bits(fill_value: &Value) -> Value {
+    match fill_value {
+        Value::String(bits) if bits.starts_with("0x") => "NaN".into(),
+        Value::Array(parts) => parts.iter().map(without_bits).collect(),
+        other => other.clone(),
     }
 }
 

@@ -6,7 +6,7 @@ use super::document::{self, Attributes};
 use super::error::{Error, ErrorKind};
 use super::hierarchy::members;
 use super::location::Location;
-use crate::{AnyElement, Shape};
+use crate::{Shape, Storable};
 use alloc::{string::String, vec::Vec};
 use serde_json::{Map, Value};
 
@@ -120,7 +120,7 @@ impl Group {
     ///
     /// # Errors
     /// Those of [`Array::open`].
-    pub fn array<T: AnyElement, S: Shape>(&self, path: &str) -> Result<Array<T, S>, Error> {
+    pub fn array<T: Storable, S: Shape>(&self, path: &str) -> Result<Array<T, S>, Error> {
         Array::open(self.location(path))
     }
 

@@ -7,7 +7,7 @@ use super::error::Error;
 use super::grid::Piece;
 use super::metadata::Untyped;
 use crate::__ops::{PadWindow, Positions, Segment, segments};
-use crate::{AnyElement, DynRank, PadMode, Span, Split, ViewMut};
+use crate::{DynRank, PadMode, Span, Split, Storable, ViewMut};
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
@@ -57,7 +57,7 @@ impl Stretch {
 }
 
 impl Untyped {
-    pub(super) fn read_window<T: AnyElement>(
+    pub(super) fn read_window<T: Storable>(
         &self,
         origin: &[isize],
         mode: &PadMode<T>,
@@ -98,7 +98,7 @@ impl Untyped {
 
 /// Cuts `target` into one piece for each combination of one stretch from each of the axes that
 /// follow those of `runs`.
-fn cut_boxes<'a, T: AnyElement>(
+fn cut_boxes<'a, T: Storable>(
     stretches: &[Vec<Stretch>],
     runs: Vec<Positions>,
     mut target: ViewMut<'a, T, DynRank>,
@@ -135,7 +135,7 @@ fn originals(segments: impl Iterator<Item = Segment>) -> Vec<Stretch> {
 }
 
 /// Fills the positions of `stretch` on `axis` from the original that holds its elements.
-fn repeat<T: AnyElement>(
+fn repeat<T: Storable>(
     window: ViewMut<'_, T, DynRank>,
     axis: usize,
     originals: &[Stretch],

@@ -1,13 +1,13 @@
 //! Refuses a result that the machine cannot hold.
 
 use crate::__ops::{check_bytes, errors, zeros};
-use crate::{AnyElement, Error, Shape, Tensor};
+use crate::{Error, Shape, Storable, Tensor};
 use std::sync::LazyLock;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// A tensor of zeros, unless it is larger than all the memory that there is. The allocator alone may
 /// grant more than that, and the process would then be killed in the middle of a long read.
-pub(super) fn allocate<T: AnyElement, S: Shape>(
+pub(super) fn allocate<T: Storable, S: Shape>(
     op: &'static str,
     shape: S,
 ) -> Result<Tensor<T, S>, Error> {

@@ -194,6 +194,10 @@ const TYPE_NAMES: &[(ElementType, &str)] = &[
     (ElementType::Bf16, "bfloat16"),
     (ElementType::F32, "float32"),
     (ElementType::F64, "float64"),
+    #[cfg(feature = "complex")]
+    (ElementType::Complex32, "complex64"),
+    #[cfg(feature = "complex")]
+    (ElementType::Complex64, "complex128"),
 ];
 
 pub(super) fn type_name(element: ElementType) -> &'static str {
@@ -203,13 +207,15 @@ pub(super) fn type_name(element: ElementType) -> &'static str {
 
 pub(super) fn element_of(data_type: &DataType) -> Result<ElementType, Error> {
     let name = data_type.name_v3().unwrap_or_default();
-    match TYPE_NAMES.iter().find(|(_, known)| name == *known) {
-        Some(&(element, _)) => Ok(element),
-        None if name.ends_with("float16") => Err(unsupported(format_args!(
-            "holds {name}, which needs rankwise's feature `half`"
-        ))),
-        None => Err(unsupported(format_args!(
-            "holds {name}, but only bool, integers, and floats of 16, 32 or 64 bits can be read"
-        ))),
+    if let Some(&(element, _)) = TYPE_NAMES.iter().find(|(_, known)| name == *known) {
+        return Ok(element);
     }
+    let rule = match &*name {
+        "float16" | "bfloat16" => "which needs rankwise's feature `half`",
+        "complex64" | "complex128" => "which needs rankwise's feature `complex`",
+        _ => {
+            "but only bool, integers, floats of 16, 32 or 64 bits, complex64 and complex128 can be read"
+        }
+    };
+    Err(unsupported(format_args!("holds {name}, {rule}")))
 }

@@ -1,35 +1,62 @@
 //! xarray's `_FillValue`, the stored value that marks an element as missing.
 //!
 //! In version 2, xarray uses the array's fill value for it. In version 3 it uses an attribute, and
-//! writes a float there as the Base64 of its eight bytes.
+//! writes a float there as the Base64 of its eight bytes, and a complex number as a list of two such.
 
 use super::document::Attributes;
 use super::metadata::type_name;
-use crate::AnyElement;
+use crate::{Scalar, Storable};
 use base64::{Engine, engine::general_purpose::STANDARD};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 const ATTRIBUTE: &str = "_FillValue";
 
 /// The value of the attribute, if there is one that an element can equal.
-pub(super) fn from_attributes<T: AnyElement>(attributes: &Attributes) -> Option<T> {
-    let value = attributes.get(ATTRIBUTE)?;
+pub(super) fn from_attributes<T: Storable>(attributes: &Attributes) -> Option<T> {
+    let (value, name) = (attributes.get(ATTRIBUTE)?, type_name(T::TYPE));
+    let (is_complex, zero) = (name.starts_with("complex"), T::Part::default());
+    let part = |value| part_of(value, is_complex || name.contains("float"));
+    Some(T::from_parts(
+        match value.as_array().map(|parts| &parts[..]) {
+            Some([real, imaginary]) if is_complex => [part(real)?, part(imaginary)?],
+            _ => [part(value)?, zero],
+        },
+    ))
+}
+
+fn part_of<T: Scalar>(value: &Value, is_float: bool) -> Option<T> {
     let number = float(value).or(value.as_bool().map(f64::from))?;
     let element = (value.as_u64().map(T::cast_from_u64))
         .or(value.as_i64().map(T::cast_from_i64))
         .unwrap_or(T::cast_from_f64(number));
     // A cast to an integer turns a NaN or a value out of range into one that real data may hold.
-    (type_name(T::TYPE).contains("float") || element.cast_to::<f64>() == number).then_some(element)
+    (is_float || element.cast_to::<f64>() == number).then_some(element)
 }
 
-/// Gives the attribute the form that xarray needs for floats in version 3. With a plain number
-/// there, it cannot open the dataset.
-pub(super) fn encode_float(attributes: &mut Attributes) {
-    if let Some(value) = attributes.get_mut(ATTRIBUTE) {
-        // serde_json turns a NaN into `null`.
-        if let Some(float) = float(value).or(value.is_null().then_some(f64::NAN)) {
-            *value = STANDARD.encode(float.to_le_bytes()).into();
+/// Gives the attribute the form that xarray needs in version 3 for elements of this type. With a
+/// plain number for a float, it cannot open the dataset.
+pub(super) fn encode(attributes: &mut Attributes, type_name: &str) {
+    let Some(value) = attributes.get_mut(ATTRIBUTE) else {
+        return;
+    };
+    if type_name.contains("float") {
+        encode_float(value);
+    } else if type_name.starts_with("complex") {
+        if !value.is_array() {
+            *value = json!([value.take(), 0]);
         }
+        value
+            .as_array_mut()
+            .into_iter()
+            .flatten()
+            .for_each(encode_float);
+    }
+}
+
+fn encode_float(value: &mut Value) {
+    // serde_json turns a NaN into `null`.
+    if let Some(float) = float(value).or(value.is_null().then_some(f64::NAN)) {
+        *value = STANDARD.encode(float.to_le_bytes()).into();
     }
 }
 

@@ -10,7 +10,7 @@ use super::shard::Shard;
 use super::store::{Edge, Key};
 use super::threads::with_many_requests;
 use crate::__ops::Positions;
-use crate::{AnyElement, DynRank, ViewMut};
+use crate::{DynRank, Storable, ViewMut};
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use core::ops::Range;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
@@ -26,7 +26,7 @@ const LONGEST_GAP: u64 = 1 << 20;
 const LONGEST_REQUEST: u64 = 32 << 20;
 
 impl Untyped {
-    pub(super) fn read<T: AnyElement>(
+    pub(super) fn read<T: Storable>(
         &self,
         runs: Vec<Positions>,
         target: ViewMut<'_, T, DynRank>,
@@ -35,7 +35,7 @@ impl Untyped {
     }
 
     /// Fills all the `pieces` from one version of each file.
-    pub(super) fn read_pieces<T: AnyElement>(&self, pieces: Vec<Target<T>>) -> Result<(), Error> {
+    pub(super) fn read_pieces<T: Storable>(&self, pieces: Vec<Target<T>>) -> Result<(), Error> {
         // This holds the name of one missing file from each folder that has any.
         let missing = Mutex::new(BTreeMap::<String, String>::new());
         let visit = |key: Key, parts: &mut [Target<T>]| {
@@ -81,7 +81,7 @@ impl Untyped {
     }
 
     /// Fills `parts` from one version of a file. Returns `false` if the file is missing.
-    fn read_file<T: AnyElement>(&self, key: Key, parts: &mut [Target<T>]) -> Result<bool, Error> {
+    fn read_file<T: Storable>(&self, key: Key, parts: &mut [Target<T>]) -> Result<bool, Error> {
         let mut tries_in_parts = self
             .first_read(parts)
             .into_iter()
@@ -111,7 +111,7 @@ impl Untyped {
     }
 
     /// The bytes of a file to read first for these `parts`, or `None` to fetch all of it at once.
-    fn first_read<T: AnyElement>(&self, parts: &[Target<T>]) -> Option<Edge> {
+    fn first_read<T: Storable>(&self, parts: &[Target<T>]) -> Option<Edge> {
         let (codec, file) = (&self.codec, &self.file_extents);
         let Some(sharding) = &self.sharding else {
             let in_parts = codec.seekable == Some(Seekable::Uncompressed)
@@ -125,7 +125,7 @@ impl Untyped {
         (!takes_one_request).then(|| sharding.index_edge())
     }
 
-    fn read_shard<T: AnyElement>(&self, shard: &Shard, target: Target<T>) -> Result<(), Error> {
+    fn read_shard<T: Storable>(&self, shard: &Shard, target: Target<T>) -> Result<(), Error> {
         let cell = &self.codec.extents;
         if !self.store.is_remote() {
             return target
@@ -152,7 +152,7 @@ impl Untyped {
     }
 
     /// Reads from one chunk, which is `None` if it is not stored.
-    fn read_chunk<T: AnyElement>(
+    fn read_chunk<T: Storable>(
         &self,
         chunk: Option<File>,
         Piece { runs, mut view }: Target<T>,

@@ -10,7 +10,7 @@ use super::metadata::Untyped;
 use super::shard::Sharding;
 use super::store::{CHUNKS, writer_of};
 use crate::__ops::Positions;
-use crate::{AnyElement, DynRank, View};
+use crate::{DynRank, Storable, View};
 use alloc::vec::Vec;
 use core::time::Duration;
 use std::sync::{Mutex, PoisonError};
@@ -65,7 +65,7 @@ impl Untyped {
         (0..total.min(LIKELY_CHUNKS)).map(key).collect()
     }
 
-    pub(super) fn write<T: AnyElement>(
+    pub(super) fn write<T: Storable>(
         &self,
         runs: Vec<Positions>,
         source: View<'_, T, DynRank>,
@@ -106,7 +106,7 @@ impl Untyped {
 
     /// The bytes of the file `old` once `source` is written to it. If it `may_remove` the file, it
     /// returns `None` for one that holds only the fill value.
-    fn updated_file<T: AnyElement>(
+    fn updated_file<T: Storable>(
         &self,
         old: Option<Bytes>,
         source: &Source<T>,
@@ -143,7 +143,7 @@ impl Untyped {
     }
 
     /// Like [`Self::updated_file`], for one chunk. `old` is decoded only if some of it stays.
-    fn updated_chunk<T: AnyElement>(
+    fn updated_chunk<T: Storable>(
         &self,
         old: Option<Bytes>,
         source: &Source<T>,

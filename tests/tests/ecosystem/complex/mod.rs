@@ -1,7 +1,10 @@
 //! Complex numbers as elements.
 
 mod elementwise;
+mod files;
+mod printing;
 mod products;
+mod recorded;
 mod sums;
 
 use num_complex::{Complex, Complex32};
