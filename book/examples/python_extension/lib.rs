@@ -9,25 +9,24 @@ use rankwise::prelude::*;
 axis_names!(H, W);
 
 // ANCHOR: extension
-type Field<'a> = View<'a, f64, shape![dyn H + 2, dyn W + 2]>;
+type Inner = Tensor<f64, shape![dyn H - 2, dyn W - 2]>;
 
-fn five_points(u: Field) -> Tensor<f64, shape![dyn H, dyn W]> {
+fn five_points(u: View<f64, shape![dyn H, dyn W]>) -> Result<Inner, rankwise::Error> {
+    // If the matrix is large enough for this slice, it is for the others.
+    let here = u.try_slice(t![1:-1, 1:-1])?;
     let (up, down) = (u.slice(t![:-2, 1:-1]), u.slice(t![2:, 1:-1]));
     let (left, right) = (u.slice(t![1:-1, :-2]), u.slice(t![1:-1, 2:]));
-    zip((up, down, left, right, u.slice(t![1:-1, 1:-1])))
-        .map(|(up, down, left, right, here)| up + down + left + right - 4.0 * here)
+    zip((up, down, left, right, here))
+        .try_map(|(up, down, left, right, here)| up + down + left + right - 4.0 * here)
 }
 
 /// The five-point Laplacian at the inner points of a matrix of `float64`.
 #[pyfunction]
 fn laplacian<'py>(field: PyReadonlyArrayDyn<'py, f64>) -> PyResult<Bound<'py, PyArray2<f64>>> {
     check_aligned(&field)?;
-    let checked = Field::try_from(field.as_array());
-    let u = checked.map_err(|error| PyValueError::new_err(error.to_string()))?;
-    Ok(PyArray2::from_owned_array(
-        field.py(),
-        five_points(u).into(),
-    ))
+    let result = View::try_from(field.as_array()).and_then(five_points);
+    let inner = result.map_err(|error| PyValueError::new_err(error.to_string()))?;
+    Ok(PyArray2::from_owned_array(field.py(), inner.into()))
 }
 // ANCHOR_END: extension
 
