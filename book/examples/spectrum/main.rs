@@ -3,8 +3,10 @@
 //!
 //! `cargo run --release --features spectrum --example spectrum [PICTURE]`
 
-#[path = "../letterbox/photo.rs"]
+#[path = "../common/photo.rs"]
 mod photo;
+#[path = "../letterbox/test_card.rs"]
+mod test_card;
 #[cfg(test)]
 mod tests;
 
@@ -71,7 +73,7 @@ fn filter(photo: &mut Tensor<u8, shape![dyn H, dyn W, 3]>, radius: f32) {
 
 fn run() -> Result<(), String> {
     let photo = match &Vec::from_iter(std::env::args_os().skip(1))[..] {
-        [] => photo::test_card(),
+        [] => test_card::draw(),
         [path] => {
             let path = Path::new(path);
             photo::read(path).map_err(|error| format!("cannot read {path:?}: {error}"))?
