@@ -71,14 +71,15 @@ type Joined<A, P, Total> = GpuTensor<
 pub trait GpuParts: Listed {
     /// The type of the elements.
     type Elem;
-    /// A list of CPU views with the same shapes, through which the compiler applies the CPU's rules.
+    /// A list of CPU view types with the same shapes as the parts. It lets `concat` reuse the
+    /// compile-time shape checks of the CPU's `concat`.
     type Shapes: Parts;
 
     #[doc(hidden)]
     fn views(&self) -> Vec<GpuView<'_, Self::Elem, DynRank>>;
 }
 
-/// Closes [`GpuParts`] to other crates.
+/// Keeps other crates from implementing [`GpuParts`].
 pub trait Listed {}
 
 type StandIn<V> = View<'static, (), <V as AsGpuView>::Shape>;

@@ -13,12 +13,13 @@ use crate::{
 /// The steps that all pads share. The result has elements of type `U`, which is `T` unless there
 /// is a conversion.
 impl<'a, T: Element, S: Shape> GpuView<'a, T, S> {
-    /// Reads the elements as they are.
+    /// Describes this view as the source of a write, with no padding or conversion.
     pub(super) fn reading(&self) -> Reading<'a> {
         Reading::of(self.storage, self.place.forget())
     }
 
-    /// Reads the window of `extents` at `origin`, which may reach past the border.
+    /// Describes a window of this view as the source of a write. The window has `extents`, starts
+    /// at `origin`, and may reach past the border.
     fn window<U: Element>(
         &self,
         op: &'static str,
@@ -238,8 +239,8 @@ macro_rules! reads {
                 source.build(op, shape, source.window(op, window, mode, None)?)
             }
 
-            /// Like [`crop_padded`](Self::crop_padded), but into an existing tensor or view, which
-            /// gives the size.
+            /// Like [`crop_padded`](Self::crop_padded), but into an existing tensor or view. The
+            /// window has the extents of `target`.
             ///
             /// # Panics
             /// If the window overflows, a mode other than `Constant` has to extend an empty axis,
@@ -285,8 +286,8 @@ reads!(GpuTensor<T, S>, GpuView<'_, T, S>, GpuViewMut<'_, T, S>);
 macro_rules! writes {
     ($($kind:ty),*) => {$(
         impl<T, S: Shape> $kind {
-            /// Overwrites the elements with those of `source`, which is broadcast to this shape. It is
-            /// a tensor or a view, or a reference to one.
+            /// Overwrites the elements with those of `source`, which is broadcast to this shape.
+            /// `source` is a tensor or a view, or a reference to one.
             ///
             /// # Panics
             /// If `source` does not broadcast, or is on another device.

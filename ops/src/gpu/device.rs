@@ -10,7 +10,8 @@ use wgpu::BufferUsages;
 /// The number of bytes in a word. Shaders and copies between buffers work only in whole words.
 pub(super) const WORD: usize = 4;
 
-/// The size of a buffer for `bytes`. It has at least one word, because an empty one cannot be bound.
+/// Rounds `bytes` up to the size of a buffer, which is a whole number of words. The result is at
+/// least one word, because an empty buffer cannot be bound to a shader.
 pub(super) fn whole_words(bytes: usize) -> u64 {
     bytes.max(1).next_multiple_of(WORD) as u64
 }
@@ -22,7 +23,8 @@ pub(super) struct Device {
     pub max_tensor_bytes: usize,
     /// The most workgroups that a dispatch can have in one dimension.
     pub most_workgroups: u32,
-    /// What the driver said when it lost a device that we opened.
+    /// The driver's message about the loss of the device. It is set only if `Gpu::new` opened the
+    /// device.
     pub why_lost: Arc<OnceLock<String>>,
 }
 
@@ -52,8 +54,8 @@ impl Device {
         Err(GpuError::new(ErrorKind::TooLarge, op, cause))
     }
 
-    /// A new buffer for `bytes`, which is mapped if the host may write to it. Call this only inside
-    /// [`create`](Self::create), which catches a failure.
+    /// Creates a buffer that holds `bytes` bytes. It starts out mapped if `usage` has `MAP_WRITE`.
+    /// Call this only inside [`create`](Self::create), which catches a failure.
     pub fn buffer(&self, bytes: usize, usage: BufferUsages) -> wgpu::Buffer {
         self.raw.create_buffer(&wgpu::BufferDescriptor {
             label: Some("rankwise"),
@@ -88,7 +90,7 @@ impl Device {
         let [invalid, internal, no_memory] = scopes.map(|kind| self.raw.push_error_scope(kind));
         let result = work();
         // A buffer that could not be allocated causes a validation error wherever it is used next.
-        // The lack of memory is the real cause, so it comes first.
+        // The lack of memory is the real cause, so that error takes priority over the others.
         let reports = [no_memory, internal, invalid].map(|scope| block_on(scope.pop()));
         let result = match reports.into_iter().flatten().next() {
             Some(wgpu::Error::OutOfMemory { .. }) => {
@@ -104,8 +106,8 @@ impl Device {
 
     /// Queues the commands that `record` makes, and does not wait for them.
     ///
-    /// They cannot be held back to join a later submission. The program may submit its own work to a
-    /// shared queue at any time, and that work must see our results.
+    /// The commands cannot be saved up and submitted in a later batch. The program may submit its
+    /// own work to a shared queue at any time, and that work must see our results.
     pub fn submit(
         &self,
         op: &'static str,
@@ -120,8 +122,8 @@ impl Device {
     }
 
     /// Checks for a lost device by submitting no work, which the queue refuses after a loss. The
-    /// only other way to learn of one is a callback, and a shared device's callback belongs to the
-    /// program.
+    /// only other way to learn of a loss is the device-lost callback, and on a device that the
+    /// program shares with us, we must not replace the program's callback.
     pub fn check_alive(&self, op: &'static str) -> Result<(), GpuError> {
         use wgpu::ErrorFilter::{OutOfMemory, Validation};
         let _invalid = self.raw.push_error_scope(Validation);
@@ -158,8 +160,8 @@ pub(super) fn refused(op: &'static str, cause: impl fmt::Display) -> GpuError {
 
 /// Writes `bytes` to the mapped buffer `staging`, and records a copy of them to the start of `target`.
 ///
-/// `Queue::write_buffer` does the same with a buffer of its own, but it loses the device when there is
-/// no memory for that one.
+/// `Queue::write_buffer` does the same with a buffer of its own, but the device is lost if there is
+/// no memory for that buffer.
 pub(super) fn send(
     op: &'static str,
     encoder: &mut wgpu::CommandEncoder,

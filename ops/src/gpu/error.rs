@@ -23,7 +23,7 @@ pub enum ErrorKind {
     DeviceLost,
     /// A tensor has more bytes than the device allows for one.
     TooLarge,
-    /// The extents, the type of the elements or the buffer cannot make a tensor.
+    /// The extents, the element type or the buffer are not valid for a tensor on a GPU.
     InvalidArgument,
     /// wgpu refused the work, for example on a buffer of another device or one that was destroyed.
     Refused,
@@ -35,7 +35,7 @@ impl GpuError {
         Self { kind, message }
     }
 
-    /// The cause, for a program to act on.
+    /// The kind of the failure, which a program can match on.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }

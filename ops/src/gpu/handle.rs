@@ -69,8 +69,8 @@ impl Gpu {
 
     /// Uses a device that the program already has, and its queue.
     ///
-    /// The device needs no features, and wgpu's default limits are enough. Its handlers for errors
-    /// and for its loss stay as they are.
+    /// The device needs no features, and wgpu's default limits are enough. Its error handler and
+    /// its device-lost callback are left unchanged.
     pub fn from_device(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         Self(Arc::new(Shared {
             device: Device::new(device, queue),
@@ -85,23 +85,25 @@ impl Gpu {
         &self.0.device.raw
     }
 
-    /// The device's queue. What the program submits runs after all that the tensors have queued.
+    /// The device's queue. Work that the program submits runs after all the tensor operations that
+    /// are already queued.
     pub fn queue(&self) -> &wgpu::Queue {
         &self.0.device.queue
     }
 
-    /// The most bytes that one tensor can have. It is the device's limit for a storage buffer, and
-    /// below 2 GiB, because the shaders count with 32 bits.
+    /// The most bytes that one tensor can have. This is the device's limit for a storage buffer,
+    /// but it is always below 2 GiB, because the shaders use 32-bit offsets.
     pub fn max_tensor_bytes(&self) -> usize {
         self.0.device.max_tensor_bytes
     }
 
-    /// The device, with the methods that catch its failures.
+    /// The wrapper around wgpu's device, whose methods return errors where wgpu would panic.
     pub(super) fn guarded(&self) -> &Device {
         &self.0.device
     }
 
-    /// The layouts of the bind groups. They are made on first use, because that can fail.
+    /// The layouts of the bind groups. They are created on first use, because creating them can
+    /// fail and `from_device` cannot return an error.
     pub(super) fn layouts(&self, op: &'static str) -> Result<&Layouts, GpuError> {
         if let Some(layouts) = self.0.layouts.get() {
             return Ok(layouts);

@@ -1,4 +1,5 @@
-//! Tensors on a graphics card, with the macros, the compile errors and the results of the CPU.
+//! Tensors on a graphics card. They take the same macros as tensors on the CPU, and give the same
+//! compile errors and the same results.
 //!
 //! ```
 //! use rankwise::{gpu::Gpu, prelude::*};
@@ -12,21 +13,22 @@
 //! ```
 //!
 //! A [`Gpu`] is a device of [`wgpu`], on Vulkan, Metal or DirectX 12. A [`GpuTensor`] owns elements
-//! there, and a [`GpuView`] or a [`GpuViewMut`] borrows them. Elements have 1, 2, 4 or 8 bytes.
-//! Views come from `slice` and from the traits [`Crop`](crate::Crop), [`Reshape`](crate::Reshape)
-//! and [`Split`](crate::Split), and cost the device nothing. Copies are queued, and `download`
-//! waits for them. Any other call waits only if the device is out of memory, so that dropped
-//! tensors can give theirs back.
+//! on that device, and a [`GpuView`] or a [`GpuViewMut`] borrows them. Elements have 1, 2, 4 or 8
+//! bytes. Views come from `slice` and from the traits [`Crop`](crate::Crop),
+//! [`Reshape`](crate::Reshape) and [`Split`](crate::Split), and cost the device nothing. Copies are
+//! queued, and `download` waits for them. Any other call waits only if the device is out of memory,
+//! because a dropped tensor frees its memory only when the queued work on it has finished.
 //!
 //! # When something goes wrong
 //!
-//! A mistake in the arguments panics at the caller's line, and the `try_` twin returns it as an
-//! [`Error`](crate::Error). Mixing the tensors of two devices is such a mistake.
+//! A mistake in the arguments panics at the caller's line, and the `try_` form of the method
+//! returns it as an [`Error`](crate::Error). Mixing the tensors of two devices is such a mistake.
 //!
-//! A failure of the device never panics. That is when it has no memory left, when it is lost, or
-//! when a result is beyond its limits. The failure *marks* the tensor that was to be written, and
-//! all that is later made from that one. [`download`](GpuTensor::download) and
-//! [`buffer`](GpuTensor::buffer) return the mark as a [`GpuError`].
+//! A failure of the device never panics. The device fails when it has no memory left, when it is
+//! lost, or when a result is beyond its limits. The failure *marks* the tensor that was to be
+//! written, and every tensor that is later computed from it: each of them stores the error.
+//! [`download`](GpuTensor::download) and [`buffer`](GpuTensor::buffer) return that error as a
+//! [`GpuError`].
 
 mod concat;
 mod copies;

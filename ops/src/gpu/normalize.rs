@@ -6,7 +6,7 @@ use super::tensor::{AsGpuViewMut, GpuTensor, GpuView, GpuViewMut};
 use crate::__ops::{or_panic, same_len};
 use crate::{AxisOf, Element, Error, Pad, PadMode, SameShape, Shape};
 
-/// What [`normalize`](GpuTensor::normalize) reads: `u8` or `i8`.
+/// The element types that [`normalize`](GpuTensor::normalize) reads: `u8` or `i8`.
 #[diagnostic::on_unimplemented(message = "`normalize` reads `u8` or `i8`, found `{Self}`")]
 pub trait Level: Element + Sealed {
     /// The value of the element that is stored as `byte`.
@@ -27,7 +27,8 @@ impl Level for i8 {
     }
 }
 
-/// What [`normalize`](GpuTensor::normalize) writes: `f32`, or `f16` with the feature `half`.
+/// The element types that [`normalize`](GpuTensor::normalize) writes: `f32`, or `f16` with the
+/// feature `half`.
 #[diagnostic::on_unimplemented(
     message = "`normalize` writes `f32` or `f16`, found `{Self}`",
     note = "`f16` needs the feature `half`"
@@ -77,7 +78,8 @@ fn conversion<'a, T: Level, U: Normalized, S: Shape>(
     })
 }
 
-/// The bits of `level * scale + offset` as a `U`, for each byte that a `T` can have.
+/// Computes `x * scale + offset` for each of the 256 values `x` of `T`. The table holds the bits of
+/// each result as a `U`, and is indexed by the byte that stores `x`.
 fn table<T: Level, U: Normalized>(scale: f32, offset: f32) -> Table {
     core::array::from_fn(|byte| U::bits_of(T::value_of(byte as u8) * scale + offset))
 }
@@ -85,8 +87,8 @@ fn table<T: Level, U: Normalized>(scale: f32, offset: f32) -> Table {
 macro_rules! normalize {
     ($($kind:ty),*) => {$(
         impl<T, S: Shape> $kind {
-            /// A new tensor of `level * scales[c] + offsets[c]`, padded as by [`pad`](Self::pad),
-            /// in one pass.
+            /// Converts each element `x` to `x * scales[c] + offsets[c]`, and pads the result as
+            /// [`pad`](Self::pad) does. It writes a new tensor in one pass.
             ///
             /// The channel `c` is an element's position on `axis`. A list of one value serves every
             /// channel. A `Constant` is written as it is, with no scale or offset. To dequantize,

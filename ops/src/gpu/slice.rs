@@ -1,10 +1,12 @@
-//! Applies a `t![..]`. All other views come from the traits that the CPU's views use.
+//! Slices GPU tensors with `t![..]`. All other view methods come from the same traits as on the
+//! CPU.
 
 use super::tensor::{GpuTensor, GpuView, GpuViewMut};
 use crate::__ops::or_panic;
 use crate::{Error, Shape, Slice};
 
-/// Writes a method that slices, and its `try_` twin. `$cpu` is the type that has it on the CPU.
+/// Defines a slicing method and its `try_` form. `$cpu` is the CPU type that has the same method,
+/// which the generated docs link to.
 macro_rules! slice {
     ($cpu:ident, $op:literal, $name:ident / $twin:ident($receiver:ty) -> $view:ident<$borrow:lifetime>) => {
         #[doc = concat!("Like [`", stringify!($name), "`](crate::", stringify!($cpu), "::", stringify!($name), ") on the CPU.")]

@@ -1,4 +1,6 @@
-//! The buffer behind a tensor, or the failure that took its place.
+//! The buffer that holds a tensor's elements, and the error of any device failure that affected it.
+//!
+//! A tensor that stores such an error is called *marked*. Asking for its buffer returns the error.
 
 use super::device::whole_words;
 use super::error::GpuError;
@@ -10,9 +12,10 @@ use wgpu::BufferUsages;
 /// The memory of one tensor.
 pub(super) struct Storage {
     pub gpu: Gpu,
-    /// The buffer, or the failure to make one, which marks the tensor.
+    /// The buffer, or the error from creating it. An error here marks the tensor.
     bound: Result<BoundBuffer, GpuError>,
-    /// The first write that failed, which marks the tensor too. Any of its mutable views may set it.
+    /// The error of the first write that failed, which also marks the tensor. It is a `OnceLock`
+    /// because mutable views set it through a shared reference.
     failed_write: OnceLock<GpuError>,
     /// How many bytes the tensor has, from the start of the buffer.
     pub bytes: usize,
@@ -26,14 +29,15 @@ pub(super) struct BoundBuffer {
 }
 
 impl Storage {
-    /// `bytes` of zeros, or a marked storage if the device cannot give them.
+    /// Allocates `bytes` bytes of zeros. If the device cannot allocate them, the storage is marked.
     pub fn new(op: &'static str, gpu: &Gpu, bytes: usize) -> Self {
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         Self::over(op, gpu, bytes, || gpu.guarded().buffer(bytes, usage))
     }
 
-    /// The first `bytes` of the buffer that `buffer` returns. The storage is marked if those are
-    /// beyond the device's limit, or if the buffer is of another device or has been destroyed.
+    /// Uses the first `bytes` bytes of the buffer that `buffer` returns. The storage is marked if
+    /// that size is beyond the device's limit, or if the buffer belongs to another device or has
+    /// been destroyed.
     pub fn over(
         op: &'static str,
         gpu: &Gpu,
@@ -62,7 +66,8 @@ impl Storage {
 
     /// The buffer and its bind groups, unless the tensor is marked.
     pub fn bound(&self) -> Result<&BoundBuffer, GpuError> {
-        // A write from a marked source names the first cause, so it comes before the other failure.
+        // If both errors are set, report that of the write. It was passed on from a marked source,
+        // so it is the original cause.
         match (self.failed_write.get(), &self.bound) {
             (None, Ok(bound)) => Ok(bound),
             (Some(failure), _) | (_, Err(failure)) => Err(failure.clone()),
@@ -74,7 +79,8 @@ impl Storage {
         Ok(&self.bound()?.buffer)
     }
 
-    /// Marks the tensor if a write to it has failed, unless that only repeats its lack of a buffer.
+    /// Marks the tensor if `written` is an error. The error from creating this storage's own buffer
+    /// is ignored, because it is already stored.
     pub fn record(&self, written: Result<(), GpuError>) {
         if let Err(failure) = written
             && self.bound.as_ref().err() != Some(&failure)

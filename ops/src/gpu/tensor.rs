@@ -22,7 +22,8 @@ pub struct GpuTensor<T, S: Shape> {
     pub(super) elements: PhantomData<T>,
 }
 
-/// A [`View`](crate::View) of a [`GpuTensor`]. It is `Copy`, and its own views live for `'a`.
+/// A [`View`](crate::View) of a [`GpuTensor`]. It is `Copy`, and the views that are taken from it
+/// live for all of `'a`.
 pub struct GpuView<'a, T, S: Shape> {
     pub(super) storage: &'a Storage,
     pub(super) place: Place<S>,
@@ -31,11 +32,12 @@ pub struct GpuView<'a, T, S: Shape> {
 
 /// A [`ViewMut`](crate::ViewMut) of a [`GpuTensor`].
 ///
-/// The methods that crop and reshape consume it, and give mutable views for all of `'a`. Call
-/// `view_mut()` first to keep it.
+/// The methods that crop and reshape consume the view, and return mutable views that live for all
+/// of `'a`. To keep using the original view, call them on `view_mut()`.
 pub struct GpuViewMut<'a, T, S: Shape> {
-    /// The borrow is shared, because the halves of `split_at` have one buffer. The device runs their
-    /// writes in turn, and each write keeps the other bytes of a word.
+    /// This is a shared reference, because both halves of a `split_at` write to the same buffer.
+    /// They cannot disturb each other: the device runs their writes one after the other, and a
+    /// write to a part of a word leaves the other bytes of that word unchanged.
     pub(super) storage: &'a Storage,
     pub(super) place: Place<S>,
     pub(super) elements: PhantomData<T>,
@@ -55,7 +57,7 @@ impl<T, S: Shape> GpuTensor<T, S> {
         Ok(Self::new(Storage::new(op, gpu, bytes), place))
     }
 
-    /// The place of a tensor of `shape`, and its number of bytes.
+    /// The row-major layout of a tensor of `shape`, and its size in bytes.
     pub(super) fn measure(op: &'static str, shape: S) -> Result<(Place<S>, usize), Error> {
         let place = Place::whole(op, shape)?;
         if !place.layout.is_empty() {
@@ -136,8 +138,8 @@ macro_rules! references {
 }
 references!(&A, &mut A);
 
-/// Gives each kind the methods of `Crop`, `Reshape` and `Split`, with the same table of results as
-/// on the CPU.
+/// Implements `Placed`, which provides the methods of `Crop`, `Reshape` and `Split`. Each entry
+/// pairs a receiver with the type of view that those methods return for it, as on the CPU.
 macro_rules! placed {
     ($($kind:ty => $view:ident,)*) => {$(
         #[doc(hidden)]
@@ -242,7 +244,8 @@ macro_rules! common {
                 $kind::new(self.storage, self.place.forget())
             }
 
-            /// Forgets the rank too.
+            /// Converts the shape type to `DynRank`, which forgets the static extents, the names
+            /// and the rank.
             pub fn into_dyn(self) -> $kind<$($a,)? T, DynRank> {
                 $kind::new(self.storage, self.place.forget())
             }
@@ -250,7 +253,7 @@ macro_rules! common {
             /// Like [`Tensor::into_shape`](crate::Tensor::into_shape).
             ///
             /// # Panics
-            /// If a rank or an extent that only `O` knows differs.
+            /// If `O` fixes a rank or an extent that `S` leaves open, and the actual one differs.
             #[track_caller]
             pub fn into_shape<O: Shape + SameShape<S>>(self) -> $kind<$($a,)? T, O> {
                 or_panic(self.try_into_shape().map_err(reported_as("into_shape")))

@@ -61,8 +61,8 @@ impl Gpu {
 
     /// Uses the start of a buffer of this device as a tensor in row-major order, with no copy.
     ///
-    /// For rows with a pitch, or for elements that begin further on, give extents that include the
-    /// gaps, and then slice those off.
+    /// If there is padding between the rows, or the elements do not begin at the start of the
+    /// buffer, give extents that include those gaps, and then slice the gaps off.
     ///
     /// ```
     /// use rankwise::{gpu::Gpu, prelude::*};
@@ -124,11 +124,13 @@ fn check_element<T>(op: &'static str) -> Result<(), GpuError> {
 }
 
 impl<T, S: Shape> GpuTensor<T, S> {
-    /// The buffer, whose start holds the elements in row-major order. It does not wait, because
-    /// what the program submits to the device's queue runs after all that is queued already.
+    /// The buffer, which holds the elements in row-major order from its first byte. This call does
+    /// not wait for the device, because any work that the program submits to the device's queue
+    /// runs after the work that is already queued.
     ///
-    /// A buffer that rankwise made has the usages `STORAGE`, `COPY_SRC` and `COPY_DST`, and its size
-    /// is rounded up to a multiple of 4 bytes. A clone of it outlives the tensor.
+    /// A buffer that rankwise made has the usages `STORAGE`, `COPY_SRC` and `COPY_DST`, and its
+    /// size is rounded up to a multiple of 4 bytes. A clone of the buffer stays valid after the
+    /// tensor is dropped.
     ///
     /// # Errors
     /// If a failure of the device has marked the tensor, or the device is lost.
@@ -185,7 +187,8 @@ fn download<T: Element + CheckedBitPattern, S: Shape>(
     Ok(Tensor::from_vec(elements, view.shape())?)
 }
 
-/// Waits for the device, and maps a copy of at least `bytes` of `buffer`, from `start` on.
+/// Copies `bytes` bytes of `buffer` from the offset `start` to a new buffer, waits for the device,
+/// and maps that copy. The size of the copy is rounded up to whole words.
 fn fetch(
     op: &'static str,
     device: &Device,
@@ -204,8 +207,9 @@ fn fetch(
         let (sender, receiver) = mpsc::channel();
         staging.map_async(wgpu::MapMode::Read, .., move |_| _ = sender.send(()));
         device.wait(op)?;
-        // Another thread's wait may be the one that finishes the mapping. If the mapping fails,
-        // the next call says why.
+        // Another thread that waits for the device may be the one that finishes the mapping, so
+        // wait for the callback too. If the mapping has failed, `get_mapped_range` returns an
+        // error.
         _ = receiver.recv();
         staging
             .get_mapped_range(..)

@@ -13,9 +13,10 @@ use alloc::{vec, vec::Vec};
 // source count elements, except that they count words if an element has 8 bytes.
 pub const TARGET: usize = 0;
 pub const SOURCE: usize = 1;
-/// Which table converts the element.
+/// The element's channel, which selects the table that converts it.
 pub const CHANNEL: usize = 2;
-/// How far a piece of a long row is from the start of that row. Only `tiles` cuts rows into pieces.
+/// The column at which a piece of a long row starts within that row. It stays 0 until the module
+/// `tiles` cuts long rows into pieces.
 pub const COLUMN: usize = 3;
 
 /// A padded axis of at least this length gets a separate dispatch for each of its segments. That lets
@@ -41,17 +42,19 @@ impl Axis {
 /// The part of a write that one dispatch does.
 #[derive(Clone, Debug)]
 pub struct Block {
-    /// Once they are arranged, these are in the order of the target's memory, innermost first.
+    /// The loops. After `arranged`, they are in the order of the target's memory, innermost first.
     pub axes: Vec<Axis>,
     /// The offset in each operand from which the loops count.
     pub start: [isize; 4],
-    /// Whether every element is the constant.
+    /// Whether the whole block is filled with the constant of the pad or the fill, and not from the
+    /// source.
     pub is_constant: bool,
 }
 
 /// The blocks of a write to `target`, which is not empty and has elements of `size` bytes.
 pub fn plan(target: Place<DynRank>, size: usize, reading: &Reading) -> Vec<Block> {
-    // An element of 8 bytes moves as two words, which take one more loop.
+    // An element of 8 bytes is copied as two words, so an extra loop runs over the words of an
+    // element.
     let words = size.div_ceil(WORD);
     let in_words = |elements: isize| elements.wrapping_mul(words.cast_signed());
     let source = reading.source.map(|(_, place)| place);
@@ -114,7 +117,8 @@ impl Block {
         blocks
     }
 
-    /// Drops, orders and merges the loops.
+    /// Drops the loops of extent 1, sorts the rest by their stride in the target, and merges
+    /// neighbours that are contiguous.
     fn arranged(mut self) -> Self {
         // `Loops` holds only as many loops as a tensor can have axes. We may have two more, for the
         // two words of an 8-byte element and for the repeats of a long border. Any loops that do not
@@ -136,8 +140,8 @@ impl Block {
         }
         loops.arrange(Order::MemoryOf(TARGET));
 
-        // Put the padded axes back. No two axes of a target have strides of the same size, so the
-        // stride identifies the axis that a placeholder stands for.
+        // Replace each placeholder with its padded axis. No two axes of a target have strides of
+        // the same size, so the target stride identifies the axis that a placeholder stands for.
         let restore = |&turns: &Loop<4>| {
             let is_meant = |axis: &&Axis| {
                 turns.strides[COLUMN] == 1

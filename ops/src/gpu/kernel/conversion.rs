@@ -8,13 +8,13 @@ use crate::__ops::{Extension, PadWindow, Segment};
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// The bits of the result for each byte of one channel.
+/// The lookup table of one channel. It maps each byte to the bits of the float that it becomes.
 pub type Table = [u32; 256];
 
 /// How bytes become floats.
 #[derive(Clone, Copy)]
 pub struct Conversion<'a> {
-    /// The axis of the channels, unless there is only one.
+    /// The axis of the channels, or `None` if one scale and one offset apply to every element.
     pub axis: Option<usize>,
     /// One scale for each channel, or one for all.
     pub scales: &'a [f32],
@@ -41,12 +41,14 @@ pub struct Piece {
     pub channels: Range<usize>,
 }
 
-/// Cuts the `window` on the axis of the channels into pieces that read at most `most` channels each.
+/// Cuts `window`, which lies on the axis of the channels, into pieces that each read at most `most`
+/// channels.
 pub fn pieces(window: PadWindow, border: Extension, most: usize) -> impl Iterator<Item = Piece> {
     window
         .segments(border)
         .flat_map(move |Segment { start, len, source }| {
-            // A segment that repeats one channel, or holds the constant, can stay whole.
+            // A segment that repeats one channel, or holds the padding constant, needs at most one
+            // table, so it is not cut.
             let (first, step) = source.unwrap_or_default();
             let longest = if step == 0 { len } else { most };
             (0..len).step_by(longest).map(move |from| {

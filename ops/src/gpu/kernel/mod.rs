@@ -1,7 +1,7 @@
 //! Runs one write on a device. Every copy, pad, fill and conversion is such a write.
 //!
-//! `reading` describes its source, and `blocks` turns its axes into loops. `tiles` lays those loops
-//! out as a grid of workgroups, and `write` queues the dispatches.
+//! The module `reading` describes the source of a write, and `blocks` turns the write's axes into
+//! loops. `tiles` lays those loops out as a grid of workgroups, and `write` queues the dispatches.
 
 mod blocks;
 mod conversion;

@@ -1,8 +1,9 @@
 //! Lays the loops of a block out as a grid, and cuts that into a tile for each workgroup.
 //!
-//! The loops that are innermost in the target make the grid's *columns*, and the others its *rows*.
-//! An element's offset is the sum of its column's and its row's. So a workgroup divides only to find
-//! those of its own few columns and rows, and each element then costs an addition.
+//! The loops that are innermost in the target make the grid's *columns*, and the other loops make
+//! its *rows*. An element's offset is the offset of its column plus the offset of its row. Turning
+//! an index into an offset takes divisions, so a workgroup does that once for each column and each
+//! row of its tile. Each element then costs only an addition.
 
 use super::blocks::{Axis, Block, COLUMN, SOURCE, TARGET};
 use super::conversion::Table;
@@ -19,10 +20,11 @@ const WARP: usize = 32;
 const SECTOR: usize = 32;
 /// A grid gets at least this many columns and rows, if its loops allow.
 const ENOUGH: usize = 64;
-/// The search for a transpose ignores shorter loops, such as one over the channels of a pixel.
+/// `transposed_loop` ignores loops that are shorter than this, such as one over the channels of a
+/// pixel.
 const LONG_LOOP: usize = 8;
-/// Small elements are packed into words if at least this many are contiguous in the target.
-/// Otherwise each thread may write a single element.
+/// If at least this many elements of 1 or 2 bytes are contiguous in the target, each thread writes
+/// a whole word of them. Otherwise a thread may write just one element at a time.
 const LONG_STRETCH: usize = 16;
 
 /// One dispatch.
@@ -31,9 +33,9 @@ pub struct Grid {
     block: Block,
     /// How many of the block's loops make the columns.
     column_loops: usize,
-    /// The columns of a whole row, before a long one was cut into pieces.
+    /// The number of columns in a row before `fold_long_rows` cut it into pieces.
     row_len: usize,
-    /// The columns and the rows of a tile.
+    /// The number of columns and of rows in a tile.
     tile: [usize; 2],
     /// How many neighbouring elements a thread writes as one word.
     lanes: usize,
@@ -53,8 +55,9 @@ fn share(count: usize, most: usize) -> usize {
     count.div_ceil(count.div_ceil(most))
 }
 
-/// Detects a transpose, in which neighbours in the target are at least a sector apart in the source.
-/// Returns the loop that has the smallest stride in the source.
+/// Detects a transpose, in which neighbours in the target are at least `SECTOR` bytes apart in the
+/// source. Returns the index of the long loop with the smallest nonzero stride in the source, if
+/// that stride is less than a sector.
 fn transposed_loop(axes: &[Axis], source_bytes: usize) -> Option<usize> {
     let mut long = (0..axes.len()).filter(|&index| axes[index].turns.extent >= LONG_LOOP);
     let bytes = |index: usize| source_step(&axes[index]) * source_bytes;
@@ -91,8 +94,9 @@ impl Grid {
         if route != Route::Staged && positions(&axes[column_loops..]) < ENOUGH {
             fold_long_rows(axes, column_loops);
         }
-        // Order the rows by their stride in the source, so that those of a tile share cache lines.
-        // Subtracting 1 puts broadcast loops last.
+        // Order the rows by their stride in the source, so that the rows of a tile share cache
+        // lines. Subtracting 1 wraps a stride of 0 to the largest key, which puts broadcast loops
+        // last.
         axes[column_loops..].sort_by_key(|axis| source_step(axis).wrapping_sub(1));
         let mut grid = Self {
             block,
@@ -114,8 +118,9 @@ impl Grid {
 
     fn choose_tile(&self) -> [usize; 2] {
         let [columns, rows] = self.size();
-        // If the skew varies, `rows_at_once` must be at least `lanes`. A skewed row takes one more
-        // word, so the tile has to be one word narrower.
+        // If the skew varies (see `skew_varies`), `rows_at_once` rounds down to a multiple of
+        // `lanes`, so a workgroup needs enough threads for `lanes` rows. A row that begins inside a
+        // word may touch one more word, so the tile has to be one word narrower.
         let widest = THREADS - if self.skew_varies() { self.lanes } else { 0 };
         let width = |most: usize| {
             let whole_warps = share(columns, most).next_multiple_of(WARP);
@@ -132,7 +137,8 @@ impl Grid {
         }
     }
 
-    /// Whether some rows begin further into a word than others. That distance is a row's *skew*.
+    /// Whether the rows differ in their *skew*, which is the number of elements between the start
+    /// of a word of the target and the row's first element.
     fn skew_varies(&self) -> bool {
         let rows = &self.block.axes[self.column_loops..];
         (rows.iter()).any(|axis| {
@@ -153,9 +159,9 @@ impl Grid {
 
     /// How many rows of `width` columns a workgroup writes side by side.
     ///
-    /// A thread has to look its columns up again when its next row has another skew. Rows that are
-    /// a multiple of `lanes` apart in one loop have the same skew, so the count is rounded down to such
-    /// a multiple.
+    /// A thread advances by this many rows, and has to look its columns up again if the new row has
+    /// a different skew. Rows that are a multiple of `lanes` apart in one loop have the same skew,
+    /// so the count is rounded down to such a multiple.
     fn rows_at_once(&self, width: usize) -> usize {
         let rows = THREADS / self.words_across(width);
         if self.skew_varies() {
@@ -175,9 +181,10 @@ impl Grid {
         self.tile_counts().iter().product::<usize>() as u32
     }
 
-    /// The words of the `Plan` in `plan.wgsl`.
+    /// Encodes this dispatch as the words of the struct `Plan` in `plan.wgsl`.
     ///
-    /// Offsets wrap to 32 bits. That leaves each sum right, because no tensor has 2³¹ bytes.
+    /// Offsets and strides are truncated to 32 bits. The shader's wrapping sums of them are still
+    /// correct, because every tensor has fewer than 2³¹ bytes.
     pub fn encode(&self, reading: &Reading, variant: Variant, tables: &[Table]) -> Vec<u32> {
         let counts = [
             self.column_loops,
@@ -213,8 +220,9 @@ impl Grid {
     }
 }
 
-/// Cuts the outermost loop of the columns into pieces that become rows, if it is long. Otherwise a
-/// tile would have too few rows to share the cost of locating its columns.
+/// If the outermost loop of the columns is long and not padded, cuts it into pieces that become
+/// rows. This is for grids with few rows. A tile computes the offsets of its columns once, and
+/// needs many rows to make up for that cost.
 fn fold_long_rows(axes: &mut Vec<Axis>, column_loops: usize) {
     let Some(long @ Axis { window: None, .. }) = axes[..column_loops].last_mut() else {
         return;
@@ -230,7 +238,7 @@ fn fold_long_rows(axes: &mut Vec<Axis>, column_loops: usize) {
     }
 }
 
-/// Adds the words of the shader's `Axis`.
+/// Appends `axis` to `words`, in the layout of the struct `Axis` in `plan.wgsl`.
 fn encode_axis(words: &mut Vec<u32>, axis: &Axis, border: Extension) {
     let Loop { extent, strides } = axis.turns;
     let window = axis.window.unwrap_or(PadWindow {
@@ -238,7 +246,8 @@ fn encode_axis(words: &mut Vec<u32>, axis: &Axis, border: Extension) {
         len: extent,
         extent,
     });
-    // One period has at most three segments, and so has a window with no period.
+    // The shader has room for three segments. That is enough for one period of a border that
+    // repeats, and for the whole window if the border has no period.
     let len = window
         .period(border)
         .map_or(extent, |period| period.min(extent));

@@ -13,13 +13,14 @@ use crate::{DynRank, Error, Shape, Span, Split};
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// The most bytes of tables that one dispatch gets.
+/// The most bytes of conversion tables that one dispatch gets.
 const MOST_TABLE_BYTES: usize = 1 << 20;
 
 /// Queues a write of the elements at `place`, which have `size` bytes each.
 ///
-/// A failure of the device, or a mark on the source, marks `target`. The only error is a source on
-/// another device, and then nothing is written.
+/// If the device fails, or the source is marked by an earlier failure, the error is stored in
+/// `target` and not returned. The only error that is returned is for a source on another device,
+/// and then nothing is written.
 pub fn write(
     op: &'static str,
     target: &Storage,
@@ -86,7 +87,8 @@ fn queue(
     Ok(())
 }
 
-/// Submits a write that is not empty. If it converts, it reads only these `channels`.
+/// Submits a write that is not empty. A write that converts gets the tables of only these
+/// `channels`, so it must read no others.
 fn dispatch(
     op: &'static str,
     target: &Storage,
@@ -147,7 +149,8 @@ fn dispatch(
     Ok(())
 }
 
-/// A copy of the elements at `place`, which have `size` bytes each, and their place in that copy.
+/// Copies the elements at `place`, which have `size` bytes each, to a new buffer. Returns that
+/// buffer and the place of the elements in it.
 fn duplicate(
     op: &'static str,
     storage: &Storage,

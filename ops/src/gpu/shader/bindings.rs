@@ -1,7 +1,8 @@
 //! Makes buffers visible to the shader.
 //!
-//! The plan, the source and the target each have a bind group of their own. A group can then be made
-//! once with its buffer and be dropped with it, whichever buffers it is used beside.
+//! The plan, the source and the target each have a bind group of their own. A group therefore
+//! depends on only one buffer, so it can be created once with that buffer and be reused in any
+//! dispatch until the buffer is dropped.
 
 use crate::gpu::device::Device;
 

@@ -1,9 +1,10 @@
-// Writes one tile of a grid for each workgroup. `tiles.rs` explains the grid. `source.rs` puts the
-// constants of a variant and `plan.wgsl` before this text, and a `store` after it.
+// Each workgroup writes one tile of a grid, which `tiles.rs` explains. To make a complete shader,
+// `source.rs` puts the constants of a variant and `plan.wgsl` before this text, and the function
+// `store` from `store_word.wgsl` or `store_part.wgsl` after it.
 //
-// Loads are unconditional, so that several can be in flight together. A thread may therefore load for
-// a position that does not exist, and discard the value. WGSL lets a load outside a buffer trap, so
-// `load` and `convert` clamp their indices.
+// Loads are unconditional, so that several can be in flight together. A thread may therefore load
+// for a position that does not exist, and discard the value. WGSL allows a load that is out of
+// bounds to abort the thread, so `load` and `convert` clamp their indices.
 
 const PER_WORD = 32u / TARGET_BITS;
 const PER_SOURCE_WORD = 32u / SOURCE_BITS;
@@ -18,9 +19,10 @@ struct Row {
     width: u32,
 }
 
-// The columns of the tile that make one word of a row. Each vector has a lane for each column.
+// The columns of the tile whose elements share one word of the target. Each vector has one
+// component for each of these columns.
 struct Columns {
-    // How many elements into a word the tile's rows begin.
+    // These columns are valid only for rows that begin this many elements into a word.
     skew: u32,
     first: u32,
     end: u32,
@@ -29,7 +31,7 @@ struct Columns {
     // These are offsets in the source, or in `staged` if the tile has been read into that.
     source: vec4<u32>,
     channel: vec4<u32>,
-    // The bits of the columns that come from the source. The others are the constant's.
+    // A mask of the bits that come from the source. The other bits come from the constant.
     from_source: u32,
 }
 
@@ -48,11 +50,13 @@ var<workgroup> column_channel: array<u32, THREADS + THREADS / 32u>;
 var<workgroup> rows: array<Row, THREADS>;
 var<workgroup> staged: array<u32, STAGED_ELEMENTS + STAGED_ELEMENTS / 32u>;
 
-// The columns and the rows of this workgroup's tile. It is smaller at the edges of the grid.
+// The number of columns and of rows in this workgroup's tile. Tiles at the edges of the grid may be
+// smaller than `grid.tile`.
 var<private> size: vec2<u32>;
 
-// Leaves a gap after every 32 words of workgroup memory. Threads whose indices are a power of two
-// apart then use different banks.
+// Maps an index into workgroup memory so that one word is skipped after every 32. Threads whose
+// indices are a power of two apart then use different memory banks, and need not wait for each
+// other.
 fn spread(index: u32) -> u32 {
     return index + index / 32u;
 }
@@ -62,7 +66,8 @@ fn ones(count: u32) -> u32 {
     return ALL >> (32u - count);
 }
 
-// Replaces `NOWHERE` with the offset of the first element, so that a stride can be added to it.
+// Replaces `NOWHERE` with the grid's starting offset in the source, so that the result can be added
+// to other offsets and loaded from. The constant later replaces the value that is loaded.
 fn loadable(offset: u32) -> u32 {
     return select(offset, grid.start.y, offset == NOWHERE);
 }
@@ -77,7 +82,7 @@ fn convert(byte: u32, channel: u32) -> u32 {
     return plan.tables[min(channel * 256u + byte, arrayLength(&plan.tables) - 1u)];
 }
 
-// The target's element for the source's element at `offset`.
+// Loads the source's element at `offset`, and converts it if this shader converts.
 fn element(offset: u32, channel: u32) -> u32 {
     let word = load(offset / PER_SOURCE_WORD);
     let bits = (word >> (offset % PER_SOURCE_WORD * SOURCE_BITS)) & ones(SOURCE_BITS);
@@ -89,16 +94,19 @@ fn element(offset: u32, channel: u32) -> u32 {
     return bits;
 }
 
-// `count` elements that lie side by side in the source, from `offset` on.
+// Loads `count` consecutive elements of the source, from `offset` on, into the low bits of a word.
+// They may straddle two words of the source.
 fn run(offset: u32, count: u32) -> u32 {
     let low = load(offset / PER_WORD);
     let high = load((offset + count - 1u) / PER_WORD);
     let shift = offset % PER_WORD * TARGET_BITS;
-    // A shift by 32 would do nothing, so the second one takes two steps.
+    // `high` must be shifted by `32 - shift`. WGSL treats a shift by 32 as a shift by 0, so this
+    // takes two steps.
     return (low >> shift) | ((high << (31u - shift)) << 1u);
 }
 
-// How many elements a thread writes as one word. This is a constant if an element fills a word.
+// How many elements a thread writes as one word. If an element fills a word, the compiler can
+// reduce this to the constant 1.
 fn lanes() -> u32 {
     return select(grid.lanes, 1u, PER_WORD == 1u);
 }
@@ -107,8 +115,9 @@ fn skew_of(row: Row) -> u32 {
     return (column_to[0] + row.to) & (lanes() - 1u);
 }
 
-// The columns of word number `slot`, in the rows that begin `skew` elements into a word. The first
-// word of such a row is short, so that the others are aligned.
+// Finds the columns that fall in word number `slot` of a row that begins `skew` elements into a
+// word. The row's first word holds `skew` fewer columns, so that the later ones line up with the
+// words of the target.
 fn columns_of(slot: u32, skew: u32) -> Columns {
     var columns: Columns;
     columns.skew = skew;
@@ -140,7 +149,7 @@ fn pack(elements: vec4<u32>) -> u32 {
     return elements.x | (elements.y << 8u) | (elements.z << 16u) | (elements.w << 24u);
 }
 
-// The element of one column, in row `y`.
+// Loads the element in row `y` of the column that has this `offset` and `channel`.
 fn fetch(offset: u32, channel: u32, y: u32, row: Row) -> u32 {
     if STAGED {
         return staged[spread(offset + y)];
@@ -148,8 +157,9 @@ fn fetch(offset: u32, channel: u32, y: u32, row: Row) -> u32 {
     return element(offset + loadable(row.source) - grid.start.y, channel + row.channel);
 }
 
-// Makes the word of `columns` in row `next`, and moves `next` on to this thread's next row. If there
-// is no such row, or it has another skew, the word's mask is 0 and `next` stays.
+// Assembles the word that holds `columns` in row `next`, and advances `next` to this thread's next
+// row. If row `next` does not exist, or its skew is not `columns.skew`, the word's mask is 0 and
+// `next` is unchanged.
 fn gather(columns: Columns, next: ptr<function, u32>) -> Word {
     let y = min(*next, size.y - 1u);
     let row = rows[y];
@@ -223,8 +233,9 @@ fn main(
     @builtin(num_workgroups) groups: vec3<u32>,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    // The dispatch may have a few more workgroups than there are tiles. Those go through the last
-    // tile and store nothing, so that no barrier depends on a condition.
+    // The dispatch may have a few more workgroups than there are tiles. The extra workgroups run
+    // the last tile up to the final barrier and store nothing, so that no barrier depends on a
+    // condition.
     grid = plan.grid;
     let number = group.y * groups.x + group.x;
     let tile = min(number, grid.tiles.x * grid.tiles.y - 1u);
@@ -237,8 +248,9 @@ fn main(
         workgroupBarrier();
     }
 
-    // Neighbouring threads write neighbouring words. Each writes the same word of several rows.
-    // It loads four words before it stores any, which hides the time that a load takes.
+    // Neighbouring threads write neighbouring words. Each thread writes the word at the same `slot`
+    // in several rows. It loads four words before it stores any, which hides the time that a load
+    // takes.
     let slot = thread % grid.words_across;
     var y = thread / grid.words_across;
     if y >= grid.rows_at_once || tile != number {

@@ -1,4 +1,5 @@
-//! The one shader that does every write, and what a device keeps in order to run it.
+//! The shader that does every write, and the pipelines, bind groups and buffers that a device keeps
+//! to run it.
 
 pub mod bindings;
 pub mod plan_buffers;

@@ -1,9 +1,12 @@
-// The plan of one dispatch, as `Grid::encode` in `tiles.rs` writes it, and the offsets that it gives.
+// The parameters of one dispatch, in the layout that `Grid::encode` in `tiles.rs` writes, and the
+// function that computes offsets from them.
 //
-// Offsets are kept in a vec4: x is the target's, y the source's, z the channel, and w the distance
-// of a piece of a long row from the start of that row. They wrap, so a stride may be negative.
+// Offsets are kept in a vec4: x is the offset in the target, y is the offset in the source, z is
+// the channel, and w is the column at which a piece of a long row starts within that row. Sums wrap
+// at 32 bits, so a u32 can stand for a negative stride.
 
-// Positions of an axis that read the source by one linear rule.
+// A range of positions on an axis, which begins at `start`. Its position `start + i` reads the
+// source's position `first + i * step`, unless the segment is filled with the constant.
 struct Segment {
     start: u32,
     first: u32,
@@ -32,7 +35,7 @@ struct Grid {
     lanes: u32,
     words_across: u32,
     rows_at_once: u32,
-    // Whether every element is the constant.
+    // Whether every element is set to `constant`, and none comes from the source.
     is_constant: u32,
 }
 
@@ -52,7 +55,8 @@ var<private> grid: Grid;
 // A source offset of this value means that the element is the constant. Real offsets are below 2^31.
 const NOWHERE = 0xffffffffu;
 
-// The offsets at position `index` of the loops from `first` to `end`.
+// Treats the loops in `first..end` as one flat range, and returns the offsets of its position
+// `index`.
 fn locate(index: u32, first: u32, end: u32) -> vec4<u32> {
     var offsets = grid.start;
     var is_constant = grid.is_constant;

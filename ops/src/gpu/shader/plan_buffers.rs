@@ -1,4 +1,5 @@
-//! The buffers that carry the plan of a dispatch to the device. They are used again and again.
+//! A pool of the buffers that carry a *plan*, which is the parameters of one dispatch, to the
+//! device.
 
 use super::bindings::{Layouts, bind};
 use crate::gpu::device::{Device, send, whole_words};
@@ -8,16 +9,18 @@ use core::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use wgpu::BufferUsages;
 
-/// The size of a buffer that is kept. It fits a plan of any rank with the tables of six channels.
+/// The size of each buffer in the pool. It fits a plan of any rank with the conversion tables of
+/// six channels.
 const KEPT_BYTES: usize = 8 << 10;
-/// The most buffers that a device keeps.
+/// The most buffers that the pool of a device keeps.
 const MOST_KEPT: usize = 256;
 
 /// The buffers for one plan.
 pub struct PlanBuffer {
     /// The host writes the plan here.
     staging: wgpu::Buffer,
-    /// Whether `staging` is mapped. It is mapped again when the device has finished with it.
+    /// Whether `staging` is mapped, and so can take a new plan. It is mapped again when the device
+    /// has finished with it.
     is_free: Arc<AtomicBool>,
     /// The shader reads the plan from here.
     storage: wgpu::Buffer,
@@ -94,7 +97,8 @@ impl PlanBuffers {
         })
     }
 
-    /// Keeps a buffer whose dispatch has been submitted.
+    /// Returns a buffer to the pool once its dispatch has been submitted. The buffer is dropped
+    /// instead if it is too large or the pool is full.
     pub fn give_back(&self, buffer: PlanBuffer) {
         let mut kept = self.kept();
         if buffer.is_worth_keeping() && kept.len() < MOST_KEPT {

@@ -88,7 +88,8 @@ impl Programs {
         if let Some(program) = self.programs().get(&variant) {
             return Ok(Arc::clone(program));
         }
-        // The lock is free meanwhile, so that other threads can run the programs that exist.
+        // The lock is not held while the shader compiles, so that other threads can keep using the
+        // programs that are already compiled.
         let program = device.create(op, || Program::compile(&device.raw, layouts, variant))?;
         Ok(Arc::clone(
             self.programs().entry(variant).or_insert(program.into()),

@@ -8,14 +8,16 @@ use alloc::{format, string::String};
 /// The number of threads in a workgroup. Each computes the offsets of one column and one row, so a
 /// tile has at most this many of either.
 pub const THREADS: usize = 256;
-/// The number of elements in a tile that goes through workgroup memory. With the offsets of the
-/// columns and the rows, they fit the 16 kB that every device has.
+/// The number of elements in a tile that goes through workgroup memory. These elements and the
+/// offsets of the tile's columns and rows together fit in the 16 kB of workgroup memory that every
+/// device has.
 pub const STAGED_ELEMENTS: usize = 2048;
 
-/// What a shader writes.
+/// The size of the elements that a shader writes, and whether it converts them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Format {
-    /// The bytes of an element of the target, up to a word.
+    /// The size in bytes of an element of the target. It is 4 for an element of 8 bytes, which is
+    /// copied as two words.
     pub bytes: usize,
     /// Whether the source has bytes and the target floats. Otherwise they have the same type.
     pub converts: bool,
@@ -38,7 +40,8 @@ impl Format {
     }
 }
 
-/// What a shader is compiled for. Offsets, extents, strides and modes reach it at run time.
+/// The parameters that are fixed when a shader is compiled. Offsets, extents, strides and pad modes
+/// are passed to it at run time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
     pub rank: usize,
@@ -60,7 +63,9 @@ pub enum Route {
     Gathered,
     /// The columns are contiguous in the source too, so a thread reads whole words.
     Runs,
-    /// The workgroup first reads its tile down the rows, into workgroup memory.
+    /// The workgroup first copies its tile into workgroup memory, with neighbouring threads reading
+    /// neighbouring rows. A transpose uses this route, because its rows are close together in the
+    /// source and its columns are not.
     Staged,
 }
 

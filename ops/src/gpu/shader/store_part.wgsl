@@ -6,7 +6,8 @@ fn store(word: Word) {
     if word.mask == 0xffffffffu {
         atomicStore(&words_out[word.index], word.bits);
     } else if word.mask != 0u {
-        // The other bytes of the word must stay as they are, or another thread is writing them.
+        // The other bytes of the word belong to elements that must not change, or that another
+        // thread is writing. So the masked bits are cleared and then set with atomic operations.
         atomicAnd(&words_out[word.index], ~word.mask);
         atomicOr(&words_out[word.index], word.bits & word.mask);
     }

@@ -1,4 +1,4 @@
-// Stores elements that fill their words.
+// Stores elements of four or eight bytes. They fill whole words, so no atomic operation is needed.
 
 @group(2) @binding(0) var<storage, read_write> words_out: array<u32>;
 
