@@ -1,9 +1,9 @@
-//! Keeps the secrets of an address out of messages.
+//! Removes passwords and signed queries from a URL before it appears in a message.
 
 use alloc::{format, string::String};
 
-/// `text` without its user, password, query and fragment, if it is an address. No parser of URLs is
-/// used, because a malformed address is printed too, and may hold a password just as well.
+/// Returns `text` without its user, password, query and fragment, if it is a URL. This does not use
+/// a URL parser, because messages also show malformed URLs, and those may hold a password too.
 pub(super) fn without_secrets(text: &str) -> String {
     let Some((scheme, mut rest)) = text.split_once("://") else {
         return text.into();
@@ -13,7 +13,8 @@ pub(super) fn without_secrets(text: &str) -> String {
     let is_port = |port: &str| port.parse::<u16>().is_ok() || port.ends_with(']');
     let is_s3 = scheme == "s3";
     rest = match host.rsplit_once(':') {
-        // This colon starts a password that holds a `/`, a `?` or a `#`.
+        // What follows this colon is not a port. So it is the start of a password, which was cut
+        // short above because it holds a `/`, a `?` or a `#`.
         Some((_, port)) if is_s3 || !is_port(port) => {
             rest.rsplit_once('@').map_or(rest, |(_, after)| after)
         }

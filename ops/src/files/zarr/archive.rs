@@ -23,12 +23,13 @@ pub(super) struct Archive {
 struct Contents {
     file: Arc<RandomAccessFile>,
     zip: ZipArchive<Reader>,
-    /// The number of each member, by its path.
+    /// The index in `zip` of each file in the archive, by its path.
     members: BTreeMap<String, usize>,
 }
 
 impl Archive {
-    /// The store for `path`, if that leads to a zip file or through one.
+    /// Opens the store for `path` if it names a zip file or a folder inside one, such as
+    /// `a.zip/raw`. Returns `None` for any other path.
     pub(super) fn along(path: &Path) -> Option<Result<Self, Error>> {
         let is_zip = |path: &&Path| {
             path.extension()
@@ -56,7 +57,8 @@ impl Archive {
             }
         }
         let contents = Arc::new(Contents { file, zip, members });
-        // Zipping a folder puts everything below the folder's name, which a path may leave out.
+        // Zipping a folder puts all its files below one top folder of the same name. The user's
+        // path may leave that top folder out, so add it here.
         if let [top] = &*contents.folders("")
             && !["zarr.json", ".zarray", ".zgroup"]
                 .iter()
@@ -125,7 +127,8 @@ impl Store for Archive {
         let mut zip = self.contents.zip.clone();
         let mut member = zip.by_index(number).map_err(zip_error)?;
         let mut bytes = buffer(member.size())?;
-        // The checksum is compared only by a read that finds the end.
+        // The zip crate checks the checksum only when a read reaches the end of the member, so try
+        // to read one more byte.
         match member
             .read_exact(&mut bytes)
             .and_then(|()| member.read(&mut [0]))
@@ -184,7 +187,8 @@ fn buffer(len: u64) -> Result<Vec<u8>, Error> {
         .into_vec())
 }
 
-/// A member that is stored as it is, so that one chunk of a shard can be read without the rest.
+/// An uncompressed member of the zip file. It can be read in parts, so one chunk of a shard can be
+/// read without the rest.
 struct Uncompressed {
     file: Arc<RandomAccessFile>,
     start: u64,

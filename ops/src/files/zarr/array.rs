@@ -20,7 +20,8 @@ use serde_json::{Map, Value};
 
 /// A Zarr array with elements `T` and shape `S`, which is read and written a slice at a time.
 ///
-/// It holds no elements. A clone is cheap, and gives another thread a handle to write with.
+/// The handle keeps no elements in memory. Cloning it is cheap, so each thread that writes can have
+/// its own clone.
 #[derive(Clone)]
 pub struct Array<T, S: Shape> {
     untyped: Arc<Untyped>,
@@ -28,7 +29,8 @@ pub struct Array<T, S: Shape> {
     element: PhantomData<T>,
 }
 
-/// The type of the elements of the array at `location`, for a program that takes several.
+/// The type of the elements of the array at `location`, for a program that accepts several element
+/// types and must choose `T` before it opens the array.
 ///
 /// # Errors
 /// If the store fails, it holds no array there, or rankwise lacks the element type or a codec.
@@ -49,21 +51,25 @@ impl<T: Storable, S: Shape> Array<T, S> {
         (location.into()).with_store(|name, store| Self::new(Untyped::open(name, store)?))
     }
 
-    /// Makes an array whose elements all have the fill value. It writes only the metadata, with the
-    /// names in `S` in lower case.
+    /// Makes an array whose elements all have the fill value. It writes only the metadata, in which
+    /// the axis names of `S` are stored in lower case.
     ///
-    /// Inside a [`Group`](super::Group), the array has that group's version of the format. The missing
-    /// groups between the two are made, and consolidated metadata is updated. An axis without a name
-    /// gets one such as `sst_dim_0`, because xarray needs one. Elsewhere the array has version 3.
+    /// Inside a [`Group`](super::Group), the array uses the same version of Zarr as that group. Any
+    /// folders between the group and the array become groups too, and consolidated metadata is
+    /// updated. An axis without a name gets one such as `sst_dim_0`, because xarray needs every
+    /// axis to be named. Outside a group, the array uses version 3.
     ///
     /// # Errors
     /// If the extents disagree with `S`, a chunk is empty or does not divide a shard, a shard has
-    /// too many chunks, the level of compression is out of range, the store fails, or it already holds
-    /// an array, a group or chunks there. Of several programs that make one array at once, one succeeds.
+    /// too many chunks, the level of compression is out of range, the store fails, or it already
+    /// holds an array, a group or chunks there. If several programs create the same array at once,
+    /// only one succeeds.
     ///
-    /// Inside a group, also if version 2 would need shards or `bf16`, the consolidated metadata cannot
-    /// be updated, or a dataset of xarray has one of the names with another extent. The dataset is
-    /// then as it was. Only a store that fails midway may keep the empty groups that were made.
+    /// Inside a group, it also fails if the group has version 2 and the array needs shards or
+    /// `bf16`, if the consolidated metadata cannot be updated, or if the group is an xarray dataset
+    /// in which one of the axis names already has a different extent. The dataset is then
+    /// unchanged, except that a store that fails midway may keep the empty groups that were
+    /// created.
     pub fn create(
         location: impl Into<Location>,
         extents: impl IntoExtents<S>,
@@ -150,8 +156,8 @@ impl<T: Storable, S: Shape> Array<T, S> {
         missing::from_attributes(self.attributes())
     }
 
-    /// The attributes. JSON has no numbers that are not finite, so those that Python writes are given
-    /// as the strings `"NaN"`, `"Infinity"` and `"-Infinity"`.
+    /// The attributes. Python writes NaN and infinite numbers, which JSON does not allow, so they
+    /// are returned as the strings `"NaN"`, `"Infinity"` and `"-Infinity"`.
     pub fn attributes(&self) -> &Map<String, Value> {
         &self.untyped.attributes
     }
@@ -190,8 +196,9 @@ impl<T: Storable, S: Shape> Array<T, S> {
         self.untyped.read(runs, target.view_mut().into_dyn())
     }
 
-    /// The window of a [`size!`](crate::size) at `origin`, which may reach past the border on any
-    /// side, as [a tensor's](TensorRef::crop_padded) may. It reads a tile with its halo.
+    /// Reads the window of a [`size!`](crate::size) at `origin`. The window may reach past the
+    /// border on any side, as in [a tensor's `crop_padded`](TensorRef::crop_padded). Use it to read
+    /// a tile together with its halo, the margin of neighbouring elements around it.
     ///
     /// # Errors
     /// Before anything is read, if a mode other than `Constant` has to extend an empty axis, or the
@@ -212,15 +219,15 @@ impl<T: Storable, S: Shape> Array<T, S> {
     /// Overwrites the elements that a [`t!`](crate::t) selects with those of `source`, which is
     /// broadcast to them.
     ///
-    /// Each chunk, or each shard if there are any, changes in one step. Other writers may work on
-    /// other elements of it at the same time.
+    /// Each chunk is replaced atomically, or each shard if the array has shards. Other writers may
+    /// change other elements of the same chunk or shard at the same time.
     ///
     /// # Errors
     /// Before anything is written, if a step is 0, an index or a Rust range is outside its axis,
-    /// `source` does not broadcast, the store can only be read, or the array is gone. After that, if
-    /// the store fails, a file is read-only, or a chunk or a shard that is written in part is damaged
-    /// or lies in a store that has neither locks nor conditional writes. Then some chunks may be new,
-    /// and the rest are old.
+    /// `source` does not broadcast, the store can only be read, or the array is gone. After that,
+    /// if the store fails, a file is read-only, or a chunk or a shard that is written in part is
+    /// damaged or lies in a store that has neither locks nor conditional writes. After such an
+    /// error, some chunks may hold the new elements while the rest still hold the old ones.
     pub fn write<O: Shape, F: Shape + BroadcastsTo<O>>(
         &mut self,
         slice: Slice<S, O>,
@@ -232,7 +239,8 @@ impl<T: Storable, S: Shape> Array<T, S> {
     }
 }
 
-/// A space, and then the extents as `shape!` spells them.
+/// Formats the extents for an error message as `shape!` spells them, such as ` [_, 3]`, with a
+/// leading space.
 fn spelled(dims: &[Option<usize>]) -> String {
     let spell = |dim: &Option<usize>| dim.map_or("_".into(), |extent| extent.to_string());
     format!(" [{}]", Vec::from_iter(dims.iter().map(spell)).join(", "))

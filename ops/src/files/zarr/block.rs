@@ -1,4 +1,4 @@
-//! A box of an array whose elements are held together in memory.
+//! A rectangular region of an array whose elements are held in one buffer in memory.
 
 use crate::__ops::Positions;
 use crate::{DynRank, Error, View, ViewMut};
@@ -14,8 +14,8 @@ pub(super) struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    /// The smallest block of whole cells of the extents `cell` that holds `runs`, whose steps are
-    /// positive.
+    /// The smallest block that holds the positions in `runs` and is aligned to a grid whose cells
+    /// have the extents `cell`. `runs` has one entry for each axis, and its steps must be positive.
     pub(super) fn around(runs: &[Positions], cell: &[usize], order: &'a [usize]) -> Self {
         let widen = |(run, &cell): (&Positions, &usize)| {
             let start = run.start - run.start % cell;
@@ -48,7 +48,7 @@ impl<'a> Block<'a> {
         ArraySubset::new_with_ranges(&Vec::from_iter(self.order.iter().map(range)))
     }
 
-    /// What `runs` select of the block's `elements`.
+    /// A view of the elements that `runs` select. `elements` is the buffer of the whole block.
     pub(super) fn select<'e, T>(
         &self,
         elements: &'e [T],
@@ -58,7 +58,7 @@ impl<'a> Block<'a> {
         View::<T, DynRank>::from_strided(elements, &extents, &strides, first)
     }
 
-    /// What `runs` select of the block's `elements`, to be overwritten.
+    /// Like `select`, but returns a mutable view.
     pub(super) fn select_mut<'e, T>(
         &self,
         elements: &'e mut [T],
@@ -68,13 +68,15 @@ impl<'a> Block<'a> {
         ViewMut::<T, DynRank>::from_strided(elements, &extents, &strides, first)
     }
 
-    /// The extents, the strides and the first element of what `runs` select.
+    /// The extents and the strides of the elements that `runs` select, and the offset of the first
+    /// of them in the block's buffer.
     fn place(&self, runs: &[Positions]) -> (Vec<usize>, Vec<isize>, usize) {
         let (mut strides, mut first, mut stride) = (vec![0; runs.len()], 0, 1);
         for &axis in self.order.iter().rev() {
             let (own, run) = (self.runs[axis], runs[axis]);
             first += (run.start - own.start) * stride;
-            // The step of a single position may be far longer than the block.
+            // A run of one position never takes its step, which may be far longer than the block
+            // and could overflow the stride.
             let step = if run.len == 1 { 1 } else { run.step };
             strides[axis] = step * stride.cast_signed();
             stride *= own.len;

@@ -16,8 +16,8 @@ use zarrs::array::{
 };
 use zarrs::metadata::ConfigurationSerialize;
 
-/// The encodings of which zarrs can decode a part. None has a checksum, because a checksum can only
-/// be checked against a whole chunk.
+/// The encodings in which zarrs can decode a part of a chunk without the rest. None has a checksum,
+/// because a checksum can only be checked against a whole chunk.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Seekable {
     Uncompressed,
@@ -35,8 +35,9 @@ impl Seekable {
         }
     }
 
-    /// The cost of reading one more stretch of a chunk, as a number of bytes that take as long. Each
-    /// stretch needs a system call, or the decoding of one of Blosc's own blocks.
+    /// The fixed cost of reading one more contiguous range of a chunk, given as the number of bytes
+    /// that could be read in the same time. Each range needs a system call, or the decoding of one
+    /// of Blosc's internal blocks.
     pub(super) fn stretch_cost(self) -> usize {
         match self {
             Self::Uncompressed => 4 << 10,
@@ -50,7 +51,7 @@ pub(super) struct ChunkCodec {
     pub(super) extents: Vec<usize>,
     /// The axes in the order of a decoded chunk, outermost first.
     pub(super) order: Vec<usize>,
-    /// The extents in `order`, which is what `codecs` see.
+    /// The chunk's extents, permuted by `order`. This is the shape that `codecs` work on.
     pub(super) stored_shape: Vec<NonZeroU64>,
     pub(super) codecs: Arc<CodecChain>,
     pub(super) data_type: DataType,
@@ -58,7 +59,8 @@ pub(super) struct ChunkCodec {
     pub(super) seekable: Option<Seekable>,
     /// If the last codec is zstd, the most bytes that a valid chunk decompresses to.
     zstd_limit: Option<u64>,
-    /// The codecs that follow `codecs`.
+    /// The codecs that run outside the chain of zarrs. When a chunk is encoded, they run after
+    /// `codecs`.
     steps: Vec<Step>,
     /// The most bytes that any of the `steps` may decode a valid chunk to.
     step_limit: u64,
@@ -79,7 +81,8 @@ impl ChunkCodec {
             bytes.ok()?.size()
         });
         let encoded = codecs.encoded_representation(&stored_shape, &data_type, &fill_value);
-        // Delta can widen each byte to eight, and the other steps add only a little.
+        // Delta can make the data eight times larger, by storing 1-byte numbers as 8-byte ones. The
+        // other steps add only a little.
         let step_limit = (encoded.ok().and_then(|bytes| bytes.size())).map_or(u64::MAX, |size| {
             size.saturating_mul(9).saturating_add(1 << 16)
         });
@@ -106,12 +109,12 @@ impl ChunkCodec {
         elements(self.fill_value.as_ne_bytes())[0]
     }
 
-    /// The chunk that holds `runs`, as it lies in memory once it is decoded.
+    /// The region and the memory order of the decoded chunk that holds the positions in `runs`.
     pub(super) fn chunk_around(&self, runs: &[Positions]) -> Block<'_> {
         Block::around(runs, &self.extents, &self.order)
     }
 
-    /// The bytes of a chunk's elements, in this machine's byte order.
+    /// Decodes a stored chunk to the bytes of its elements, in this machine's byte order.
     pub(super) fn decode<'a>(&self, encoded: &'a [u8]) -> Result<Cow<'a, [u8]>, Error> {
         let mut encoded = Cow::Borrowed(encoded);
         for step in self.steps.iter().rev() {
@@ -154,15 +157,16 @@ pub(super) fn one_thread() -> CodecOptions {
     CodecOptions::default().with_concurrent_target(1)
 }
 
-/// Extents that are known not to be 0, as zarrs takes them.
+/// Converts extents to the type that zarrs takes. It panics if one is 0.
 pub(super) fn nonzero<'a>(extents: impl IntoIterator<Item = &'a usize>) -> Vec<NonZeroU64> {
     (extents.into_iter())
         .map(|&extent| NonZeroU64::new(extent as u64).expect("no chunk is empty"))
         .collect()
 }
 
-/// The order of the axes after a transpose at the start of `codecs`, and the codecs that follow it.
-/// Strides express that order, which saves a slow copy of each chunk in Fortran order.
+/// Splits a leading transpose off `codecs`, and returns its order of the axes and the remaining
+/// codecs. Without such a transpose, the order is row-major. Views of the chunk apply the order
+/// through their strides, which saves a slow copy of each chunk that is stored in Fortran order.
 fn without_transpose(codecs: &CodecChain, rank: usize) -> (Vec<usize>, CodecChain) {
     if let [first, rest @ ..] = codecs.array_to_array_codecs()
         && first.as_any().is::<TransposeCodec>()
@@ -181,7 +185,7 @@ fn without_transpose(codecs: &CodecChain, rank: usize) -> (Vec<usize>, CodecChai
     ((0..rank).collect(), codecs.clone())
 }
 
-/// The codecs before the last, if that is zstd.
+/// Returns `codecs` without the last codec if that one is zstd, and otherwise `None`.
 fn without_zstd(codecs: &CodecChain) -> Option<CodecChain> {
     let (last, before) = codecs.bytes_to_bytes_codecs().split_last()?;
     last.as_any().is::<ZstdCodec>().then(|| {
@@ -194,7 +198,8 @@ fn without_zstd(codecs: &CodecChain) -> Option<CodecChain> {
     })
 }
 
-/// The elements in `bytes`, at any alignment. As in NumPy, any byte but 0 is a true `bool`.
+/// Reinterprets `bytes` as elements, and copies them if they are misaligned. As in NumPy, any byte
+/// other than 0 is read as a true `bool`.
 pub(super) fn elements<T: Storable>(bytes: &[u8]) -> Cow<'_, [T]> {
     if let Some(elements) = T::elements_in(bytes) {
         return elements.into();

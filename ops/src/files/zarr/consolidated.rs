@@ -87,14 +87,16 @@ impl Consolidated {
         let mut entry = fields(file, bytes)?;
         if file != DOCUMENT {
             if file == GROUP_V2 {
-                // An array of this name may have been deleted without its entry.
+                // An array with the same name as this group may have been deleted while its entry
+                // stayed behind.
                 self.remove(&format!("{path}/{ARRAY_V2}"));
             }
             set(&mut self.entries, &format!("{path}/{file}"), print(&entry));
             return Ok(());
         }
         if value(&entry, "node_type") == Some("\"group\"") {
-            // What lies below an inner group has entries of its own in the outer list.
+            // The members of a nested group have their own entries in this list, so the nested
+            // group's entry gets an empty list.
             let empty = r#"{"kind": "inline", "must_understand": false, "metadata": {}}"#;
             set(&mut entry, FIELD_V3, empty.into());
         }
@@ -117,7 +119,8 @@ impl Consolidated {
     }
 }
 
-/// Splits the JSON object in `bytes`, which come from `file`.
+/// Splits the JSON object in `bytes` into its fields, and keeps each value as text. `file` is the
+/// name to use in an error.
 fn fields(file: &str, bytes: &[u8]) -> Result<Fields, Error> {
     let mut parser = Jiter::new(bytes).with_allow_inf_nan();
     let mut split = || -> Result<Fields, JiterError> {

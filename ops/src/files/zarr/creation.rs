@@ -9,11 +9,12 @@ use alloc::{string::ToString, vec::Vec};
 use serde_json::{Value, json};
 use zarrs::storage::Bytes;
 
-/// The names and the contents of the metadata files of an array or a group. Whoever makes the first
-/// of them owns the place.
+/// The names and the contents of the metadata files of an array or a group. The first file is
+/// created only if it does not exist yet, so if several programs create an array or a group at the
+/// same location, only one succeeds.
 pub(super) type Files = Vec<(&'static str, Bytes)>;
 
-/// The place for a new array or group.
+/// The location at which a new array or group is to be created, and the groups above it.
 pub(super) struct Site<'a> {
     store: &'a dyn Store,
     pub(super) writer: &'a dyn Writer,
@@ -62,8 +63,8 @@ impl<'a> Site<'a> {
             if let Some(group) = &above.group
                 && let Some(found) = Consolidated::find(&*above.store, group)?
             {
-                // Writing the same bytes again finds a file that cannot be updated, before anything
-                // has changed.
+                // Write the file back unchanged. If it cannot be updated, this fails before
+                // anything has been created.
                 update(above, found.file, &Ok)?;
                 copies.push((level, found.file));
             }
@@ -79,8 +80,9 @@ impl<'a> Site<'a> {
         result
     }
 
-    /// Does all that follows the first file. `copies` gives the level and the file of each ancestor
-    /// that has consolidated metadata.
+    /// Finishes `create` once the first file is stored: stores the other files, adds the missing
+    /// groups, and updates consolidated metadata. For each ancestor that has consolidated metadata,
+    /// `copies` gives its index in `ancestors` and the name of the file that holds that metadata.
     fn join_groups(
         &self,
         files: &Files,
@@ -90,8 +92,9 @@ impl<'a> Site<'a> {
         for (name, bytes) in &files[1..] {
             self.writer.put(key(name), Some(bytes.clone()))?;
         }
-        // The outermost comes first, so that no other program finds a gap between two groups. If
-        // another program makes the same group meanwhile, its file stays.
+        // Create the missing groups from the outermost inwards, so that no other program finds a
+        // plain folder between two groups. If another program creates the same group meanwhile, its
+        // file is kept.
         let (name, bytes) = self.group_files(Attributes::new()).remove(0);
         for missing in self
             .ancestors
@@ -104,8 +107,9 @@ impl<'a> Site<'a> {
         let Some(&(outermost, _)) = copies.last() else {
             return Ok(());
         };
-        // The groups on the way are recorded too, even those that another program has just made and
-        // not yet recorded. zarr-python cannot read an entry whose group has none.
+        // The consolidated metadata also gets an entry for each group on the path down to the new
+        // array or group, even one that another program has just created and not yet recorded.
+        // zarr-python cannot read an entry whose parent group has no entry.
         let mut nodes = Vec::from([files.clone()]);
         for inner in &self.ancestors[..outermost] {
             let mut group = Files::new();
@@ -121,8 +125,9 @@ impl<'a> Site<'a> {
         }
         for &(level, file) in copies {
             edit(&self.ancestors[level], file, &|copy| {
-                // Entries may be left from something of the same name that was deleted. Those below
-                // a new group stay, because another program may have just added them.
+                // A deleted array or group of the same name may have left entries behind, so remove
+                // them for a new array. For a new group, keep the entries below it, because another
+                // program may have just added them.
                 if is_array {
                     copy.remove(&path_down(&self.ancestors[..=level]));
                 }
@@ -141,7 +146,8 @@ impl<'a> Site<'a> {
     /// Removes the new array or group after a failure, as far as the store still allows. Groups that
     /// were made above it stay, because other programs may already use them.
     fn withdraw(&self, files: &Files, copies: &[(usize, &'static str)]) {
-        // The outermost copy is updated last, so it has not changed.
+        // Skip the outermost group. Its consolidated metadata is updated last, so after a failure
+        // it has not changed.
         for &(level, file) in copies.iter().rev().skip(1) {
             let _ = edit(&self.ancestors[level], file, &|copy| {
                 copy.remove(&path_down(&self.ancestors[..=level]));
@@ -158,7 +164,8 @@ fn taken() -> Error {
     ErrorKind::AlreadyExists.because("an array or a group is already here")
 }
 
-/// Applies `change` to the consolidated metadata in `file`, if it is still there.
+/// Applies `change` to the consolidated metadata in `file`, unless that metadata has been removed
+/// meanwhile.
 fn edit(
     group: &Ancestor,
     file: &'static str,
@@ -174,7 +181,8 @@ fn edit(
     )
 }
 
-/// Changes a group's `file` in one step, so that programs which add to one group lose no entries.
+/// Changes a group's `file` atomically, so that programs which add to the same group at once do not
+/// overwrite each other's entries.
 fn update(
     group: &Ancestor,
     file: &'static str,

@@ -20,7 +20,8 @@ pub(super) const NAMES_V2: &str = "_ARRAY_DIMENSIONS";
 
 pub(super) type Attributes = Map<String, Value>;
 
-/// An array as zarrs understands it, without its codecs. Its store holds nothing but the metadata.
+/// An array that zarrs has opened only to interpret its metadata, with the codecs left out. Its
+/// store is in memory and holds nothing but that metadata.
 pub(super) type Description = zarrs::array::Array<MemoryStore>;
 
 /// Looks for the file that describes an array or a group, in either version, and gives its name.
@@ -36,7 +37,8 @@ pub(super) fn look_up(store: &dyn Store) -> Result<(&'static str, Lookup), Error
     Ok((DOCUMENT, answer))
 }
 
-/// The metadata of the array or the group in `store`. In version 2 it lacks the attributes.
+/// The metadata of the array or the group in `store`. In version 2 this does not fetch the
+/// attributes, which are in a separate file.
 pub(super) fn find(store: &dyn Store) -> Result<Option<Document>, Error> {
     let (name, answer) = look_up(store)?;
     answer
@@ -45,14 +47,15 @@ pub(super) fn find(store: &dyn Store) -> Result<Option<Document>, Error> {
         .transpose()
 }
 
-/// Like [`find`], with the attributes in either version.
+/// Like [`find`], but also fetches the attributes in version 2.
 pub(super) fn load(store: &dyn Store) -> Result<Option<Document>, Error> {
     find(store)?
         .map(|found| found.with_attributes(store))
         .transpose()
 }
 
-/// Like [`load`], but fails unless there is an array. Errors call the store `name`.
+/// Like [`load`], but fails unless there is an array. `name` is the store's path or address, which
+/// an error may use to give advice.
 pub(super) fn load_array(name: &str, store: &dyn Store) -> Result<Document, Error> {
     match load(store)? {
         Some(found) if found.is_group() => Err(ErrorKind::Mismatch.because(
@@ -63,7 +66,8 @@ pub(super) fn load_array(name: &str, store: &dyn Store) -> Result<Document, Erro
     }
 }
 
-/// The error for a store called `name` that lacks the `wanted` kind of thing.
+/// The error for a store that holds no array or no group. `wanted` is "array" or "group", and
+/// `file_v2` is the file that would describe it in version 2.
 pub(super) fn not_found(name: &str, store: &dyn Store, wanted: &str, file_v2: &str) -> Error {
     let is_remote_zip = store.is_remote() && name.split('/').any(|part| part.ends_with(".zip"));
     let advice = if is_remote_zip {
@@ -76,7 +80,8 @@ pub(super) fn not_found(name: &str, store: &dyn Store, wanted: &str, file_v2: &s
     ))
 }
 
-/// The key of a file of metadata, for an array whose layout is not known.
+/// The key of a metadata file, with a `layout` of 0 because the array's element type and grid are
+/// not known.
 pub(super) fn key(name: &'static str) -> Key<'static> {
     Key::of_document(name, 0)
 }
@@ -187,7 +192,8 @@ impl Document {
         name.as_str().map_or_else(|| name.to_string(), String::from)
     }
 
-    /// The extents of what one file holds.
+    /// The extents of the region that one file stores, which is a shard if the array has shards,
+    /// and otherwise a chunk.
     pub(super) fn file_shape(&self) -> &Value {
         if self.is_v2() {
             &self.json["chunks"]
@@ -214,8 +220,9 @@ impl Document {
         }
     }
 
-    /// The fill value. Some writers give that of an integer array as a float, such as `0.0`, and
-    /// that of a complex array as one number or none, where zarrs wants both parts.
+    /// The fill value, in the form that zarrs accepts. Some writers store the fill value of an
+    /// integer array as a float, such as `0.0`. Some store that of a complex array as one number or
+    /// as `null`, whereas zarrs needs both the real and the imaginary part.
     fn fill_value(&self) -> Value {
         let (stored, name) = (&self.json["fill_value"], self.type_name());
         let kind = name.trim_start_matches(['<', '>', '|']);
@@ -266,7 +273,8 @@ impl Document {
     }
 }
 
-/// The value in strict JSON, in which Zarr spells the numbers that are not finite as strings.
+/// Converts `json` to standard JSON. NaN and the infinities become the strings that Zarr uses for
+/// them.
 fn strict(json: &JsonValue) -> Value {
     match json {
         JsonValue::Null => Value::Null,

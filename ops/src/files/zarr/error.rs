@@ -7,8 +7,8 @@ use core::fmt;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// An argument is wrong or a result is too large, with the error that a tensor would give.
-    /// Nothing has been read or written.
+    /// An argument is wrong, or a result is too large. This holds the error that the same call on a
+    /// tensor would return. Nothing has been read or written.
     Argument(crate::Error),
     /// The store has failed, or does not hold what it should.
     #[non_exhaustive]
@@ -17,9 +17,9 @@ pub enum Error {
         store: String,
         /// The key of the chunk or the shard, such as `c/0/3`, if the error concerns one.
         chunk: Option<String>,
-        /// The cause, for a program to act on.
+        /// The kind of the failure, which a program can match on.
         kind: ErrorKind,
-        /// The cause in words.
+        /// A description of the failure for people to read.
         cause: String,
     },
 }
@@ -30,7 +30,7 @@ pub enum Error {
 pub enum ErrorKind {
     /// The operating system, the network or a server has failed or refused.
     Io,
-    /// There is neither an array nor a group.
+    /// The location holds neither an array nor a group.
     NotFound,
     /// There is already an array, a group, or the chunks of an array that has lost its metadata.
     AlreadyExists,
@@ -39,7 +39,8 @@ pub enum ErrorKind {
     Mismatch,
     /// A chunk, a shard or the metadata is damaged or truncated.
     Malformed,
-    /// The array uses an unknown codec, or its store cannot be written to, or not safely.
+    /// The array uses an unknown codec, or its store cannot be written to, or the store cannot keep
+    /// a write from undoing another writer's changes.
     Unsupported,
     /// A chunk, a shard or an extent is too large for this machine, or a shard has too many chunks.
     TooLarge,

@@ -10,11 +10,13 @@ use zarrs::array::codec::bytes_to_bytes::blosc::{blosc_typesize, blosc_validate}
 use zarrs::array::{BytesPartialDecoderTraits, BytesRepresentation};
 
 impl ChunkCodec {
-    /// The part of a chunk to decode for `runs`, or `None` if that should be all of it.
+    /// Chooses the part of a chunk to decode for the positions in `runs`. Returns `None` if the
+    /// codecs cannot decode a part, or if decoding the whole chunk costs about as little.
     pub(super) fn excerpt(&self, runs: &[Positions]) -> Option<Block<'_>> {
         let (stretch_cost, size) = (self.seekable?.stretch_cost(), self.fill_value.size());
-        // Each candidate fits the runs tightly on one more axis, from the outermost on. So it has
-        // fewer elements than the last, but they lie in more stretches.
+        // Each candidate narrows one more axis to the selected range, starting with the outermost.
+        // So it has fewer elements than the previous candidate, but they are split into more
+        // contiguous ranges of bytes (`stretches`).
         let (mut cell, mut stretches) = (self.extents.clone(), 1);
         let candidates = self.order.iter().map(|&axis| {
             cell[axis] = 1;
@@ -27,8 +29,9 @@ impl ChunkCodec {
         (cost < self.byte_len() / 4 * 3).then_some(block)
     }
 
-    /// The bytes of the elements of `excerpt`. It is `None` if the chunk's size or header is
-    /// unexpected. The caller then decodes the whole chunk, because only then does zarrs check it.
+    /// Decodes the elements of `excerpt`, and returns their bytes. Returns `None` if the chunk's
+    /// size or header is unexpected. The caller then decodes the whole chunk, because only then
+    /// does zarrs check it.
     pub(super) fn decode_excerpt(
         &self,
         chunk: &File,
@@ -48,7 +51,8 @@ impl ChunkCodec {
         }
         let (shape, options) = (&self.stored_shape, &one_thread());
         let decode = || {
-            // The codecs are chained here, because their own chain would decode all that Blosc holds.
+            // Chain the partial decoders by hand, because the `CodecChain` of zarrs would
+            // decompress the whole Blosc chunk.
             let mut input: Arc<dyn BytesPartialDecoderTraits> = Arc::new(chunk);
             if let [blosc] = self.codecs.bytes_to_bytes_codecs() {
                 let decoded = BytesRepresentation::FixedSize(self.byte_len() as u64);

@@ -16,10 +16,11 @@ pub(super) trait Version: Send + Sync {
     fn is_outdated(&self) -> bool;
 }
 
-/// The cause that an outdated [`Version`] gives. Readers try again, so users do not see it.
+/// The error message of a read from an outdated [`Version`]. The reader then fetches the file
+/// again, so users do not see this message.
 pub(super) const OUTDATED: &str = "it changed while it was being read";
 
-/// One version of a file, or a stretch of it.
+/// One version of a file, or a range of its bytes, such as one chunk of a shard.
 #[derive(Clone)]
 pub(super) struct File {
     source: Source,
@@ -54,7 +55,8 @@ impl File {
         matches!(&self.source, Source::Stored(version) if version.is_outdated())
     }
 
-    /// The bytes `range`, which lie within the file's size.
+    /// Narrows the file to the bytes in `range`, without reading them. `range` must lie within the
+    /// file's size.
     pub(super) fn part(&self, range: Range<u64>) -> Self {
         Self {
             source: self.source.clone(),

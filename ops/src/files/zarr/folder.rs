@@ -57,8 +57,9 @@ impl Folder {
         }
     }
 
-    /// Makes a file that was just found missing, and the folders for it. For `None` there is nothing
-    /// to do.
+    /// Creates a file that was just found to be missing, and any folders that it needs. If `bytes`
+    /// is `None`, the file is to stay missing, so this only checks that its folder is reachable.
+    /// `needs_guard` is passed on to `insert`.
     fn make(&self, key: Key, bytes: Option<&Bytes>, needs_guard: bool) -> Result<Insertion, Error> {
         let Some(bytes) = bytes else {
             return self.check_reachable(key).map(|()| Insertion::Done);
@@ -75,8 +76,8 @@ impl Folder {
         insert(new.map_err(io)?, &path, needs_guard).map_err(io)
     }
 
-    /// The array's own folder is not made, because it is missing only if the array has been moved
-    /// or deleted.
+    /// Creates the folders between the array's folder and the file `key`. It does not create the
+    /// array's own folder, because that is missing only if the array has been moved or deleted.
     fn make_folders(&self, key: Key) -> IoResult<()> {
         for (end, _) in key.name.match_indices('/') {
             match fs::create_dir(self.root.join(&key.name[..end])) {
@@ -100,7 +101,7 @@ fn check_link(path: &Path) -> IoResult<bool> {
     }
 }
 
-/// A temporary file for `path`, whose `bytes` are on the disk.
+/// Writes `bytes` to a temporary file beside `path`, and waits until they are on the disk.
 fn filled(path: &Path, old: Option<&fs::File>, bytes: &[u8]) -> IoResult<Temporary> {
     let new = Temporary::beside(path, ".partial", old)?;
     new.file().write_all(bytes)?;
@@ -197,8 +198,9 @@ impl Writer for Folder {
 
     fn put(&self, key: Key, bytes: Option<Bytes>) -> Result<(), Error> {
         loop {
-            // The lock keeps an update from undoing this write. Where there are no locks, no file
-            // is updated either.
+            // Take the lock, so that a concurrent `update` cannot overwrite this write with data
+            // that it read earlier. On a file system without locks, `update` refuses to run, so it
+            // is safe to go on without one.
             if let Some(old) = self.existing(key, Locked::acquire).map_err(io)? {
                 return self.replace(key, &old, bytes.as_ref()).map_err(io);
             } else if self.make(key, bytes.as_ref(), false)? == Insertion::Done {
@@ -207,7 +209,8 @@ impl Writer for Folder {
         }
     }
 
-    /// A file that is made again gets the default permissions, which could open it to more users.
+    /// A file that is removed and created again gets the default permissions and group, which could
+    /// open it to more users. So a file may be removed only if it already has those defaults.
     #[cfg(unix)]
     fn can_remake(&self, key: Key) -> bool {
         use std::os::unix::fs::MetadataExt;
@@ -221,8 +224,9 @@ impl Writer for Folder {
     }
 
     fn update(&self, key: Key, change: Change) -> Result<(), Error> {
-        // The first try holds no lock, so it can use the threads of the current pool. The file that
-        // it read stays open, so that no newer file can be given the same identity.
+        // The first call of `change` holds no lock, so it can use the threads of the current rayon
+        // pool. The file that was read stays open in `seen`, so that the system cannot reuse its
+        // identity (the inode on Unix) for a newer file, which would hide a replacement.
         let (old, seen) = self.fetch(key).map_err(io)?.unzip();
         let mut seen = seen.map(Handle::from_file).transpose().map_err(io)?;
         let mut new = change(old)?;

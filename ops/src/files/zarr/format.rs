@@ -45,11 +45,12 @@ pub struct Format<T, S> {
     shape: PhantomData<S>,
 }
 
-/// How each chunk of a new array is compressed. It gets a checksum with any of these.
+/// How each chunk of a new array is compressed. Every choice also stores a checksum with each
+/// chunk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Compression {
-    /// The elements as they are.
+    /// No compression.
     None,
     /// Zstandard, at a level from 1 to 22.
     Zstd(u8),
@@ -73,8 +74,8 @@ impl<T: Storable, S: Shape> Format<T, S> {
         }
     }
 
-    /// Gathers the chunks into files of these extents, which must be multiples of the chunks'. A
-    /// shard holds at most 2²⁴ chunks.
+    /// Gathers the chunks into files of these extents, which must be multiples of the extents of a
+    /// chunk. A shard holds at most 2²⁴ chunks.
     pub fn shards(self, shards: impl PerAxis<S>) -> Self {
         let shards = Some(shards.values().into());
         Self { shards, ..self }
@@ -95,8 +96,8 @@ impl<T: Storable, S: Shape> Format<T, S> {
         Self { fill_value, ..self }
     }
 
-    /// Stores these names for the axes, as they are written, in place of those in `S`. There must be
-    /// one for each axis.
+    /// Stores these names for the axes in place of the names in `S`, without changing their case.
+    /// There must be one for each axis.
     pub fn dimension_names(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
         let names = Some(names.into_iter().map(|name| Some(name.into())).collect());
         Self { names, ..self }
@@ -201,7 +202,8 @@ impl<T: Storable, S: Shape> Format<T, S> {
         }
     }
 
-    /// The contents of `.zarray` for the `array` of version 3.
+    /// Translates `array`, which is metadata of version 3, to the contents of version 2's
+    /// `.zarray`.
     fn version_2(
         &self,
         array: &Value,
@@ -224,7 +226,8 @@ impl<T: Storable, S: Shape> Format<T, S> {
             if size == 1 { '|' } else { '<' },
             &type_name[..1]
         );
-        // xarray would hide every 0 in the array if that were recorded as the fill value.
+        // Without a fill value from the user, record `null` and not the default of 0. xarray treats
+        // the fill value as missing data, so it would hide every 0 in the array.
         let fill_value = has_fill_value.then(|| without_bits(&array["fill_value"]));
         let checksum = json!([{"id": "crc32"}]);
         let (filters, compressor) = match self.compression {
@@ -253,7 +256,8 @@ impl<T: Storable, S: Shape> Format<T, S> {
     }
 }
 
-/// A fill value of version 3 for version 2, which cannot spell the bits of a NaN.
+/// Converts a fill value from version 3 to version 2. Version 3 can give the exact bits of a NaN in
+/// hexadecimal, but version 2 has only `"NaN"`.
 fn without_bits(fill_value: &Value) -> Value {
     match fill_value {
         Value::String(bits) if bits.starts_with("0x") => "NaN".into(),

@@ -12,9 +12,10 @@ impl<V: Viewable<Shape = DynRank, View<DynRank> = V> + Send> DynView for V {}
 
 /// Selected elements of an array, and the view that they are read into or written from.
 pub(super) struct Piece<V> {
-    /// The positions on each axis of the array. No run is empty, and each step is positive.
+    /// One *run* for each axis of the array, which gives the start, the length and the step of the
+    /// selected positions. No run is empty, and each step is positive.
     pub(super) runs: Vec<Positions>,
-    /// It has one axis for each run.
+    /// The view, which has one axis for each run.
     pub(super) view: V,
 }
 
@@ -37,8 +38,8 @@ impl<V: DynView> Piece<V> {
         Some(Self { runs, view })
     }
 
-    /// Calls `visit`, on several threads, with what the piece has in each cell of the extents `cell`.
-    /// After an error, no more cells are begun.
+    /// Cuts the piece along a grid whose cells have the extents `cell`, and calls `visit` with each
+    /// part, on several threads. After an error, no more parts are started.
     pub(super) fn for_each_cell(
         self,
         cell: &[usize],
@@ -47,7 +48,7 @@ impl<V: DynView> Piece<V> {
         self.divide(cell, visit, &AtomicBool::new(false))
     }
 
-    /// The piece's part in each cell of the extents `cell`, as a list.
+    /// Cuts the piece along a grid whose cells have the extents `cell`, and returns the parts.
     pub(super) fn into_cells(self, cell: &[usize]) -> Vec<Self> {
         let (mut parts, mut pending) = (Vec::new(), Vec::from([self]));
         while let Some(piece) = pending.pop() {
@@ -59,14 +60,15 @@ impl<V: DynView> Piece<V> {
         parts
     }
 
-    /// An axis on which the piece crosses a border, and how many positions lie before that border.
+    /// Finds an axis on which the piece crosses a border between cells. Returns that axis and the
+    /// number of selected positions before the border, or `None` if the piece lies in one cell.
     fn middle_cut(&self, cell: &[usize]) -> Option<(usize, usize)> {
         let mut axes = self.runs.iter().zip(cell).enumerate();
         axes.find_map(|(axis, (run, &cell))| Some((axis, middle_border(run, cell)?)))
     }
 
-    /// Halves the piece until each part lies in one cell. That needs no list of the cells, and skips
-    /// those that a step passes over.
+    /// Halves the piece until each part lies in one cell. This needs no list of the cells, and
+    /// never visits a cell that a large step jumps over.
     fn divide(
         self,
         cell: &[usize],
@@ -87,7 +89,7 @@ impl<V: DynView> Piece<V> {
         front.and(back)
     }
 
-    /// The first `len` positions of `axis`, and the rest.
+    /// Splits the piece into its first `len` positions on `axis` and the rest.
     fn split(self, axis: usize, len: usize) -> (Self, Self) {
         let (mut front, mut back) = (self.runs.clone(), self.runs);
         front[axis].len = len;
@@ -98,8 +100,9 @@ impl<V: DynView> Piece<V> {
         (piece(front, front_view), piece(back, back_view))
     }
 
-    /// Whether the piece has an element in every cell of a box of the extents `outer`, where that
-    /// box lies within an array of `extents`. The piece must lie in one such box.
+    /// Whether the piece has an element in every chunk of its shard, where `cell` is the extents of
+    /// a chunk and `outer` is those of a shard. Chunks beyond the array's `extents` do not count.
+    /// The piece must lie within one shard.
     pub(super) fn touches_all(&self, cell: &[usize], outer: &[usize], extents: &[usize]) -> bool {
         self.runs.iter().enumerate().all(|(axis, run)| {
             let (cell, outer) = (cell[axis], outer[axis]);

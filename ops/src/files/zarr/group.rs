@@ -60,8 +60,9 @@ impl Group {
         })
     }
 
-    /// Makes an empty group with these attributes. It joins any groups above it as
-    /// [a new array](Array::create) does, and otherwise has version 3.
+    /// Makes an empty group with these attributes. Inside another group, it takes that group's
+    /// version of Zarr and becomes a member of it, as [a new array](Array::create) does. Elsewhere
+    /// it uses version 3.
     ///
     /// # Errors
     /// If the store fails, or already holds an array or a group there.
@@ -81,18 +82,18 @@ impl Group {
         })
     }
 
-    /// The attributes, as [an array's](Array::attributes) are given.
+    /// The attributes, in the same form as [those of an array](Array::attributes).
     pub fn attributes(&self) -> &Map<String, Value> {
         &self.attributes
     }
 
     /// The sorted names of the arrays directly in this group, even those that rankwise cannot read.
     ///
-    /// A web server and a store that you pass in cannot list their files. There the names come from
-    /// the consolidated metadata of this group, or of one above it.
+    /// rankwise cannot list the files of a web server, or of a zarrs store that you supply. For
+    /// those, the names come from the consolidated metadata of this group, or of one above it.
     ///
     /// # Errors
-    /// If the store fails, or has neither a list of files nor consolidated metadata.
+    /// If the store fails, or if it cannot list its files and there is no consolidated metadata.
     pub fn arrays(&self) -> Result<Vec<String>, Error> {
         self.names(false)
     }
@@ -133,7 +134,7 @@ impl Group {
     }
 
     /// The location of `path` within this group, for [`Array::create`] or any other function that
-    /// takes one. That function fails if `path` holds a `..`.
+    /// takes a location. If `path` holds a `..`, the function that is given the location fails.
     pub fn location(&self, path: &str) -> Location {
         self.location.join(path)
     }

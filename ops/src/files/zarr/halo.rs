@@ -1,7 +1,8 @@
 //! Reads a window that may reach past the border of an array.
 //!
-//! A border mostly repeats elements that the window has anyway. So only those stretches of each axis
-//! that hold something new are read from the store, and the rest is copied within the result.
+//! The padding beyond the border mostly repeats elements that appear elsewhere in the window. So on
+//! each axis, a range of positions is read from the store only if no other range contains it. Those
+//! ranges are called *originals*, and the rest of the window is copied from them.
 
 use super::error::Error;
 use super::grid::Piece;
@@ -11,8 +12,8 @@ use crate::{DynRank, PadMode, Span, Split, Storable, ViewMut};
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
-/// Positions of the window from `start`, which show the positions `run` of the array. A step of 0
-/// repeats one position.
+/// A range of positions on one axis of the window, which begins at `start` and holds the elements
+/// at the positions `run` of the array. A step of 0 repeats one element.
 #[derive(Clone, Copy, PartialEq)]
 struct Stretch {
     start: usize,
@@ -44,7 +45,8 @@ impl Stretch {
         own.start <= other.start && other.end <= own.end
     }
 
-    /// The positions within this stretch that show the elements of `other`, in the order of `other`.
+    /// The positions within this stretch that hold the same elements as `other`, in the order in
+    /// which `other` has them.
     fn span_of(&self, other: &Self) -> Span {
         let first = other.run.start.abs_diff(self.run.start);
         let len = other.in_array().len();
@@ -96,8 +98,8 @@ impl Untyped {
     }
 }
 
-/// Cuts `target` into one piece for each combination of one stretch from each of the axes that
-/// follow those of `runs`.
+/// Cuts `target` into one piece for each way of choosing one stretch on every axis, and adds the
+/// pieces to `boxes`. It recurses over the axes, and `runs` holds the choices for the earlier ones.
 fn cut_boxes<'a, T: Storable>(
     stretches: &[Vec<Stretch>],
     runs: Vec<Positions>,
@@ -117,7 +119,8 @@ fn cut_boxes<'a, T: Storable>(
     }
 }
 
-/// The stretches of one axis to read from the store. Each of the `segments` is held by one of them.
+/// The stretches of one axis to read from the store. The elements of each segment that is not
+/// constant are all contained in one of these stretches.
 fn originals(segments: impl Iterator<Item = Segment>) -> Vec<Stretch> {
     let mut originals: Vec<Stretch> = Vec::new();
     for Segment { start, len, source } in segments {
@@ -144,7 +147,8 @@ fn repeat<T: Storable>(
     let original = (originals.iter().find(|original| original.holds(&stretch)))
         .expect("each segment has an original");
     if original.start == stretch.start {
-        // The original itself has been read. Only a repeated position is longer than its original.
+        // This stretch begins with its own original, which has already been read, so skip that
+        // part. Positions remain only if the stretch repeats a single element.
         stretch.start += original.run.len;
         stretch.run.len -= original.run.len;
         if stretch.run.len == 0 {

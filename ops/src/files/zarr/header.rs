@@ -8,8 +8,8 @@ use super::metadata::element_of;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-/// A description of an array, for a program that lists a dataset. Arrays of strings or dates have
-/// one too, and so do arrays with an unknown codec.
+/// A description of an array, for a program that lists a dataset. It can be read even for an array
+/// that rankwise cannot open, such as one of strings or dates, or one with an unknown codec.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Header {

@@ -1,4 +1,4 @@
-//! Finds the groups above a place, and the members of a group.
+//! Finds the groups that contain a location, and the members of a group.
 
 use super::consolidated::Consolidated;
 use super::document::{self, Document};
@@ -11,14 +11,15 @@ use rayon::iter::{IntoParallelIterator, ParallelIterator};
 /// A folder above an array or a group.
 pub(super) struct Ancestor {
     pub(super) store: Arc<dyn Store>,
-    /// The name of the next folder on the way down.
+    /// The name of the subfolder that leads from this folder towards the array or the group.
     pub(super) child: String,
     /// The group's metadata, or `None` if the folder is not yet a group.
     pub(super) group: Option<Document>,
 }
 
-/// The folders above `store`, from the nearest to the root of its dataset. It is empty if no group
-/// is above. Only those below the nearest group can lack metadata.
+/// The folders above `store`, from the nearest to the root of its dataset. The list is empty if
+/// there is no group above. Only the folders between `store` and the nearest group can lack
+/// metadata.
 pub(super) fn ancestors(store: &dyn Store) -> Result<Vec<Ancestor>, Error> {
     let (mut found, mut nearest_is_v2) = (Vec::new(), None);
     let mut next = store.parent();
@@ -28,7 +29,8 @@ pub(super) fn ancestors(store: &dyn Store) -> Result<Vec<Ancestor>, Error> {
                 Document::parse(name, bytes)
                     .map_err(|error| error.about(format_args!("in the folder above `{child}`")))?,
             ),
-            // Keys are often limited to one prefix of a bucket, and nothing above it is ours.
+            // Credentials often give access to only one prefix of a bucket. A folder above that
+            // prefix is not part of the user's dataset, so a 403 counts as no group.
             (_, Lookup::Missing | Lookup::Forbidden(_)) => None,
         };
         match &group {
@@ -52,14 +54,14 @@ pub(super) fn ancestors(store: &dyn Store) -> Result<Vec<Ancestor>, Error> {
     })
 }
 
-/// The path from the last of `ancestors` down to the place that they are above.
+/// The relative path from the last (outermost) of `ancestors` down to the child of the first.
 pub(super) fn path_down(ancestors: &[Ancestor]) -> String {
     Vec::from_iter(ancestors.iter().rev().map(|ancestor| &*ancestor.child)).join("/")
 }
 
 /// The sorted names of the members of the group in `store`, each with whether it is a group.
 ///
-/// Consolidated metadata may be out of date, so it serves only if the store cannot list its files.
+/// Consolidated metadata may be out of date, so it is used only if the store cannot list its files.
 pub(super) fn members(store: &dyn Store) -> Result<Vec<(String, bool)>, Error> {
     let mut members = match store.folders()? {
         Some(names) => visit_each(store, names, |member| match document::find(member) {

@@ -31,12 +31,14 @@ use zarrs::storage::{ReadableStorageTraits, ReadableWritableStorageTraits};
 #[derive(Clone)]
 pub struct Location {
     name: String,
-    /// A conversion cannot fail, so its error waits here until the location is used.
+    /// `From` cannot return an error, so any error from opening the store is kept here and returned
+    /// when the location is used.
     store: Result<Arc<dyn Store>, Error>,
 }
 
 impl Location {
-    /// The array at `path` in a store of zarrs that can be read. Errors call that store `name`.
+    /// The array at `path` in a store of zarrs that can be read. Error messages refer to that store
+    /// as `name`.
     pub fn read_only(name: &str, store: Arc<dyn ReadableStorageTraits>, path: &str) -> Self {
         Self::within(
             name,
@@ -45,9 +47,9 @@ impl Location {
         )
     }
 
-    /// The array at `path` in a store of zarrs that can be read and written. Errors call that store
-    /// `name`. The threads of one process may share its chunks, but such a store offers no way to
-    /// keep other processes out.
+    /// The array at `path` in a store of zarrs that can be read and written. Error messages refer
+    /// to that store as `name`. The threads of one process may safely write to the same chunk, but
+    /// such a store offers no way to guard against writers in other processes.
     ///
     /// ```
     /// use rankwise::zarr::{Array, Format, Location, zarrs::storage::store::MemoryStore};
@@ -67,9 +69,10 @@ impl Location {
     }
 
     /// The array at an `address` such as `s3://bucket/data.zarr`, with these settings in place of
-    /// the environment's. A setting is named as its variable is, but in lower case, and `aws_` may
-    /// be left out: `endpoint`, `region`, `access_key_id`, `secret_access_key` or `skip_signature`.
-    /// Only `AWS_ALLOW_HTTP` is still taken from the environment, unless it is given here.
+    /// the `AWS_` environment variables. A setting has the name of its environment variable in
+    /// lower case, and `aws_` may be left out: `endpoint`, `region`, `access_key_id`,
+    /// `secret_access_key` or `skip_signature`. Only `AWS_ALLOW_HTTP` is still taken from the
+    /// environment, unless it is given here.
     #[cfg(feature = "zarr-remote")]
     pub fn s3<'a>(address: &str, settings: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         Self::new(address, super::remote::s3_with(address, settings))

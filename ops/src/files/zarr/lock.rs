@@ -1,8 +1,9 @@
 //! Lets the writers of a file in a folder take turns.
 //!
 //! A writer holds the operating system's lock on the file that it is about to replace, so the lock
-//! ends with its process. A file that is missing cannot be locked. It is made by a rename that fails
-//! if another writer was first. A lock file beside each chunk would halve the speed for small chunks.
+//! is released even if the writer's process dies. A missing file cannot be locked, so it is created
+//! by a rename that fails if another writer has created it first. Separate lock files are not used,
+//! because one beside each chunk would halve the speed for small chunks.
 
 use crate::files::temporary::{Temporary, check_writable};
 use same_file::Handle;
@@ -10,8 +11,8 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-/// The file that a path leads to. No other writer replaces it while this value exists, unless the
-/// file system has no locks.
+/// An open and locked file, which is the current one at its path. No other writer replaces it while
+/// this value exists, unless the file system has no locks.
 pub(super) struct Locked {
     pub(super) handle: Handle,
     pub(super) is_exclusive: bool,
@@ -19,7 +20,7 @@ pub(super) struct Locked {
 
 impl Locked {
     /// Waits for the lock of the file at `path`. It fails if the file is missing or may not be
-    /// written, which a rename would not check.
+    /// written. That is checked here because a rename would replace even a read-only file.
     pub(super) fn acquire(path: &Path) -> io::Result<Self> {
         loop {
             if let Some(locked) = again_if_stale(|| Self::if_still_current(path))? {
@@ -28,8 +29,9 @@ impl Locked {
         }
     }
 
-    /// Returns `None` if the last holder has replaced the file. The lock of the old file then keeps
-    /// nobody out.
+    /// Opens and locks the file at `path`. Returns `None` if the previous holder of the lock has
+    /// replaced the file meanwhile, because a lock on the old file does not keep out writers of the
+    /// new one.
     fn if_still_current(path: &Path) -> io::Result<Option<Self>> {
         let handle = Handle::from_file(File::options().read(true).write(true).open(path)?)?;
         let is_exclusive = lock(handle.as_file())?;
@@ -82,8 +84,9 @@ pub(super) enum Insertion {
     Unguarded,
 }
 
-/// Renames `new` to `path`, unless a file is there. With `needs_guard`, it does nothing where
-/// another writer could get between the check and the rename.
+/// Renames `new` to `path`, unless a file is there. On some file systems, nothing can stop another
+/// writer from creating the file between the check and the rename. There, if `needs_guard` is set,
+/// it renames nothing and returns `Unguarded`.
 pub(super) fn insert(new: Temporary, path: &Path, needs_guard: bool) -> io::Result<Insertion> {
     let mut new = match new.0.persist_noclobber(path) {
         Ok(_) => return Ok(Insertion::Done),
@@ -93,7 +96,8 @@ pub(super) fn insert(new: Temporary, path: &Path, needs_guard: bool) -> io::Resu
         Err(failure) if cfg!(unix) => Temporary(failure.file),
         Err(failure) => return Err(failure.error),
     };
-    // Some file systems, such as mounted buckets, have no such rename. The folder's lock serves there.
+    // Some file systems, such as mounted buckets, have no rename that refuses to overwrite. On
+    // those, hold the folder's lock during the check and an ordinary rename.
     let folder = File::open(path.parent().unwrap_or(path))?;
     if !lock(&folder)? && needs_guard {
         return Ok(Insertion::Unguarded);
@@ -103,8 +107,8 @@ pub(super) fn insert(new: Temporary, path: &Path, needs_guard: bool) -> io::Resu
     new.rename_to(path).map(|()| Insertion::Done)
 }
 
-/// Calls `read`, and once more with a shared lock if it fails. On Windows and on its shares, a
-/// writer's lock keeps readers out too.
+/// Calls `read`. If that fails, waits for a shared lock and calls it once more. On Windows and its
+/// network shares, a read fails while a writer holds the file's lock.
 pub(super) fn read_past_writers<R>(
     file: &File,
     mut read: impl FnMut() -> io::Result<R>,
@@ -116,13 +120,14 @@ pub(super) fn read_past_writers<R>(
     })
 }
 
-/// NFS cannot keep a file readable once another machine has replaced it, and gives this error.
+/// Whether `error` is a stale file handle. NFS gives that error for an open file that another
+/// machine has replaced.
 pub(super) fn is_stale(error: &io::Error) -> bool {
     error.kind() == ErrorKind::StaleNetworkFileHandle
 }
 
-/// Repeats an `attempt` that opens a file, for as long as that file turns stale. It gives up in the
-/// end, because a share that is gone gives the same error.
+/// Repeats `attempt`, which opens a file, for as long as it fails with a stale file handle. The
+/// number of tries is limited, because a network share that is gone gives the same error.
 pub(super) fn again_if_stale<R>(attempt: impl Fn() -> io::Result<R>) -> io::Result<R> {
     const TRIES: usize = 1000;
     let mut results = core::iter::repeat_with(&attempt).take(TRIES);

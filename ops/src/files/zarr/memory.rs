@@ -5,8 +5,9 @@ use crate::{Error, Shape, Storable, Tensor};
 use std::sync::LazyLock;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// A tensor of zeros, unless it is larger than all the memory that there is. The allocator alone may
-/// grant more than that, and the process would then be killed in the middle of a long read.
+/// Allocates a tensor of zeros, or fails if it would be larger than the machine's memory and swap
+/// together. The system may overcommit and grant such an allocation, and the process would then be
+/// killed in the middle of a long read.
 pub(super) fn allocate<T: Storable, S: Shape>(
     op: &'static str,
     shape: S,
@@ -20,8 +21,9 @@ pub(super) fn allocate<T: Storable, S: Shape>(
     zeros(op, shape)
 }
 
-/// The bytes of memory and swap, within the limits that a container or a job scheduler has set for
-/// this process. It is `None` if the system does not tell.
+/// The bytes of memory that this process may use, within any limit that a container or a job
+/// scheduler has set, plus the system's swap. It is `None` if the system does not report its
+/// memory.
 static MEMORY: LazyLock<Option<u64>> = LazyLock::new(|| {
     let mut system = System::new().ok()?;
     system.refresh_memory();

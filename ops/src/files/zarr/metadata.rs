@@ -18,18 +18,20 @@ use zarrs::array::DataType;
 use zarrs::plugin::ExtensionName;
 use zarrs::storage::StoreKey;
 
-/// An open array, without its types.
+/// An open array, without the type parameters for its elements and its shape.
 pub(super) struct Untyped {
-    /// What errors call the array.
+    /// The array's path or address, for error messages.
     pub(super) name: String,
     pub(super) store: Arc<dyn Store>,
     pub(super) element: ElementType,
     pub(super) extents: Vec<usize>,
-    /// The extents of what one file holds, which is a shard if there are any, and otherwise a chunk.
+    /// The extents of the region that one file stores, which is a shard if the array has shards,
+    /// and otherwise a chunk.
     pub(super) file_extents: Vec<usize>,
     pub(super) codec: ChunkCodec,
     pub(super) sharding: Option<Sharding>,
-    /// Without a fill value, other readers give undefined values for a chunk that is not stored.
+    /// Whether the metadata gives a fill value. If it does not, other libraries read undefined
+    /// values from a missing chunk, so a write must store even a chunk that is all zeros.
     pub(super) has_fill_value: bool,
     pub(super) is_v2: bool,
     pub(super) attributes: Attributes,
@@ -121,7 +123,8 @@ impl Untyped {
         visit(self.document.sibling(name)).map_err(|error| error.in_store(&self.name, Some(name)))
     }
 
-    /// Calls `visit` with the key of each file that `piece` has a part in, and with that part.
+    /// Cuts `piece` along the borders of the files, and calls `visit` with each file's key and its
+    /// part of the piece.
     pub(super) fn for_each_file<V: DynView>(
         &self,
         piece: Piece<V>,
@@ -162,8 +165,8 @@ impl Untyped {
         Ok(())
     }
 
-    /// Notes that a chunk was found under the key that the metadata implies. That spares a server
-    /// the requests of [`Self::check_not_nested`].
+    /// Notes that a chunk was found under the key that the metadata implies. On a remote store,
+    /// this turns off [`Self::check_not_nested`], which costs a request each time.
     pub(super) fn note_chunk_found(&self) {
         if self.store.is_remote() {
             self.may_be_nested.store(false, Relaxed);

@@ -1,7 +1,8 @@
 //! xarray's `_FillValue`, the stored value that marks an element as missing.
 //!
 //! In version 2, xarray uses the array's fill value for it. In version 3 it uses an attribute, and
-//! writes a float there as the Base64 of its eight bytes, and a complex number as a list of two such.
+//! writes a float there as the Base64 of its eight bytes, and a complex number as a list of two
+//! such strings.
 
 use super::document::Attributes;
 use super::metadata::type_name;
@@ -11,7 +12,8 @@ use serde_json::{Value, json};
 
 const ATTRIBUTE: &str = "_FillValue";
 
-/// The value of the attribute, if there is one that an element can equal.
+/// The value of the `_FillValue` attribute as a `T`. It is `None` if the attribute is absent, or if
+/// no element of type `T` could equal it.
 pub(super) fn from_attributes<T: Storable>(attributes: &Attributes) -> Option<T> {
     let (value, name) = (attributes.get(ATTRIBUTE)?, type_name(T::TYPE));
     let (is_complex, zero) = (name.starts_with("complex"), T::Part::default());
@@ -29,12 +31,13 @@ fn part_of<T: Scalar>(value: &Value, is_float: bool) -> Option<T> {
     let element = (value.as_u64().map(T::cast_from_u64))
         .or(value.as_i64().map(T::cast_from_i64))
         .unwrap_or(T::cast_from_f64(number));
-    // A cast to an integer turns a NaN or a value out of range into one that real data may hold.
+    // Accept an integer only if the cast was exact. The cast turns a NaN or a value out of range
+    // into an ordinary integer, and real data would then count as missing.
     (is_float || element.cast_to::<f64>() == number).then_some(element)
 }
 
-/// Gives the attribute the form that xarray needs in version 3 for elements of this type. With a
-/// plain number for a float, it cannot open the dataset.
+/// Rewrites the `_FillValue` attribute in the form that xarray needs in version 3 for elements of
+/// this type. xarray cannot open the dataset if a float is stored there as a plain number.
 pub(super) fn encode(attributes: &mut Attributes, type_name: &str) {
     let Some(value) = attributes.get_mut(ATTRIBUTE) else {
         return;

@@ -60,7 +60,7 @@ pub use format::{Compression, Format};
 pub use group::Group;
 pub use header::Header;
 pub use location::Location;
-/// The library whose values attributes are.
+/// The JSON library whose types represent the attributes of arrays and groups.
 #[doc(no_inline)]
 pub use serde_json;
 /// The library that has the stores and the codecs, in the version that [`Location`] accepts.

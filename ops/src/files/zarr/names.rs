@@ -6,7 +6,7 @@ use super::error::{Error, ErrorKind};
 use super::hierarchy::{Ancestor, members, visit_each};
 use alloc::{format, string::String, vec::Vec};
 
-/// Fails if the array has one of the names that were `asked` for on another axis.
+/// Fails if a name in `asked` belongs to a different axis of the stored array. Case is ignored.
 pub(super) fn check_order(asked: &[Option<&str>], stored: &[Option<String>]) -> Result<(), Error> {
     for (axis, name) in asked.iter().enumerate() {
         let Some(name) = name else { continue };
@@ -28,17 +28,18 @@ pub(super) fn check_order(asked: &[Option<&str>], stored: &[Option<String>]) -> 
     Ok(())
 }
 
-/// Names the axes that have no name, because xarray cannot open a group in which one has none. Each
-/// such name holds that of the array, so it cannot clash with the axis of another.
+/// Names the axes that have no name, because xarray cannot open a group that has an unnamed axis.
+/// Each new name starts with the array's name, so it cannot clash with an axis of another array.
 pub(super) fn complete(names: &mut [Option<String>], array: &str) {
     for (axis, name) in names.iter_mut().enumerate() {
         name.get_or_insert_with(|| format!("{array}_dim_{axis}"));
     }
 }
 
-/// Fails if `parent` is a dataset that xarray could not open with the new array in it: one of the
-/// `names` has another extent there, or an axis and an array without axes would share a name. Other
-/// groups, such as the pyramids of OME-Zarr, may reuse names.
+/// Fails if `parent` is an xarray dataset that xarray could no longer open once the new array is in
+/// it. That happens if one of the axis `names` has a different extent in another array, or if an
+/// axis would have the same name as an array of rank 0. Groups that are not xarray datasets, such
+/// as the pyramids of OME-Zarr, may use one name with different extents.
 pub(super) fn check_extents(
     parent: &Ancestor,
     names: &[Option<String>],

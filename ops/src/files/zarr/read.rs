@@ -18,11 +18,13 @@ use std::sync::{Mutex, PoisonError};
 
 type Target<'a, T> = Piece<ViewMut<'a, T, DynRank>>;
 
-/// After a file has changed under a reader this often, it is fetched whole, which cannot be disturbed.
+/// How many times a reader tries to read a file in parts. If a writer replaces the file during each
+/// try, the reader fetches it whole, which a writer cannot interrupt.
 const TRIES_IN_PARTS: usize = 2;
 /// Chunks of a remote shard share a request if no more than this many bytes lie between them.
 const LONGEST_GAP: u64 = 1 << 20;
-/// No more chunks join a request of this many bytes, because all of its answer is held in memory.
+/// Chunks are merged into one request only up to this many bytes, because the whole response is
+/// held in memory.
 const LONGEST_REQUEST: u64 = 32 << 20;
 
 impl Untyped {
@@ -34,9 +36,11 @@ impl Untyped {
         self.read_pieces(Vec::from_iter(Piece::new(runs, target)))
     }
 
-    /// Fills all the `pieces` from one version of each file.
+    /// Fills all the `pieces`. Pieces that share a file all see the same version of it, even if a
+    /// writer replaces the file meanwhile.
     pub(super) fn read_pieces<T: Storable>(&self, pieces: Vec<Target<T>>) -> Result<(), Error> {
-        // This holds the name of one missing file from each folder that has any.
+        // For each folder in which a file was missing, this holds the name of one such file.
+        // Afterwards, `check_reachable` is called once for each of these folders.
         let missing = Mutex::new(BTreeMap::<String, String>::new());
         let visit = |key: Key, parts: &mut [Target<T>]| {
             if self.read_file(key, parts)? {
@@ -140,7 +144,8 @@ impl Untyped {
         }
         (requests(stored).into_par_iter()).try_for_each(|Request { range, chunks }| {
             let mut span = shard.file.part(range.clone());
-            // A lone chunk is not fetched here, because a part of it may be enough.
+            // A request with only one chunk is left to `read_chunk`, which may need to fetch only a
+            // part of that chunk.
             if chunks.len() > 1 {
                 span = span.bytes()?.into();
             }
@@ -181,7 +186,7 @@ struct Request<P> {
     chunks: Vec<(Range<u64>, P)>,
 }
 
-/// Gathers the chunks that lie close together in their shard.
+/// Groups chunks that lie close together in their shard, so that one request fetches each group.
 fn requests<P>(mut chunks: Vec<(Range<u64>, P)>) -> Vec<Request<P>> {
     chunks.sort_unstable_by_key(|(range, _)| range.start);
     let mut requests: Vec<Request<P>> = Vec::new();

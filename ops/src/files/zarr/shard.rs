@@ -1,7 +1,8 @@
 //! Reads and updates a *shard*, which is one file with several chunks and an index of them.
 //!
-//! Only the index goes through zarrs. Its own reader of shards either holds all the chunks at once or
-//! skips their checksums, and neither its reader nor its writer takes steps.
+//! zarrs is used only to encode and decode the index. Its own shard reader either holds all the
+//! chunks in memory at once or skips their checksums, and neither its reader nor its writer can run
+//! the codecs that this crate implements itself (see `codecs::Step`).
 
 use super::chunk::{codec_error, nonzero, one_thread};
 use super::error::{Error, malformed, too_large, unsupported};
@@ -16,7 +17,7 @@ use zarrs::array::codec::array_to_bytes::sharding::{
 use zarrs::array::{ArrayToBytesCodecTraits, BytesRepresentation, CodecChain, data_type};
 use zarrs::storage::Bytes;
 
-/// The offset and the length in the index of a chunk that is not stored.
+/// The entry of the index (an offset and a length) that stands for a chunk that is not stored.
 const MISSING: [u64; 2] = [u64::MAX; 2];
 
 /// How each shard of an array is laid out.
@@ -117,8 +118,9 @@ impl Sharding {
         })
     }
 
-    /// The chunks of a new shard, by their numbers. They are those of `old` as they are stored, but
-    /// for the `changes`, in which `None` removes a chunk.
+    /// Applies `changes` to the chunks of `old`, and returns the chunks of the new shard by their
+    /// numbers. A change of `None` removes a chunk. Unchanged chunks keep their stored bytes, and
+    /// are not decoded.
     pub(super) fn merge(
         old: Option<&Shard>,
         changes: Vec<(usize, Option<Bytes>)>,

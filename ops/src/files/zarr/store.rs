@@ -13,7 +13,8 @@ pub(super) struct Key<'a> {
     /// The name of the file that holds the array's metadata.
     #[cfg_attr(not(feature = "zarr-remote"), expect(dead_code))]
     pub(super) document: &'static str,
-    /// A hash of the array's element type and grid. Arrays that differ in it are never the same.
+    /// A hash of the array's element type and grid. If two keys have different hashes, they belong
+    /// to different arrays. `supplied.rs` uses it to find a file's lock.
     pub(super) layout: u64,
 }
 
@@ -32,7 +33,8 @@ impl Key<'_> {
     }
 }
 
-/// The bytes of a file that will be read first. A server sends them together with the file's size.
+/// The number of bytes at the start or the end of a file that the caller will read first. A remote
+/// store fetches them in the same request that learns the file's size.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "zarr-remote"), expect(dead_code))]
 pub(super) enum Edge {
@@ -76,13 +78,14 @@ pub(super) trait Store: Send + Sync {
         Ok(self.get(key)?.map_or(Lookup::Missing, Lookup::Found))
     }
 
-    /// Fails if a file seems to be missing only because a folder above it is out of reach. The answer
-    /// holds for all the files of one folder.
+    /// Fails if a file seems to be missing only because a folder above it is out of reach. The
+    /// result is the same for all the files in a folder, so one call for each folder is enough.
     fn check_reachable(&self, _: Key) -> Result<(), Error> {
         Ok(())
     }
 
-    /// Whether each request waits for a server, so that few should be made, and those at once.
+    /// Whether each request waits for a server. If so, callers should make few requests, and make
+    /// them in parallel.
     fn is_remote(&self) -> bool {
         false
     }
@@ -98,30 +101,31 @@ pub(super) trait Store: Send + Sync {
         Ok(None)
     }
 
-    /// The way to write to the store, if it has one.
+    /// The interface for writing to the store, or `None` if the store can only be read.
     fn writer(&self) -> Option<&dyn Writer>;
 }
 
 /// Computes the new contents of a file from the old. `None` stands for a missing file.
 pub(super) type Change<'a> = &'a (dyn Fn(Option<Bytes>) -> Result<Option<Bytes>, Error> + Sync);
 
-/// Changes the files of a [`Store`]. Each call takes effect in one step, whatever other writers do.
+/// Changes the files of a [`Store`]. Each call takes effect atomically, whatever other writers do.
 pub(super) trait Writer: Sync {
     /// Stores the metadata of a new array or group. Returns `false` if that file already exists.
     fn create(&self, document: Key, bytes: Bytes) -> Result<bool, Error>;
 
-    /// Whether anything is stored under a name for which [`is_chunk_name`] holds, or below one. A
-    /// store that cannot list its files looks for the `likely` keys.
+    /// Whether the store has a file or a folder whose name passes [`is_chunk_name`]. A store that
+    /// cannot list its files checks only the keys that `likely` returns.
     fn has_chunks(&self, is_v2: bool, likely: &dyn Fn() -> Vec<StoreKey>) -> Result<bool, Error>;
 
     /// Replaces a file, or removes it for `None`.
     fn put(&self, key: Key, bytes: Option<Bytes>) -> Result<(), Error>;
 
-    /// Applies `change` to a file. If another writer gets in between, `change` is called again with
-    /// what that writer stored.
+    /// Applies `change` to a file. If another writer replaces the file between the read and the
+    /// write, `change` is called again with what that writer stored.
     fn update(&self, key: Key, change: Change) -> Result<(), Error>;
 
-    /// Whether a file can be removed and made again later with nothing lost.
+    /// Whether a file can be removed and created again later without losing anything, such as its
+    /// permissions.
     fn can_remake(&self, _: Key) -> bool {
         true
     }
@@ -132,10 +136,11 @@ pub(super) trait Writer: Sync {
     }
 }
 
-/// The folder in which a new array keeps its chunks. With no axes, it is the name of the one chunk.
+/// The folder in which a new array of version 3 keeps its chunks. For an array of rank 0, this is
+/// the name of the file that holds its only chunk.
 pub(super) const CHUNKS: &str = "c";
 
-/// Whether a new array would take the file or the folder `name` for its chunks.
+/// Whether a new array would treat an existing file or folder called `name` as its own chunks.
 pub(super) fn is_chunk_name(name: &str, is_v2: bool) -> bool {
     if is_v2 {
         name.split('.').all(|index| index.parse::<u64>().is_ok())

@@ -52,7 +52,8 @@ impl Supplied {
         self.reader.size_key(&self.key(name)?).map_err(io)
     }
 
-    /// Replaces or removes a file, and counts that in the `writes` of its guard.
+    /// Replaces or removes a file, and increments `writes`, which is the counter in the file's
+    /// guard.
     fn replace(&self, key: Key, bytes: Option<Bytes>, writes: &mut u64) -> Result<(), Error> {
         let writer = (self.writer.as_ref()).expect("only a store with a writer is written to");
         *writes += 1;
@@ -76,8 +77,8 @@ impl Store for Supplied {
         let reading = guard.read();
         let size = (self.reader.supports_get_partial()).then(|| self.size(key.name));
         let Some(size) = size.transpose()?.flatten() else {
-            // zarrs's store for folders gives no size after any error, such as a lack of permission.
-            // Only a read tells that from a missing file.
+            // zarrs's file system store reports no size after any error, such as a lack of
+            // permission. Only reading the file can tell such an error from a missing file.
             return Ok(self.fetch(key)?.map(File::from));
         };
         let writes = *reading;
@@ -139,7 +140,8 @@ impl Writer for Supplied {
             let writes = guard.read();
             (*writes, self.fetch(key)?)
         };
-        // The first try holds no lock, so it can use the threads of the current pool.
+        // The first call of `change` holds no lock, so it can use the threads of the current rayon
+        // pool.
         let mut new = change(old)?;
         let mut writes = guard.write();
         if *writes != seen {
@@ -150,18 +152,18 @@ impl Writer for Supplied {
     }
 }
 
-/// The layout of an array, and the name of one of its files.
+/// Identifies a file by the `layout` hash and the `name` of its `Key`.
 type FileId = (u64, String);
 
-/// The guards that are in use. Two stores may lead to the same files, and nothing tells us so. A
-/// guard is therefore found by the array's layout and the file's name, and not by the store. If two
-/// different arrays share one, that only makes them take turns.
+/// The guards that are in use. Two store objects may lead to the same files, and there is no way to
+/// detect that. So a guard is looked up by the array's layout hash and the file's name, and not by
+/// the store. If two different arrays end up with the same guard, they merely wait for each other.
 static GUARDS: Mutex<BTreeMap<FileId, Arc<RwLock<u64>>>> = Mutex::new(BTreeMap::new());
 
 /// The lock of one file, which also counts the writes to it.
 struct Guard {
     id: FileId,
-    /// It is `None` only while the guard is dropped.
+    /// The lock, around the number of writes. It is `None` only during `drop`.
     writes: Option<Arc<RwLock<u64>>>,
 }
 
@@ -196,7 +198,8 @@ impl Drop for Guard {
     }
 }
 
-/// A file as it was when its guard had counted `writes`.
+/// The version of a file that was current when its guard's counter equalled `writes`. Reads fail
+/// once the counter has moved on.
 struct Guarded {
     reader: ReadableStorage,
     key: StoreKey,

@@ -1,4 +1,4 @@
-//! Runs work on other threads than those of rayon's current pool.
+//! Runs work outside rayon's current thread pool.
 
 use super::error::{Error, io};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -19,7 +19,8 @@ pub(super) fn while_locked<R: Send>(
     run_in(&pool.map_err(io)?, job)
 }
 
-/// Runs `job` in a pool with enough threads to hide the time that each waits for a server.
+/// Runs `job` in a pool of at least `REQUESTS` threads. Each request blocks its thread until the
+/// server answers, so it takes many threads to keep many requests in flight.
 pub(super) fn with_many_requests<R: Send>(
     job: impl FnOnce() -> Result<R, Error> + Send,
 ) -> Result<R, Error> {
@@ -31,7 +32,8 @@ pub(super) fn with_many_requests<R: Send>(
     run_in(POOL.as_ref().map_err(Error::clone)?, job)
 }
 
-/// Like `pool.install`, but a caller from another pool takes none of that pool's jobs as it waits.
+/// Like `pool.install`, except that a caller on a thread of another rayon pool simply blocks. With
+/// `install`, that thread would run other jobs of its own pool while it waits.
 fn run_in<R: Send>(
     pool: &ThreadPool,
     job: impl FnOnce() -> Result<R, Error> + Send,

@@ -1,4 +1,5 @@
-//! Checks the place of a new array, and copies a view into the chunks that hold the selected elements.
+//! Checks that the location of a new array is free, and copies a view into the chunks that hold the
+//! selected elements.
 
 use super::block::Block;
 use super::chunk::elements;
@@ -19,8 +20,9 @@ use zarrs::storage::{Bytes, StoreKey};
 
 type Source<'a, T> = Piece<View<'a, T, DynRank>>;
 
-/// Buffers for the elements of a chunk, which the threads of one write use again. Freeing one after
-/// each chunk can make the allocator return it to the system, which costs a third of the speed.
+/// Buffers for the elements of a chunk, which the threads of one write use again. If a buffer were
+/// freed after each chunk, the allocator could return its memory to the system each time, which
+/// costs a third of the speed.
 type Spares<T> = Mutex<Vec<Vec<T>>>;
 
 /// How many chunks `create` looks for in a store that cannot list its files.
@@ -30,10 +32,11 @@ const LIKELY_CHUNKS: u64 = 1024;
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 impl Untyped {
-    /// Fails if something is in the place of this new array.
+    /// Fails if the location of this new array already holds an array, a group or leftover chunks.
     pub(super) fn check_free(&self, site: &Site) -> Result<(), Error> {
-        // Chunks are looked for first. If they belong to an array that another program has just
-        // made, its metadata is then found too.
+        // Look for chunks before metadata. If the chunks belong to an array that another program
+        // has just created, the second check then finds its metadata, and they are not reported as
+        // leftovers.
         let has_chunks = site.writer.has_chunks(self.is_v2, &|| self.likely_keys());
         site.check_free()?;
         if has_chunks? {
@@ -50,7 +53,7 @@ impl Untyped {
         Ok(())
     }
 
-    /// The keys of the first files of the grid.
+    /// The keys of the array's first `LIKELY_CHUNKS` files, in row-major order.
     fn likely_keys(&self) -> Vec<StoreKey> {
         let count = |(extent, &file): (&usize, &usize)| extent.div_ceil(file) as u64;
         let counts = Vec::from_iter(self.extents.iter().zip(&self.file_extents).map(count));
@@ -104,8 +107,9 @@ impl Untyped {
         Ok(())
     }
 
-    /// The bytes of the file `old` once `source` is written to it. If it `may_remove` the file, it
-    /// returns `None` for one that holds only the fill value.
+    /// Writes `source` into the file whose contents are `old`, and returns the new contents.
+    /// Returns `None`, which removes the file, if it then holds only the fill value and
+    /// `may_remove` returns true.
     fn updated_file<T: Storable>(
         &self,
         old: Option<Bytes>,
@@ -142,7 +146,8 @@ impl Untyped {
         sharding.assemble(&chunks).map(Some)
     }
 
-    /// Like [`Self::updated_file`], for one chunk. `old` is decoded only if some of it stays.
+    /// Like [`Self::updated_file`], for one chunk. `old` is decoded only if `source` leaves some of
+    /// its elements unchanged.
     fn updated_chunk<T: Storable>(
         &self,
         old: Option<Bytes>,

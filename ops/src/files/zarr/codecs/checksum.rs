@@ -75,8 +75,8 @@ impl Checksum {
     }
 }
 
-/// HDF5's form of Fletcher's checksum, over big-endian words. That of zarrs leaves out the last byte
-/// of an odd length.
+/// HDF5's form of Fletcher's checksum, over big-endian words. The implementation in zarrs is not
+/// used, because it ignores the last byte if the length is odd.
 fn fletcher32(bytes: &[u8]) -> u32 {
     // In ones' complement, a multiple of 65535 other than 0 reduces to 65535.
     let reduce = |sum: u64| sum.checked_sub(1).map_or(0, |less| less % 0xFFFF + 1);

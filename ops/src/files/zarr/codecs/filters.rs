@@ -110,13 +110,15 @@ impl Delta {
         self.decoded.is_big || self.encoded.is_big
     }
 
-    /// The number that follows `last` by `difference`.
+    /// Decodes one number by adding `difference` to the previous number, `last`, which is `None` at
+    /// the start of a chunk.
     fn add(&self, last: Option<u64>, difference: u64) -> u64 {
         let Self { decoded, encoded } = *self;
         if decoded.kind != Kind::Float {
             return decoded.wrap(last.unwrap_or(0).wrapping_add(difference));
         }
-        // Adding -0.0 changes no float, while adding 0.0 would change -0.0.
+        // The sum starts from -0.0, because adding that changes no float. Starting from 0.0 would
+        // turn a first value of -0.0 into 0.0.
         let last = last.map_or(-0.0, |last| decoded.float_of(last));
         decoded.bits_of(last + encoded.float_of(difference))
     }
@@ -128,7 +130,8 @@ impl Delta {
         })
     }
 
-    /// Fails if the numbers would not read back as they are. numcodecs stores them regardless.
+    /// Encodes the numbers as differences, and fails if decoding would not restore them exactly.
+    /// numcodecs has no such check, and stores them anyway.
     pub(super) fn encode(&self, bytes: &[u8]) -> Result<Vec<u8>, &'static str> {
         let (Self { decoded, encoded }, mut last) = (*self, None);
         convert(bytes, decoded, encoded, |number| {

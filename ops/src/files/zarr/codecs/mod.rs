@@ -1,10 +1,12 @@
 //! Turns the list of codecs in an array's metadata into code that runs them.
 //!
-//! Only codecs that are tested against zarr-python are accepted. zarrs knows more, and another crate
-//! can switch on more still, but some of them give other values than zarr-python does.
+//! Only codecs that are tested against zarr-python are accepted. zarrs has more codecs, and another
+//! crate in the build can enable still more through its Cargo features, but some of those give
+//! different values from zarr-python's.
 //!
-//! The codecs that zarrs lacks are not registered as its plug-ins, because that would change how the
-//! rest of the program opens arrays with zarrs. They run as [`Step`]s after its chain instead.
+//! The codecs that zarrs lacks are not registered as its plug-ins, because that would change how
+//! the rest of the program opens arrays with zarrs. Instead they run as [`Step`]s, after the codec
+//! chain of zarrs when a chunk is encoded.
 
 mod checksum;
 mod filters;
@@ -44,7 +46,8 @@ pub(super) struct Element {
     pub(super) is_float: bool,
 }
 
-/// The order, the filters and the compressor of an array of version 2, as a list of version 3.
+/// Translates the order, the filters and the compressor of an array of version 2 to a list of
+/// codecs in the form of version 3.
 pub(super) fn list_of_v2(array: &Value) -> Value {
     let mut list = Vec::new();
     if array["order"] == "F" {
@@ -64,8 +67,8 @@ pub(super) fn list_of_v2(array: &Value) -> Value {
     list.into()
 }
 
-/// The settings of the shards, if `list` holds nothing else. If other codecs wrap a shard, it can
-/// only be decoded whole, and so counts as one chunk.
+/// The settings of the sharding codec, if it is the only codec in `list`. If other codecs wrap a
+/// shard, the shard can only be decoded whole, and so counts as one chunk.
 pub(super) fn sharding(list: &Value) -> Option<&Value> {
     match list.as_array()?.as_slice() {
         [codec] if name_of(codec) == SHARDING => Some(&codec["configuration"]),
@@ -73,7 +76,8 @@ pub(super) fn sharding(list: &Value) -> Option<&Value> {
     }
 }
 
-/// The grid and the index of shards of `extents`, and the codecs of their chunks.
+/// Parses the `settings` of the sharding codec, for shards of `extents`. Returns the configuration,
+/// which describes the chunk shape and the index, and the codecs of the chunks inside a shard.
 pub(super) fn open_shards(
     settings: &Value,
     extents: &Value,
@@ -85,7 +89,7 @@ pub(super) fn open_shards(
 }
 
 impl Pipeline {
-    /// Reads a `list` of codecs that encodes a box of `extents`.
+    /// Builds the pipeline from a `list` of codecs in the metadata, for chunks of `extents`.
     pub(super) fn new(list: &Value, extents: &Value, element: Element) -> Result<Self, Error> {
         let position = |name| items(list).position(|codec| name_of(codec) == name);
         let to_bytes = position("bytes");
@@ -117,8 +121,9 @@ impl Pipeline {
                 }
                 Some("delta") => {
                     let delta = Delta::new(settings).map_err(refusal)?;
-                    // Before `bytes`, the codec sees elements. They equal the bytes that a step sees
-                    // only in this case.
+                    // A delta that is listed before the `bytes` codec should run on the elements,
+                    // but a step runs on the output of `bytes`. The two are the same only if there
+                    // is no transpose or inner sharding, and everything is little-endian.
                     let is_plain = to_bytes.is_some() && position("transpose").is_none();
                     if is_before_bytes && (!is_plain || is_big || delta.is_big()) {
                         return Err(refusal(
@@ -145,8 +150,9 @@ impl Pipeline {
     }
 }
 
-/// The metadata with which zarrs runs `codec`, or `None` if zarrs is not trusted with it. The
-/// defaults are those of numcodecs.
+/// Translates `codec` to the metadata that zarrs needs to run it. Returns `None` if zarrs lacks the
+/// codec or is not trusted to match zarr-python on it. Missing settings get the defaults of
+/// numcodecs.
 fn for_zarrs(codec: &Value, extents: &Value, element: Element) -> Result<Option<Value>, Error> {
     let settings = &codec["configuration"];
     let integer = |name: &str, default| settings[name].as_i64().unwrap_or(default);
@@ -172,7 +178,8 @@ fn for_zarrs(codec: &Value, extents: &Value, element: Element) -> Result<Option<
             )
         }
         "numcodecs.shuffle" => {
-            // Version 2 repeats the codec's name in `id`, and has another default.
+            // Only the settings of version 2 have an `id`. There `elementsize` defaults to 4, and
+            // in version 3 it defaults to the size of an element.
             let default = if settings["id"].is_null() {
                 element.size as i64
             } else {
@@ -203,7 +210,8 @@ fn for_zarrs(codec: &Value, extents: &Value, element: Element) -> Result<Option<
     Ok(Some(json!({"name": name, "configuration": settings})))
 }
 
-/// Like [`for_zarrs`], for a list that zarrs has to run by itself.
+/// Applies [`for_zarrs`] to each codec in a list that zarrs has to run by itself, where no `Step`
+/// can be added. It fails if zarrs cannot be given one of the codecs.
 fn all_for_zarrs(list: &Value, extents: &Value, element: Element) -> Result<Value, Error> {
     let convert = |codec| {
         for_zarrs(codec, extents, element)?.ok_or_else(|| {
@@ -217,7 +225,8 @@ fn all_for_zarrs(list: &Value, extents: &Value, element: Element) -> Result<Valu
     items(list).map(convert).collect()
 }
 
-/// The `settings` of shards of `extents`, once the size and the codecs of their index are checked.
+/// Checks that a shard of `extents` does not have too many chunks, and returns its `settings` with
+/// the codecs of the index translated for zarrs.
 fn shard_settings(settings: &Value, extents: &Value, element: Element) -> Result<Value, Error> {
     let chunk = &settings["chunk_shape"];
     if !settings.is_object() {
@@ -234,7 +243,8 @@ fn shard_settings(settings: &Value, extents: &Value, element: Element) -> Result
     Ok(checked)
 }
 
-/// A codec without settings may be given by its name alone.
+/// The name of `codec`. A codec without settings may be given as just its name, in place of an
+/// object.
 fn name_of(codec: &Value) -> &str {
     codec
         .get("name")

@@ -12,7 +12,8 @@ use zarrs::array::codec::ZstdCodec;
 use zarrs::array::{BytesRepresentation, BytesToBytesCodecTraits, CodecOptions};
 
 pub(in crate::files::zarr) enum Step {
-    /// A codec of zarrs that follows one of the others.
+    /// A codec that zarrs implements, but that cannot be in its chain because it comes after
+    /// another step.
     Zarrs(Arc<dyn BytesToBytesCodecTraits>),
     /// One block of LZ4, after four bytes that give its decoded length.
     Lz4,
@@ -55,7 +56,8 @@ impl Step {
         })
     }
 
-    /// Undoes [`Self::encode`]. A result of more than `limit` bytes counts as damage.
+    /// Undoes [`Self::encode`]. For LZ4, bzip2 and a zstd frame that states its size, a result of
+    /// more than `limit` bytes is reported as a damaged chunk.
     pub(in crate::files::zarr) fn decode(
         &self,
         bytes: &[u8],

@@ -1,7 +1,8 @@
 //! An array in an S3 bucket.
 //!
-//! S3 has no locks. A writer of a part of a file stores it on the condition that it is still the
-//! version that was read, and otherwise starts again.
+//! S3 has no locks. To change a part of a file, a writer reads the file and stores the new contents
+//! on the condition that the file has not changed since. If that condition fails, the writer starts
+//! again.
 
 use super::client::Refusal;
 use super::objects::Objects;
@@ -21,12 +22,14 @@ use std::sync::{Mutex, PoisonError};
 use std::{hash::RandomState, thread};
 use zarrs::storage::{Bytes, StoreKey};
 
-/// A writer gives up after this many refusals in a row that no other writer's work explains.
+/// A writer gives up once the server has refused this many conditional writes in a row although the
+/// file had not changed.
 const MOST_UNEXPLAINED_REFUSALS: u32 = 16;
 
 pub(super) struct Bucket {
     objects: Objects,
-    /// The source of the keys of the cloud machine's role, if the user gave none.
+    /// Provides the credentials of the cloud machine's IAM role. It is set only if requests are
+    /// signed and the user gave no access keys.
     role: Option<AwsCredentialProvider>,
     /// Whether the server obeys the conditions of a write, once that is known.
     obeys_conditions: Mutex<Option<bool>>,
@@ -55,8 +58,9 @@ impl Bucket {
         Ok(Arc::new(Self::new(objects, self.role.clone())))
     }
 
-    /// Fetches the keys of the role ahead of the first request, to tell the user what to do if
-    /// there are none. object_store keeps them for that request.
+    /// Fetches the role's credentials before the first request, so that if there are none, the
+    /// error can tell the user what to do. object_store caches them, so the request does not fetch
+    /// them again.
     fn check_role(&self) -> Result<(), Error> {
         let Some(role) = &self.role else {
             return Ok(());
@@ -87,9 +91,11 @@ impl Bucket {
         }
     }
 
-    /// Fails unless the server obeys both conditions. Some accept them and write regardless, so the
-    /// first call offers the array's metadata under two conditions that are false. A server that
-    /// obeys changes nothing, and any other stores the same bytes again.
+    /// Fails unless the server obeys both kinds of conditional write: "only if unchanged" and "only
+    /// if missing". Some servers accept a condition and write regardless. So the first call tests
+    /// the server by writing the array's metadata back unchanged, once under each condition, both
+    /// of which are false. A server that obeys them refuses both writes, and any other just stores
+    /// the same bytes again.
     fn check_conditions(&self, key: Key) -> Result<(), Error> {
         let mut known = (self.obeys_conditions.lock()).unwrap_or_else(PoisonError::into_inner);
         if known.is_none() {
@@ -128,7 +134,8 @@ fn no_conditions() -> Error {
     )
 }
 
-/// Sleeps for a random time that grows with the number of `tries`, so that rivals drift apart.
+/// Sleeps for a random time that grows with the number of `tries`, so that competing writers stop
+/// retrying at the same moment.
 fn back_off(tries: u32) {
     let longest_micros = 4000 << tries.min(7);
     let random = RandomState::new().hash_one(tries);
@@ -191,7 +198,8 @@ impl Writer for Bucket {
     fn create(&self, document: Key, bytes: Bytes) -> Result<bool, Error> {
         let if_missing = self.put_if(document, bytes.clone(), PutMode::Create);
         match wait(self.objects.runtime, if_missing)? {
-            // The caller has just seen that there is no array, which is all that such a server allows.
+            // This server has no conditional writes, so write unconditionally. The caller has just
+            // checked that nothing is here, and no stronger guarantee is possible.
             Outcome::ConditionUnknown => self.put(document, Some(bytes)).map(|()| true),
             outcome => Ok(outcome == Outcome::Stored),
         }
@@ -206,7 +214,8 @@ impl Writer for Bucket {
             ..
         } = &self.objects;
         if is_v2 {
-            // The list is sorted, and only the few files of metadata come before a digit.
+            // The start of the listing is enough. It is sorted, the names of chunks start with a
+            // digit, and only the few metadata files, which start with a dot, come before those.
             let first = wait(
                 runtime,
                 store.list(Some(prefix)).take(64).try_collect::<Vec<_>>(),
@@ -247,8 +256,8 @@ impl Writer for Bucket {
                     (if_unchanged(tag), Some(old.bytes))
                 }
             };
-            // A refusal is explained if the file has changed since. Then some writer makes progress,
-            // and this one may keep trying.
+            // If the file has changed since the last refusal, another writer has made progress, and
+            // this one may keep trying. Only refusals with no such change count towards the limit.
             let is_same = refused.as_ref() == Some(&mode);
             unexplained = if is_same { unexplained + 1 } else { 0 };
             if unexplained == MOST_UNEXPLAINED_REFUSALS {
@@ -266,7 +275,8 @@ impl Writer for Bucket {
         }
     }
 
-    /// object_store cannot delete on a condition.
+    /// object_store has no conditional delete, so removing a file could discard another writer's
+    /// changes.
     fn can_remove_in_update(&self) -> bool {
         false
     }

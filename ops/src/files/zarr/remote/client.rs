@@ -1,8 +1,9 @@
-//! Stands between object_store and the network.
+//! The HTTP client through which object_store sends its requests.
 //!
-//! object_store needs each body to be plain and of a known length, limits the time of a whole
-//! transfer, and quotes the address and the server's answer in its errors. This client reads each
-//! body itself, gives up only when a transfer stalls, and keeps secrets out of what object_store sees.
+//! On its own, object_store needs each response body to be uncompressed and of a known length, puts
+//! a time limit on a whole transfer, and quotes the address and the server's answer in its errors.
+//! So this client reads each body itself, gives up only when a transfer stalls, and keeps secrets
+//! out of what object_store sees.
 
 use alloc::{boxed::Box, format, string::String, string::ToString, vec::Vec};
 use core::{error::Error, fmt, time::Duration};
@@ -18,8 +19,9 @@ use tokio::time::timeout;
 /// How long a server may stay silent, unless the user has chosen otherwise.
 pub(super) const PATIENCE: Duration = Duration::from_secs(30);
 
-/// The progress of an upload cannot be seen from here, so its answer is awaited for as long as the
-/// upload would take at this many bytes a second. TCP ends an upload that stalls much sooner.
+/// The slowest upload speed that the timeout allows for, in bytes a second. This client cannot see
+/// the progress of an upload, so it extends the timeout by the time that the upload would take at
+/// this speed. If an upload really stalls, TCP ends it much sooner.
 const SLOWEST_UPLOAD: u64 = 2 << 10;
 
 pub(super) struct Client {
@@ -37,7 +39,8 @@ impl fmt::Debug for Client {
     }
 }
 
-/// An answer that object_store would misread, or would try again in vain.
+/// A response that this client turns into an error itself, because object_store would misinterpret
+/// it or would retry it in vain.
 #[derive(Debug)]
 pub(super) enum Refusal {
     /// The server did not send the range of bytes that was asked for.
@@ -118,7 +121,8 @@ impl HttpService for Client {
 }
 
 impl Client {
-    /// Adds the secrets to a request, and asks for a body that is not compressed.
+    /// Adds the address's query and credentials to a request, and asks for a body that is not
+    /// compressed.
     fn complete(&self, request: &mut HttpRequest) -> Result<(), Refusal> {
         if let Some(query) = &self.query {
             let invalid = |_| Refusal::Other("the query of the address is not valid".into());
@@ -161,8 +165,9 @@ impl Client {
     }
 }
 
-/// Marks a broken transfer as one to try again. object_store would not repeat a conditional write,
-/// but that is safe: if the first one has arrived, the condition of the second fails.
+/// Changes the kind of a timeout or an interruption to one that object_store always retries. It
+/// would not otherwise retry a conditional write. Retrying one is safe, because if the first
+/// attempt has arrived, the condition of the second fails.
 fn repeatable(error: HttpError) -> HttpError {
     match error.kind() {
         HttpErrorKind::Timeout | HttpErrorKind::Interrupted => {
@@ -179,8 +184,9 @@ fn gunzip(compressed: &[u8]) -> Result<Vec<u8>, Refusal> {
     Ok(bytes)
 }
 
-/// Turns a failure into a refusal, or else returns the body that object_store should see. That is
-/// only S3's code for the cause, because the rest may repeat the request's signature or token.
+/// Handles a response whose status is not a success. It returns either a `Refusal` or the body to
+/// pass on to object_store. That body holds only S3's error code, because the rest of the original
+/// may repeat the request's signature or token.
 fn check_failure(
     status: StatusCode,
     headers: &HeaderMap,

@@ -21,7 +21,8 @@ pub(super) struct Objects {
     pub(super) store: Arc<dyn ObjectStore>,
     pub(super) runtime: &'static Runtime,
     pub(super) prefix: Path,
-    /// Whether an object is sure to get other metadata when it is next replaced.
+    /// Tells whether this metadata (the ETag, the time and the size) is sure to change when the
+    /// object is next replaced. Only then can a reader that fetches parts detect a replacement.
     pub(super) has_version: fn(&ObjectMeta) -> bool,
     /// What to add to the message for the status 403.
     pub(super) advice: &'static str,
@@ -75,8 +76,9 @@ impl Objects {
         }
     }
 
-    /// Fetches the `edge` of an object, which also tells its size and its version. If the server has
-    /// no ranges or no versions, all of the object is fetched.
+    /// Fetches the `edge` of an object, which also tells its size and its version. If the server
+    /// does not support range requests, or `has_version` is false for the object, the whole object
+    /// is fetched.
     pub(super) fn open(&self, key: Key, edge: Edge) -> Result<Option<File>, Error> {
         let ranges: &[GetRange] = match edge {
             Edge::First(len) => &[GetRange::Bounded(0..len)],
@@ -118,7 +120,8 @@ impl Objects {
             ),
             Some(refusal) => refusal.to_string(),
             None => {
-                // Only the last cause tells a refused connection from a bad certificate.
+                // Add the innermost cause, because only it tells a refused connection from a bad
+                // certificate.
                 let (message, last) = (error.to_string(), causes(error).last());
                 match last.map(ToString::to_string) {
                     Some(last) if !message.contains(&last) => format!("{message}: {last}"),
@@ -129,7 +132,8 @@ impl Objects {
     }
 }
 
-/// The version of an object that `first` came from.
+/// One version of an object. `first` is the response to the first request, and each later response
+/// must have the same ETag, time and size.
 struct Object {
     objects: Objects,
     path: Path,

@@ -12,15 +12,16 @@ pub(super) fn runtime() -> Result<&'static Runtime, Error> {
             reason = "ring lacks post-quantum keys, but is far quicker to build"
         )]
         let cryptography = rustls::crypto::ring::default_provider();
-        // This fails only if the program has chosen its own cryptography, which then serves too.
+        // This fails only if the program has already installed a cryptography provider, and then
+        // that provider is used.
         let _ = cryptography.install_default();
         Builder::new_multi_thread().enable_all().build()
     });
     RUNTIME.as_ref().map_err(io)
 }
 
-/// Blocks the thread until `future` is done. The `block_on` of tokio and that of futures would each
-/// panic if the caller is one of their own tasks, and pollster's does not:
+/// Blocks the thread until `future` is done. The `block_on` of tokio and that of futures each panic
+/// when they are called from a task of the same library. This uses pollster's, which does not:
 ///
 /// ```
 /// # use std::io::{BufRead, BufReader, Write};

@@ -26,7 +26,8 @@ pub(in crate::files::zarr) fn s3_with<'a>(
     address: &str,
     given: impl IntoIterator<Item = (&'a str, &'a str)>,
 ) -> Result<Arc<dyn Store>, Error> {
-    // A ban on plain HTTP holds for the whole process, unless the program lifts it by name.
+    // The given settings replace the environment's, except for `AWS_ALLOW_HTTP`. A ban on plain
+    // HTTP there still applies, unless the program passes `allow_http` itself.
     let mut settings = environment();
     settings.retain(|name, _| *name == ALLOW_HTTP);
     for (name, value) in given {
@@ -85,7 +86,8 @@ fn connect(address: &str, mut settings: Settings) -> Result<Arc<dyn Store>, Erro
     Ok(Arc::new(Bucket::new(objects, role)))
 }
 
-/// The bucket and the prefix of an address. The prefix is taken letter for letter, as other tools do.
+/// The bucket and the prefix of an address. The prefix is taken literally, with no
+/// percent-decoding, as other S3 tools take it.
 fn split(address: &str) -> Result<(&str, Path), Error> {
     let path = (address.strip_prefix("s3://"))
         .ok_or_else(|| unsupported("the address must start with `s3://`"))?;
@@ -165,7 +167,8 @@ impl HttpConnector for Connector {
                 store: "S3",
                 source: alloc::format!("the setting `read_timeout` is not valid: {error}").into(),
             })?;
-        // reqwest would count the time of an upload against this limit.
+        // Disable reqwest's read timeout, which would include the time of an upload. `Client`
+        // applies the timeout itself.
         let options = options.clone().with_read_timeout_disabled();
         Ok(HttpClient::new(Client {
             inner: ReqwestConnector::default().connect(&options)?,

@@ -23,7 +23,8 @@ pub(in crate::files::zarr) fn web(address: &str) -> Result<Arc<dyn Store>, Error
         .user_agent(concat!("rankwise/", env!("CARGO_PKG_VERSION")))
         .connect_timeout(Duration::from_secs(5))
         .http1_only()
-        // After a redirect, this header would hand the query to the other server.
+        // After a redirect, the `Referer` header would reveal the query, which may hold a
+        // signature, to the other server.
         .referer(false)
         .build()
         .map_err(io)?;
@@ -39,7 +40,8 @@ pub(in crate::files::zarr) fn web(address: &str) -> Result<Arc<dyn Store>, Error
     };
     url.set_query(None);
     url.set_fragment(None);
-    // It leaves them there if they are not UTF-8.
+    // reqwest leaves the user and the password in the address if they are not UTF-8, so remove them
+    // here too.
     let _ = url.set_username("").and(url.set_password(None));
 
     let folder = String::from(without_document(url.path()));
@@ -47,8 +49,10 @@ pub(in crate::files::zarr) fn web(address: &str) -> Result<Arc<dyn Store>, Error
     Web::at(url, HttpClient::new(client))
 }
 
-/// A time of modification counts only whole seconds, and so does nginx's tag, which is made from it.
-/// Either stays the same if a file that was just written is replaced again.
+/// Whether `meta` is sure to change when the file is next replaced. The modification time counts
+/// only whole seconds, and nginx builds its ETag from that time. Neither changes if a file is
+/// replaced in the same second in which it was written, so these two are trusted only once the file
+/// is two seconds old.
 fn has_version(meta: &ObjectMeta) -> bool {
     let modified = meta.last_modified.timestamp();
     let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
@@ -71,7 +75,8 @@ impl HttpConnector for Connected {
 
 struct Web {
     objects: Objects,
-    /// The address of the folder. Its password and its query are in `client`.
+    /// The address of the folder. Its password and its query have been removed, and `client` adds
+    /// them to each request.
     url: Url,
     client: HttpClient,
 }
