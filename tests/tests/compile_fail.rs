@@ -85,7 +85,6 @@ fn each_mistake_gives_one_short_error_in_the_users_file() {
             {
                 "lacks its sentence"
             }
-            _ if !cfg!(snapshot_compiler) => continue,
             [_, _, ..] => "gives more than one error",
             [error] if error.line.is_none() => "points outside the user's file",
             [error] if error.text.lines().count() > MOST_LINES => "is too long",

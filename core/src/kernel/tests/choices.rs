@@ -45,8 +45,8 @@ fn gaps_reversals_and_long_copies_are_not_short_runs() {
     }
 }
 
-/// `RANKWISE_ISA` names a set that the target must have, so that a build which silently lost it
-/// fails. Without it, the target's usual set is expected.
+/// `RANKWISE_ISA` lists the sets that the target must have, with commas, so that a build which
+/// silently lost one fails. Without it, the target's usual set is expected.
 #[test]
 fn the_target_has_its_vector_instructions() {
     let usual = match std::env::consts::ARCH {
@@ -56,11 +56,22 @@ fn the_target_has_its_vector_instructions() {
     };
     let expected = std::env::var("RANKWISE_ISA").unwrap_or(usual.into());
     let names: Vec<_> = Isa::all().map(Isa::name).collect();
-    assert!(
-        names.contains(&&*expected),
-        "{expected} is not among {names:?}"
-    );
+    std::println!("the kernels are tested with {names:?}");
+    for set in expected.split(',') {
+        assert!(names.contains(&set), "{set} is not among {names:?}");
+    }
     assert_eq!(Isa::current().name(), names[0]);
+}
+
+#[test]
+#[cfg(all(feature = "std", feature = "matmul"))]
+fn products_fuse_on_each_instruction_set_that_can() {
+    use crate::kernel::vector::fused::{usual, widest};
+    for isa in Isa::all() {
+        let found = isa.force(|| (usual().is_some(), widest().is_some()));
+        let can_fuse = matches!(isa.name(), "avx2" | "avx512" | "neon");
+        assert_eq!(found, (can_fuse, isa.name() == "avx512"), "{isa:?}");
+    }
 }
 
 #[test]
