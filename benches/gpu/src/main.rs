@@ -4,6 +4,12 @@
 //!
 //! `PYTHON` names an interpreter that has NumPy and PyTorch, if `python3` does not. With names, only
 //! the rows that contain one of them run. A wrong result stops the program.
+//!
+//! Each row is batched to about 100 MB of output, or as far as the device's limit lets its input
+//! grow. `one-patch` is a single 224 by 224 crop, which shows what a call costs the host. A figure
+//! is the least of five timings by the wall clock, each of 100 calls and one wait. The limit copies
+//! the output's bytes from one buffer to another. The peer is `peer.py`, in eager mode, and needs
+//! PyTorch 2.6 or later.
 
 mod jobs;
 mod peer;

@@ -42,7 +42,7 @@ where
             let (b, source) = (a.clone(), a.clone().into_dyn());
             let tolerance = (side * side) as f64 * F::epsilon().cast_to::<f64>();
             for (text, ours) in jobs {
-                let name = format!("{} [{side}, {side}], `{text}`", <Complex<F>>::TYPE);
+                let name = format!("{} [{side}, {side}], `{text}`", <Complex<F>>::ELEMENT_TYPE);
                 let job = (&source, json!({"complex": text}));
                 peer.race(&name, job, tolerance, &|| ours(a.view(), b.view()))?;
             }

@@ -2,6 +2,9 @@
 //!
 //! `cargo run --release -p rankwise-python-benches`
 //!
+//! It takes turns with a Python process, and prints the least CPU time of each. Pillow starts from
+//! an image of its own, whose making is not timed.
+//!
 //! With the argument `complex`, it times sums and products of complex numbers instead.
 
 mod complex;

@@ -8,6 +8,10 @@
 //! `PYTHON` needs zarr and tensorstore. The arrays are made in `FOLDER`, and stay there for the
 //! next run. The format `remote` is the array `shards` on a web server that waits 20 ms before each
 //! answer.
+//!
+//! The arrays hold `u16` values of [1024, 1024, 1024]. Each library has as many threads as rayon's
+//! pool, and the files are in the operating system's cache. From the server, rankwise and
+//! tensorstore both keep 32 requests in flight. zarrs cannot read the stepped slices.
 
 mod memory;
 mod peers;

@@ -31,7 +31,8 @@ fn the_real_model_agrees_with_numpy_in_each_precision() {
 
         let mut text = Vec::new();
         generate(&model, prompt, 8, &mut text).unwrap();
-        assert_eq!(str::from_utf8(&text).unwrap().trim_end(), expected["text"]);
+        let continued = expected["text"].as_str().unwrap();
+        assert_eq!(str::from_utf8(&text).unwrap(), format!("{continued}\n"));
 
         let error = generate(&model, prompt, 1020, &mut text)
             .unwrap_err()

@@ -20,7 +20,7 @@ pub type Step = Loop<4>;
 pub type Offsets = [isize; 4];
 
 /// The three loops of one matrix product.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Matrices {
     /// Moves through the result and the left side.
     pub rows: Step,

@@ -4,6 +4,12 @@
 //! That loop takes plain slices, so that it vectorizes. A *row* is the elements that one call of it
 //! gets. An operand whose row is not contiguous is *staged*: it is copied through a buffer. Several
 //! rows may be staged with one copy, and those make a *band*.
+//!
+//! The planner joins short rows, so that the cost of starting the loop is spread over more elements.
+//! It splits long rows, so that the buffer stays in the cache. If an operand is transposed, each
+//! cache line of it holds elements of several rows, so the band gets enough rows to use all of each
+//! line. If the closure must follow the destination's memory, a band has to hold entire rows of it,
+//! and may then need a buffer on the heap.
 
 use super::cut::Cut;
 use super::loops::{CACHE_LINE, Loop, Loops, Order, loop_at, move_inward, positions};

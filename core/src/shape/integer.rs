@@ -6,7 +6,7 @@ use crate::sealed::Sealed;
 #[diagnostic::on_unimplemented(
     message = "expected an integer, found `{Self}`",
     label = "not an integer",
-    note = "any integer type will do; convert other numbers with `as`"
+    note = "any integer type will do; convert other numbers with `as`, and pass the dims of a shape to `Size::of`"
 )]
 pub trait Integer: Copy + Sealed {
     /// The value as an `i128`, in which sums of positions cannot overflow. It is exact for all

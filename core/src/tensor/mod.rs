@@ -53,7 +53,7 @@ pub use padding::window::PadMode;
 pub use parallel::{Par, ParIter};
 #[cfg(feature = "matmul")]
 pub use product::weights::Weights;
-pub use reduce::numeric::Numeric;
+pub use reduce::summable::Summable;
 pub use reference::TensorRef;
 pub use standard::extract::{Nest, Nested};
 pub use standard::indices::Indices;

@@ -1,7 +1,7 @@
 //! Element types as values, and the Rust type that each stands for.
 
 use super::AnyTensor;
-use crate::{DynRank, Numeric, Scalar, Tensor};
+use crate::{DynRank, Scalar, Summable, Tensor};
 use core::fmt;
 #[cfg(feature = "half")]
 use half::{bf16, f16};
@@ -27,9 +27,9 @@ pub trait Held: Sized {
     message = "`{Self}` is not one of the element types of files and of `AnyTensor`",
     label = "expected `bool`, a float, an integer of a fixed width, or with the feature `complex` a complex number"
 )]
-pub trait Storable: Numeric + Held {
+pub trait Storable: Summable + Held {
     /// The type as a value.
-    const TYPE: ElementType = Self::VARIANT;
+    const ELEMENT_TYPE: ElementType = Self::VARIANT;
 }
 
 /// A [`Storable`] type that is not complex, and so is a [`Scalar`] with an order.
@@ -45,7 +45,7 @@ pub trait AnyElement: Scalar + Held {
 #[diagnostic::do_not_recommend]
 impl<T: Scalar + Held> AnyElement for T {}
 #[diagnostic::do_not_recommend]
-impl<T: Numeric + Held> Storable for T {}
+impl<T: Summable + Held> Storable for T {}
 
 macro_rules! define {
     ($($(#[$cfg:meta])* $variant:ident $type:ident,)*) => {

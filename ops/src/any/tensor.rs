@@ -4,7 +4,7 @@
 use super::{ElementType, Storable};
 use crate::__ops::convert;
 use crate::__ops::{errors, or_panic, with_room};
-use crate::{DynRank, Error, Extents, Numeric, Shape, Slice, Tensor, View};
+use crate::{DynRank, Error, Extents, Shape, Slice, Summable, Tensor, View};
 use alloc::{borrow::Cow, format};
 use core::fmt;
 #[cfg(feature = "half")]
@@ -47,7 +47,7 @@ impl AnyTensor {
     #[inline]
     pub fn element_type(&self) -> ElementType {
         fn type_of<T: Storable>(_: &Tensor<T, DynRank>) -> ElementType {
-            T::TYPE
+            T::ELEMENT_TYPE
         }
         with_tensor!(self, tensor => type_of(tensor))
     }
@@ -75,7 +75,7 @@ impl AnyTensor {
     pub fn downcast<T: Storable, S: Shape>(self) -> Result<Tensor<T, S>, Error> {
         let found = self.element_type();
         T::held(self)
-            .ok_or_else(|| wrong_type("downcast", T::TYPE, found))?
+            .ok_or_else(|| wrong_type("downcast", T::ELEMENT_TYPE, found))?
             .try_into_shape()
     }
 
@@ -85,7 +85,7 @@ impl AnyTensor {
     /// If the element type, the rank or a static extent differs.
     pub fn downcast_ref<T: Storable, S: Shape>(&self) -> Result<View<'_, T, S>, Error> {
         T::held_ref(self)
-            .ok_or_else(|| wrong_type("downcast", T::TYPE, self.element_type()))?
+            .ok_or_else(|| wrong_type("downcast", T::ELEMENT_TYPE, self.element_type()))?
             .view()
             .try_into_shape()
     }
@@ -102,7 +102,7 @@ impl AnyTensor {
     /// # Errors
     /// If there is not exactly one element, `U` is an integer and the value is NaN or outside its
     /// range, or `U` is real and the value has an imaginary part.
-    pub fn to_scalar<U: Numeric>(&self) -> Result<U, Error> {
+    pub fn to_scalar<U: Summable>(&self) -> Result<U, Error> {
         with_tensor!(self, tensor => tensor.to_scalar())
     }
 
@@ -121,7 +121,7 @@ impl AnyTensor {
     /// # Errors
     /// If `U` is an integer and an element is NaN or outside its range, `U` is real and an element has
     /// an imaginary part, or the copy is too large to allocate.
-    pub fn convert<U: Numeric>(&self) -> Result<Tensor<U, DynRank>, Error> {
+    pub fn convert<U: Summable>(&self) -> Result<Tensor<U, DynRank>, Error> {
         with_tensor!(self, tensor => converted("convert", tensor))
     }
 
@@ -178,7 +178,7 @@ impl fmt::Display for AnyTensor {
     }
 }
 
-fn converted<T: Numeric, U: Numeric>(
+fn converted<T: Summable, U: Summable>(
     op: &'static str,
     tensor: &Tensor<T, DynRank>,
 ) -> Result<Tensor<U, DynRank>, Error> {

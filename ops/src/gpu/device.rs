@@ -137,7 +137,10 @@ impl Device {
         // `Device::poll` panics if the device is lost during the wait, whereas the device of
         // wgpu-core returns an error.
         let Some(device) = self.raw.as_core() else {
-            return Err(refused(op, "only wgpu's own backends can be waited for"));
+            return Err(refused(
+                op,
+                "cannot wait for a device with a custom backend of wgpu",
+            ));
         };
         let done = device.poll(wgpu::wgt::PollType::wait_indefinitely());
         done.map(drop).map_err(|_| self.lost(op))

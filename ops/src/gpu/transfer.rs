@@ -97,7 +97,7 @@ impl Gpu {
             return Ok(GpuTensor::allocate(op, self, place.layout.shape())?);
         } else if size < needed {
             let cause = format!(
-                "the buffer has {size} bytes, and the elements need {needed} in words of {WORD}"
+                "the buffer has {size} bytes, and the elements need {needed}, which is rounded up to a multiple of {WORD}"
             );
             return Err(invalid(op, cause));
         }
@@ -180,7 +180,10 @@ fn download<T: Element + CheckedBitPattern, S: Shape>(
     if bytes > 0 {
         let typed = bytemuck::checked::try_cast_slice(&fetched[..bytes]).map_err(|_| {
             let name = core::any::type_name::<T>();
-            invalid(op, format!("the buffer holds bytes that are no `{name}`"))
+            invalid(
+                op,
+                format!("the buffer holds bytes that are not a valid `{name}`"),
+            )
         })?;
         elements.extend_from_slice(typed);
     }

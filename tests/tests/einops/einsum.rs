@@ -195,3 +195,26 @@ fn a_convolution_is_a_window_and_an_einsum() {
     });
     assert_eq!(found, expected);
 }
+
+#[test]
+fn a_sum_of_integers_that_stays_small_does_not_overflow() {
+    let signs = Tensor2::from_fn([2, 33], |[_, j]| [100_i8, -100][j % 2]);
+    assert_eq!(
+        einsum!(
+            signs.slice(t![.., ..32]),
+            Tensor2::full([2, 32], 1),
+            "i j, i j ->"
+        )[[]],
+        0
+    );
+}
+
+#[test]
+fn an_infinite_part_of_a_sum_leaves_the_other_part_alone() {
+    use num_complex::Complex32;
+    let z = Tensor::from([[Complex32::new(f32::INFINITY, 1.0), Complex32::new(1.0, 2.0)]; 3]);
+    assert_eq!(
+        einsum!(z, "i j -> i").to_vec(),
+        [Complex32::new(f32::INFINITY, 3.0); 3]
+    );
+}

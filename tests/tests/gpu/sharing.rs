@@ -73,7 +73,7 @@ fn a_buffer_that_cannot_serve_is_refused() {
     let ours = |bytes, usage| buffer(gpu().device(), &vec![0; bytes], usage);
     assert_eq!(
         refusal(ours(8, BufferUsages::STORAGE)).to_string(),
-        "from_buffer: the buffer has 8 bytes, and the elements need 12 in words of 4"
+        "from_buffer: the buffer has 8 bytes, and the elements need 12, which is rounded up to a multiple of 4"
     );
     assert!(
         refusal(ours(12, BufferUsages::VERTEX))
@@ -127,6 +127,6 @@ fn bytes_that_are_no_bool_are_an_error() {
             .download()
             .unwrap_err()
             .to_string()
-            .contains("no `bool`")
+            .contains("not a valid `bool`")
     );
 }

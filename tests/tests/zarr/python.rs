@@ -112,7 +112,7 @@ fn create_each<T: Storable>(folder: &Path, fill_value: T) {
             ("shards", chunked.clone().shards([32, 48])),
             ("chunks", chunked),
         ] {
-            let path = folder.join(format!("{}_{compression:?}_{grid}.zarr", T::TYPE));
+            let path = folder.join(format!("{}_{compression:?}_{grid}.zarr", T::ELEMENT_TYPE));
             let mut array = Array::<T, Rank<2>>::create(&path, [50, 45], format).unwrap();
             array.write(t![20..45, ..40], &part).unwrap();
             npy::save(path.with_extension("npy"), &expected).unwrap();

@@ -1,10 +1,10 @@
 //! Long sums for a small result, whose terms take any number of loops.
 
 use super::origins::Origins;
-use crate::Arithmetic;
 use crate::kernel::vector::vectorized;
 use crate::plan::loops::{each_offset, loop_at, loops_from};
 use crate::plan::product::{LEFT, ProductPlan, RIGHT, Step, Walk};
+use crate::{Arithmetic, Scalar};
 
 /// A sum is kept in this many parts, which fill vectors and lose less to rounding.
 const PARTS: usize = 16;
@@ -57,7 +57,14 @@ unsafe fn of_run<T: Arithmetic>(run: Step, start: Origins<T>) -> [T; PARTS] {
         // SAFETY: the loops below stay within the run.
         unsafe { *start.left.offset(at[LEFT]) * *start.right.offset(at[RIGHT]) }
     };
-    let (mut parts, whole) = ([T::default(); PARTS], run.extent - run.extent % PARTS);
+    // A part of a sum of integers could overflow where the sum does not. The compiler vectorizes
+    // their plain loop.
+    let in_parts = if T::Real::KIND.is_integer() {
+        0
+    } else {
+        run.extent / PARTS
+    };
+    let (mut parts, whole) = ([T::default(); PARTS], in_parts * PARTS);
     for first in (0..whole).step_by(PARTS) {
         for (number, part) in parts.iter_mut().enumerate() {
             *part += product(first + number);

@@ -1,6 +1,18 @@
 //! Sums of products of two operands: matrix products, convolutions and the like.
 //!
-//! `choice` picks a kernel by the shape of the loops. Large plain matrices go to the crate `gemm`.
+//! `choice` picks a kernel by the shape of the loops:
+//!
+//! | Kernel | Is used for |
+//! |---|---|
+//! | `thin` | Up to four rows of `f32` by many weights |
+//! | `small` | Batches of tiny matrices |
+//! | `stencil` | Few terms for each result, as in a depthwise convolution |
+//! | `blocked` | Plain matrices of floats, through the crate `gemm` |
+//! | `complex` | Plain complex matrices, as products of real ones |
+//! | `tiled` | Rows, columns or terms that take several loops, as a convolution's do |
+//! | `dots`, `plain` | Long sums for a small result, and integers |
+//!
+//! `narrow` takes weights of another type to `thin` or `tiled`.
 
 #![allow(
     clippy::needless_range_loop,

@@ -40,10 +40,43 @@ unsafe fn by_terms<T: Arithmetic, const N: usize>(
     // SAFETY: the caller gives the same promises. As a constant, the count unrolls the sum.
     unsafe {
         match matrices.inner.extent {
-            2 => by_rows::<T, N>(batch, matrices, 2, origins),
-            3 => by_rows::<T, N>(batch, matrices, 3, origins),
-            4 => by_rows::<T, N>(batch, matrices, 4, origins),
+            2 => by_layout::<T, N, 2>(batch, matrices, origins),
+            3 => by_layout::<T, N, 3>(batch, matrices, origins),
+            4 => by_layout::<T, N, 4>(batch, matrices, origins),
             terms => by_rows::<T, N>(batch, matrices, terms, origins),
+        }
+    }
+}
+
+/// # Safety
+/// As for [`by_terms`], and the sum has `K` terms.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn by_layout<T: Arithmetic, const N: usize, const K: usize>(
+    batch: Step,
+    matrices: &Matrices,
+    origins: Origins<T>,
+) {
+    let step = |extent, strides: [usize; 4]| Step {
+        extent,
+        strides: strides.map(usize::cast_signed),
+    };
+    // A square matrix times another or a vector, all in row-major order, is the usual case. With
+    // these constants the whole product is straight-line code.
+    let square = Matrices {
+        rows: step(K, [N, K, 0, 0]),
+        columns: if N == 1 {
+            Step::ONCE
+        } else {
+            step(N, [1, 0, 1, 0])
+        },
+        inner: step(K, [0, 1, N, 0]),
+    };
+    // SAFETY: the caller gives the same promises, for the same loops.
+    unsafe {
+        if *matrices == square {
+            by_rows::<T, N>(batch, &square, K, origins);
+        } else {
+            by_rows::<T, N>(batch, matrices, K, origins);
         }
     }
 }

@@ -4,6 +4,19 @@
 //! Each target names up to three sets: `Narrow` with vectors of 16 bytes, `Wide` with 32, and
 //! `Masking`, which can store some bytes of a vector and leave the rest. A set that the target
 //! lacks is `Absent`, which has no values, so the compiler removes the code that would use it.
+//!
+//! # Adding an instruction set
+//!
+//! 1. Add a file here. Define a token type that only its `detect` function can make, and implement
+//!    `Vectors` (`interface.rs`) for it. `neon.rs` is a short example. If `pick` cannot be written
+//!    in assembly, set `SKIPS_GAPS` to false.
+//! 2. Export the token as `Narrow` if its vectors have 16 bytes, or as `Wide` if they have 32. For
+//!    whatever the target lacks, re-export the stand-in from `absent.rs`.
+//! 3. Add the target to the `cfg_select!` in this file. No kernel needs to change. For products,
+//!    also implement `Floats`, as `neon_fused.rs` does.
+//! 4. Add the target to `.ci/targets`. The kernel tests run once for each instruction set that the
+//!    processor has. Name the new set in the environment variable `RANKWISE_ISA`, and they fail if
+//!    it is not detected.
 
 mod absent;
 #[cfg(feature = "matmul")]

@@ -72,7 +72,7 @@ impl<Mode, Unknown, const AXIS: usize> Says<Mode, Alike, Alike, AXIS, Unknown> f
 #[diagnostic::on_unimplemented(
     message = "axis {AXIS} has the same extent on both sides, but the compiler cannot tell, because they were worked out in different ways",
     label = "sums, products and quotients are compared as they are written",
-    note = "get both in the same way, or `rebind` that axis of one side"
+    note = "get both in the same way, or `rebind` that axis of one side in a `let` that states the new shape"
 )]
 pub trait Rephrased<const AXIS: usize>: Mistaken {}
 

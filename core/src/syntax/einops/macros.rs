@@ -133,7 +133,8 @@ macro_rules! try_reduce {
 /// Operands are multiplied in pairs, in the order that takes the fewest multiplications. A pair is
 /// never copied whole, so a view of [windows](crate::Split::sliding_windows) makes a fast
 /// convolution. With `x.par()` as an operand, the products run on several threads.
-/// Integers keep their type, and overflow as the operators do. `f16` and `bf16` are summed as `f32`.
+/// Integers keep their type, and overflow as the operators do, though the terms of a sum may be added in
+/// any order. `f16` and `bf16` are summed as `f32`.
 ///
 /// ```
 /// use rankwise::prelude::*;

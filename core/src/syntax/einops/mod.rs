@@ -19,7 +19,7 @@ use crate::error::reported_as;
 use crate::kernel::reduce::reducer::Extreme;
 use crate::shape::shape_of;
 use crate::tensor::reduce::folded::Reduction;
-use crate::{DynRank, Element, Error, Numeric, Scalar, Shape, Tensor, TensorRef};
+use crate::{DynRank, Element, Error, Scalar, Shape, Summable, Tensor, TensorRef};
 use plan::Rearrangement;
 
 macro_rules! operations {
@@ -38,9 +38,9 @@ macro_rules! operations {
 operations! {
     rearrange<T: Element> -> T = copy("rearrange");
     repeat<T: Element> -> T = copy("repeat");
-    sum<T: Numeric> -> T::Sum = reduce("reduce", Empty::Allowed, T::sums);
-    mean<T: Numeric> -> T::Mean = reduce("reduce", Empty::Allowed, T::means);
-    prod<T: Numeric> -> T::Sum = reduce("reduce", Empty::Allowed, T::products);
+    sum<T: Summable> -> T::Sum = reduce("reduce", Empty::Allowed, T::sums);
+    mean<T: Summable> -> T::Mean = reduce("reduce", Empty::Allowed, T::means);
+    prod<T: Summable> -> T::Sum = reduce("reduce", Empty::Allowed, T::products);
     min<T: Scalar> -> T = reduce("reduce", Empty::Refused, |of| of.by::<Extreme<false>>());
     max<T: Scalar> -> T = reduce("reduce", Empty::Refused, |of| of.by::<Extreme<true>>());
 }

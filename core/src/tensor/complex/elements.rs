@@ -5,13 +5,13 @@ use super::sums;
 use crate::kernel::reduce::pairs::PartSum;
 use crate::sealed::Sealed;
 use crate::tensor::reduce::folded::Reduction;
-use crate::tensor::reduce::numeric::{Numeric, Results};
+use crate::tensor::reduce::summable::{Results, Summable};
 use crate::{Arithmetic, Error, Float, Shape, TensorRef};
 use num_complex::Complex;
 
 impl<F: Float> Sealed for Complex<F> {}
 
-impl<F: Float> Numeric for Complex<F> {
+impl<F: Float> Summable for Complex<F> {
     type Sum = Self;
     type Mean = Self;
     type Part = F;

@@ -3,7 +3,7 @@
 
 use crate::tensor::reduce::fold::Folder;
 use crate::tensor::reduce::folded::Reduction;
-use crate::tensor::reduce::numeric::Results;
+use crate::tensor::reduce::summable::Results;
 use crate::{Float, Shape};
 use core::{array::from_fn, hint::black_box};
 use num_complex::Complex;

@@ -34,34 +34,66 @@ pub fn sum_of_products<T: Arithmetic>(
     kept: usize,
     threads: Threads,
 ) -> Result<Tensor<T, DynRank>, Error> {
-    let extents = left.extents();
-    same_extents(op, &extents, &right.extents())?;
-    let write = |new: Raw<T, DynRank>| {
-        if new.layout.is_empty() {
-            return Ok(());
-        }
-        let mut axes = List::new();
-        for (axis, &extent) in extents.iter().enumerate() {
-            let out = new.layout.strides().get(axis).copied().unwrap_or(0);
-            let strides = [out, left.strides()[axis], right.strides()[axis], 0];
-            axes.push(Step { extent, strides });
-        }
-        let origins = Origins {
-            out: new.ptr.as_ptr(),
-            left: left.raw.ptr.as_ptr(),
-            right: right.raw.ptr.as_ptr(),
-        };
-        // SAFETY: the plan has the extents and the strides of the two borrowed views, and of the new
-        // elements, which are nobody else's.
-        unsafe {
-            multiply(
-                threads,
-                &ProductPlan::new(&axes[..kept], &axes[kept..]),
-                origins,
-            )
-        };
-        Ok(())
+    same_extents(op, &left.extents(), &right.extents())?;
+    // SAFETY: the sides are borrowed and have the same extents, and the new elements are nobody
+    // else's and all written.
+    unsafe {
+        Tensor::build(op, shape_of(op, &left.extents()[..kept])?, |new| {
+            write(threads, &new, [&left.raw, &right.raw]);
+            Ok(())
+        })
+    }
+}
+
+/// Like [`sum_of_products`], with real `weights`. The parts of a complex number are summed apart, so
+/// an infinity in one does not make the other NaN.
+pub fn weighted_sum<T: Arithmetic>(
+    op: &'static str,
+    (terms, weights): (View<T, DynRank>, View<T::Real, DynRank>),
+    kept: usize,
+    threads: Threads,
+) -> Result<Tensor<T, DynRank>, Error> {
+    same_extents(op, &terms.extents(), &weights.extents())?;
+    // SAFETY: as above, and an `Arithmetic` is that many `Real`s side by side.
+    unsafe {
+        Tensor::build(op, shape_of(op, &terms.extents()[..kept])?, |new| {
+            for part in 0..=usize::from(T::IS_COMPLEX) {
+                write(
+                    threads,
+                    &new.field(part),
+                    [&terms.raw.field(part), &weights.raw],
+                );
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Writes each element of `out`, summing over the axes of the sides that it lacks.
+///
+/// # Safety
+/// The sides have the same extents, which start with those of `out`. They keep the layout invariant
+/// for a shared borrow, and `out` for a mutable one, though it may be uninitialized.
+unsafe fn write<T: Arithmetic>(
+    threads: Threads,
+    out: &Raw<T, DynRank>,
+    [left, right]: [&Raw<T, DynRank>; 2],
+) {
+    if out.layout.is_empty() {
+        return;
+    }
+    let mut axes = List::new();
+    for (axis, &extent) in left.layout.extents().iter().enumerate() {
+        let stride = |raw: &Raw<T, DynRank>| raw.layout.strides().get(axis).copied().unwrap_or(0);
+        let strides = [stride(out), stride(left), stride(right), 0];
+        axes.push(Step { extent, strides });
+    }
+    let (kept, summed) = axes.split_at(out.layout.rank());
+    let origins = Origins {
+        out: out.ptr.as_ptr(),
+        left: left.ptr.as_ptr(),
+        right: right.ptr.as_ptr(),
     };
-    // SAFETY: `write` writes each element.
-    unsafe { Tensor::build(op, shape_of(op, &extents[..kept])?, write) }
+    // SAFETY: the plan has the extents and the strides of the caller's operands.
+    unsafe { multiply(threads, &ProductPlan::new(kept, summed), origins) }
 }

@@ -29,7 +29,7 @@ use core::ops::Deref;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "the left side of this product has elements of type `{T}`, and the right side is not a tensor of those",
-    label = "convert one side with `cast()`",
+    label = "convert one side with `cast()`, or to complex numbers with `map`",
     note = "only `f32` also takes `f16`, `bf16` and `Quantized` on its right"
 )]
 pub trait Weights<T> {

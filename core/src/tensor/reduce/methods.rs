@@ -5,7 +5,7 @@ use super::folded::Reduction;
 use crate::error::{or_panic, reported_as};
 use crate::kernel::reduce::reducer::{Extreme, ExtremeAt};
 use crate::tensor::reduce::planned::{reduce_all, reduced_shape};
-use crate::{Element, Error, Numeric, ReduceAxis, Scalar, Shape, Tensor, TensorRef};
+use crate::{Element, Error, ReduceAxis, Scalar, Shape, Summable, Tensor, TensorRef};
 
 /// Declares a reduction over everything and its form along an axis, each with its `try_` twin.
 // The bound is an argument, so that an error about it quotes one line and not the whole macro.
@@ -153,7 +153,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// assert_eq!(x.sum(), 303);
         /// assert_eq!(x.sum_axis(Axis::<0>), Tensor::from([201, 102]));
         /// ```
-        fn sum, try_sum, sum_axis, try_sum_axis -> T::Sum where [T: Numeric];
+        fn sum, try_sum, sum_axis, try_sum_axis -> T::Sum where [T: Summable];
         by T::sum_of_all, T::sums;
         fails "a sum of integers does not fit 64 bits"
     }
@@ -168,7 +168,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// assert_eq!(x.mean(), 2.75);
         /// assert_eq!(x.mean_axis(1), Tensor::from([1.5, 4.0]));
         /// ```
-        fn mean, try_mean, mean_axis, try_mean_axis -> T::Mean where [T: Numeric];
+        fn mean, try_mean, mean_axis, try_mean_axis -> T::Mean where [T: Summable];
         by T::mean_of_all, T::means;
         fails "more than 2<sup>47</sup> elements of 8 or 16 bits go into one mean"
     }
@@ -265,7 +265,7 @@ impl<T, S: Shape> TensorRef<T, S> {
 
     folded! {
         /// The product, in the type of a [`sum`](Self::sum). Floats are multiplied as `f64`, and
-        /// integers exactly.
+        /// integers exactly. Complex numbers are multiplied in their own precision, as in NumPy.
         ///
         /// ```
         /// use rankwise::prelude::*;
@@ -277,7 +277,7 @@ impl<T, S: Shape> TensorRef<T, S> {
         /// # Panics
         /// If a product of integers does not fit 64 bits.
         #[doc(alias = "prod")]
-        fn product, product_axis, try_product_axis () -> T::Sum = T::products where [T: Numeric];
+        fn product, product_axis, try_product_axis () -> T::Sum = T::products where [T: Summable];
         along an axis it fails "If there is no such axis, or a product of integers does not fit 64 bits."
     }
 
@@ -287,7 +287,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// If a product of integers does not fit 64 bits.
     pub fn try_product(&self) -> Result<T::Sum, Error>
     where
-        T: Numeric,
+        T: Summable,
     {
         Ok(T::products(&over_all("product", self))?[[]])
     }

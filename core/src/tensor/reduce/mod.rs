@@ -3,10 +3,10 @@
 pub(super) mod fold;
 pub(crate) mod folded;
 mod methods;
-pub(super) mod numeric;
 #[allow(unsafe_code)]
 pub(crate) mod planned;
 mod product;
 mod quantile;
 mod scan;
+pub(super) mod summable;
 mod variance;

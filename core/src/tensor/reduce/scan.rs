@@ -1,6 +1,6 @@
 //! Running sums and products along an axis.
 
-use super::numeric::{Numeric, Results};
+use super::summable::{Results, Summable};
 use crate::element::{Kind, Total};
 use crate::error::or_panic;
 use crate::tensor::collect::collect_by_parts;
@@ -26,7 +26,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     #[track_caller]
     pub fn cumsum(&self, axis: impl AxisOf<S>) -> Tensor<T::Sum, S>
     where
-        T: Numeric,
+        T: Summable,
     {
         or_panic(self.try_cumsum(axis))
     }
@@ -37,7 +37,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// If there is no such axis, or a sum of integers does not fit 64 bits.
     pub fn try_cumsum(&self, axis: impl AxisOf<S>) -> Result<Tensor<T::Sum, S>, Error>
     where
-        T: Numeric,
+        T: Summable,
     {
         Scan::new("cumsum", self, axis)?.sums()
     }
@@ -58,7 +58,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     #[track_caller]
     pub fn cumprod(&self, axis: impl AxisOf<S>) -> Tensor<T::Sum, S>
     where
-        T: Numeric,
+        T: Summable,
     {
         or_panic(self.try_cumprod(axis))
     }
@@ -69,7 +69,7 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// If there is no such axis, or a product of integers does not fit 64 bits.
     pub fn try_cumprod(&self, axis: impl AxisOf<S>) -> Result<Tensor<T::Sum, S>, Error>
     where
-        T: Numeric,
+        T: Summable,
     {
         Scan::new("cumprod", self, axis)?.products()
     }
@@ -88,7 +88,7 @@ struct Scan<'a, T, S: Shape> {
     axis: usize,
 }
 
-impl<'a, T: Numeric, S: Shape> Scan<'a, T, S> {
+impl<'a, T: Summable, S: Shape> Scan<'a, T, S> {
     const IS_COMPLEX: bool = size_of::<T>() > size_of::<T::Part>();
     const IS_FLOAT: bool = matches!(T::Part::KIND, Kind::Float);
     const IS_SIGNED: bool = matches!(T::Part::KIND, Kind::Signed);
@@ -253,17 +253,17 @@ impl<'a, T: Numeric, S: Shape> Scan<'a, T, S> {
 }
 
 #[inline(always)]
-fn real<T: Numeric>(x: T) -> T::Part {
+fn real<T: Summable>(x: T) -> T::Part {
     x.to_parts()[0]
 }
 
 #[inline(always)]
-fn from_parts<U: Numeric, W: Scalar>([re, im]: [W; 2]) -> U {
+fn from_parts<U: Summable, W: Scalar>([re, im]: [W; 2]) -> U {
     U::from_parts([re.cast_to(), im.cast_to()])
 }
 
 #[inline(always)]
-fn from_real<U: Numeric, W: Scalar>(x: W) -> U {
+fn from_real<U: Summable, W: Scalar>(x: W) -> U {
     from_parts([x, W::default()])
 }
 

@@ -4,7 +4,7 @@ use crate::error::or_panic;
 use crate::rounding::round_ties_even;
 use crate::shape::same_len;
 use crate::tensor::owned::with_room;
-use crate::{DynRank, Error, MaybeNamed, Numeric, Scalar, Shape, TensorRef};
+use crate::{DynRank, Error, MaybeNamed, Scalar, Shape, Summable, TensorRef};
 use alloc::{format, vec::Vec};
 
 /// Reading a tensor as plain Rust values.
@@ -26,9 +26,9 @@ impl<T, S: Shape> TensorRef<T, S> {
     /// If there is not exactly one element, `U` is an integer and the value is NaN or outside its
     /// range, or `U` is real and the value has an imaginary part.
     #[doc(alias("item", "into_scalar"))]
-    pub fn to_scalar<U: Numeric>(&self) -> Result<U, Error>
+    pub fn to_scalar<U: Summable>(&self) -> Result<U, Error>
     where
-        T: Numeric,
+        T: Summable,
     {
         let op = "to_scalar";
         same_len(op, "element", 1, self.len())?;
@@ -88,7 +88,7 @@ impl<T, S: Shape> TensorRef<T, S> {
 }
 
 /// Converts one value by the rules of [`TensorRef::to_scalar`]. It is `None` if the value does not fit.
-pub fn convert<T: Numeric, U: Numeric>(value: T) -> Option<U> {
+pub fn convert<T: Summable, U: Summable>(value: T) -> Option<U> {
     let [real, imaginary] = value.to_parts();
     let is_real = size_of::<U>() == size_of::<U::Part>();
     if is_real && imaginary != T::Part::default() {

@@ -2,7 +2,7 @@
 
 use crate::error::or_panic;
 use crate::tensor::{Tensor, View, ViewMut};
-use crate::{Const, Numeric};
+use crate::{Const, Summable};
 use alloc::vec::Vec;
 
 macro_rules! array {
@@ -20,12 +20,12 @@ macro_rules! unflatten {
     ($next:expr; $_outer:ident $($inner:ident)*) => { core::array::from_fn(|_| unflatten!($next; $($inner)*)) };
 }
 
-// The elements must be `Numeric`. Otherwise `[[1, 2], [3, 4]]` could also be a tensor of rank 1
+// The elements must be `Summable`. Otherwise `[[1, 2], [3, 4]]` could also be a tensor of rank 1
 // whose elements are arrays, and its type could not be inferred.
 macro_rules! nested {
     () => {};
     ($outer:ident $($inner:ident)*) => {
-        impl<T: Numeric, const $outer: usize, $(const $inner: usize),*> From<array!(T; $outer $($inner)*)>
+        impl<T: Summable, const $outer: usize, $(const $inner: usize),*> From<array!(T; $outer $($inner)*)>
             for Tensor<T, (Const<$outer>, $(Const<$inner>),*)>
         {
             #[track_caller]
@@ -34,7 +34,7 @@ macro_rules! nested {
             }
         }
 
-        impl<T: Numeric, const $outer: usize, $(const $inner: usize),*> From<Tensor<T, (Const<$outer>, $(Const<$inner>),*)>>
+        impl<T: Summable, const $outer: usize, $(const $inner: usize),*> From<Tensor<T, (Const<$outer>, $(Const<$inner>),*)>>
             for array!(T; $outer $($inner)*)
         {
             fn from(tensor: Tensor<T, (Const<$outer>, $(Const<$inner>),*)>) -> Self {

@@ -1,5 +1,6 @@
 //! Iterators whose items are views: along an axis, and over tiles.
 
+use crate::layout::StridedLayout;
 use crate::shape::same_rank;
 use crate::tensor::any_view::Viewable;
 use crate::{AxisOf, Error, Shape, Span};
@@ -10,6 +11,8 @@ use core::{fmt, iter::FusedIterator, marker::PhantomData, ops::Range};
 #[must_use = "iterators are lazy"]
 pub struct AxisIter<V: Viewable, O> {
     whole: V,
+    /// A copy of the layout of `whole`, so that what `new` has checked of it cannot change.
+    layout: StridedLayout<V::Shape>,
     axis: usize,
     /// The positions that have not been handed out yet. Each is handed out only once.
     remaining: Range<usize>,
@@ -22,10 +25,15 @@ impl<V: Viewable, O: Shape> AxisIter<V, O> {
         whole: V,
         axis: impl AxisOf<V::Shape, Removed = O>,
     ) -> Result<Self, Error> {
-        let axis = axis.position("axis_iter", whole.view_layout().rank())?;
-        let remaining = 0..whole.view_layout().extents()[axis];
+        let layout = *whole.view_layout();
+        let axis = axis.position("axis_iter", layout.rank())?;
+        let remaining = 0..layout.extents()[axis];
+        if !remaining.is_empty() {
+            layout.index_axis::<O>("axis_iter", axis, 0)?;
+        }
         Ok(Self {
             whole,
+            layout,
             axis,
             remaining,
             item: PhantomData,
@@ -36,14 +44,18 @@ impl<V: Viewable, O: Shape> AxisIter<V, O> {
     /// `position` has just been taken out of `remaining`.
     #[inline]
     unsafe fn item(&self, position: usize) -> V::View<O> {
-        let part = (self.whole.view_layout()).index_axis("axis_iter", self.axis, position);
+        let layout = &self.layout;
+        // Without the code that panics, a loop over short rows is small enough to be inlined.
+        // SAFETY: `new` has checked the axis and that a part has the shape `O`, and a position from
+        // `remaining` is on the axis.
+        let part = unsafe {
+            core::hint::assert_unchecked(self.axis < layout.rank());
+            (layout.index_axis("axis_iter", self.axis, position)).unwrap_unchecked()
+        };
         // SAFETY: this is a part of `whole`, and the caller guarantees that no other item has this
         // position. If the views are mutable, rule 3 of the layout invariant then says that no other
         // item has these elements.
-        unsafe {
-            self.whole
-                .view_of(part.expect("the position is on the axis"))
-        }
+        unsafe { self.whole.view_of(part) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The views that `einsum!` takes of its operands.
 
 use crate::tensor::raw::Raw;
-use crate::{Arithmetic, DynRank, Error, View};
+use crate::{DynRank, Error, View};
 
 /// The view of `extents` in which each axis of `view` follows the new axis at `place(axis)`. This
 /// permutes, takes diagonals and broadcasts. An axis with no place must have the extent 1.
@@ -18,7 +18,8 @@ pub fn regroup<'a, T>(
 }
 
 /// The real part of each element. For a real type that is the same view, under the type that says so.
-pub fn real_parts<T: Arithmetic>(view: View<T, DynRank>) -> View<T::Real, DynRank> {
+#[cfg(feature = "half")]
+pub fn real_parts<T: crate::Arithmetic>(view: View<T, DynRank>) -> View<T::Real, DynRank> {
     // SAFETY: an `Arithmetic` is one or two `Real`s side by side, and the borrow is the same.
     unsafe { View::new(view.raw.field(0)) }
 }

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 pub(crate) fn append<T: Storable>(data: &mut Vec<T>, bytes: &[u8], swapped: bool) {
     let each = bytes.chunks_exact(size_of::<T>());
     // Each case has a loop of its own, so that the compiler vectorizes it.
-    if T::TYPE == ElementType::Bool {
+    if T::ELEMENT_TYPE == ElementType::Bool {
         data.extend(
             bytes
                 .iter()

@@ -103,12 +103,12 @@ pub(super) fn expect<T: Storable, S: Shape>(
     extents: &[usize],
 ) -> Result<S, FileError> {
     let asked = match (shape_of("load", extents), S::RANK) {
-        (Ok(shape), _) if element == T::TYPE => return Ok(shape),
+        (Ok(shape), _) if element == T::ELEMENT_TYPE => return Ok(shape),
         (Err(error), None) => return Err(FileError::limit(error)),
         (_, None) => String::new(),
         (_, Some(_)) => spelled(S::STATIC),
     };
-    let wanted = T::TYPE;
+    let wanted = T::ELEMENT_TYPE;
     Err(FileError::new(
         ErrorKind::Mismatch,
         format_args!("holds {element} {extents:?}, but {wanted}{asked} was asked for"),

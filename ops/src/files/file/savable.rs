@@ -37,7 +37,7 @@ pub trait Sealed {
 impl<A: AsView<Elem: Storable> + ?Sized> Savable for A {}
 impl<A: AsView<Elem: Storable> + ?Sized> Sealed for A {
     fn saved_type(&self) -> ElementType {
-        A::Elem::TYPE
+        A::Elem::ELEMENT_TYPE
     }
 
     fn saved_extents(&self) -> Vec<usize> {

@@ -104,7 +104,7 @@ impl<'a> Stored<'a> {
             let reason = match T::elements_in(self.bytes) {
                 _ if self.swapped => "are not in this machine's byte order",
                 Some(elements) => return Ok(self.over(elements, shape)),
-                None if T::TYPE == ElementType::Bool => "are not all the byte 0 or 1",
+                None if T::ELEMENT_TYPE == ElementType::Bool => "are not all the byte 0 or 1",
                 None => "are not aligned",
             };
             Err(FileError::new(
@@ -139,7 +139,7 @@ impl<'a> Stored<'a> {
         self.place.run(|| {
             let shape = expect::<T, S>(self.element, &self.extents())?;
             // A view of `bool` would check the bytes of the whole tensor, not only of the slice.
-            if T::TYPE != ElementType::Bool
+            if T::ELEMENT_TYPE != ElementType::Bool
                 && let Ok(view) = self.view()
             {
                 return view.try_to_tensor().map_err(FileError::limit);

@@ -104,7 +104,7 @@ impl<T: Storable, S: Shape> Array<T, S> {
             names::check_order(S::NAMES, &untyped.names)?;
         }
         let asked = match (shape_of("open", extents), S::RANK) {
-            (Ok(shape), _) if found == T::TYPE => {
+            (Ok(shape), _) if found == T::ELEMENT_TYPE => {
                 return Ok(Self {
                     untyped: Arc::new(untyped),
                     shape,
@@ -117,7 +117,7 @@ impl<T: Storable, S: Shape> Array<T, S> {
         };
         Err(ErrorKind::Mismatch.because(format_args!(
             "holds {found} {extents:?}, but {}{asked} was asked for",
-            T::TYPE
+            T::ELEMENT_TYPE
         )))
     }
 
@@ -250,7 +250,7 @@ impl<T: Storable, S: Shape> fmt::Debug for Array<T, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Array")
             .field("store", &self.untyped.name)
-            .field("element_type", &T::TYPE)
+            .field("element_type", &T::ELEMENT_TYPE)
             .field("extents", &self.extents())
             .field("chunks", &self.chunks())
             .field("shards", &self.shards())

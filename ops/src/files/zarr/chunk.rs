@@ -204,7 +204,7 @@ pub(super) fn elements<T: Storable>(bytes: &[u8]) -> Cow<'_, [T]> {
     if let Some(elements) = T::elements_in(bytes) {
         return elements.into();
     }
-    if T::TYPE == ElementType::Bool {
+    if T::ELEMENT_TYPE == ElementType::Bool {
         let truth = |&byte: &u8| T::from_parts([T::Part::cast_from_u64(byte.into()); 2]);
         return bytes.iter().map(truth).collect();
     }

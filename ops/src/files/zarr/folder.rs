@@ -254,7 +254,7 @@ impl Writer for Folder {
 fn no_locks() -> Error {
     unsupported(
         "this file system has no locks, so a write to a part of a chunk or a shard could undo \
-         another writer's: write whole ones, or mount it with locks",
+         another writer's changes: write whole ones, or mount it with locks",
     )
 }
 

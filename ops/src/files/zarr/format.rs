@@ -153,7 +153,7 @@ impl<T: Storable, S: Shape> Format<T, S> {
     ) -> Result<Files, Error> {
         let files = self.shards.as_ref().unwrap_or(&self.chunks);
         let widen = |extents: &[usize]| Vec::from_iter(extents.iter().map(|&extent| extent as u64));
-        let type_name = type_name(T::TYPE);
+        let type_name = type_name(T::ELEMENT_TYPE);
         let given = if is_v2 {
             self.fill_value_v2()?
         } else {

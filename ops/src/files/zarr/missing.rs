@@ -15,7 +15,7 @@ const ATTRIBUTE: &str = "_FillValue";
 /// The value of the `_FillValue` attribute as a `T`. It is `None` if the attribute is absent, or if
 /// no element of type `T` could equal it.
 pub(super) fn from_attributes<T: Storable>(attributes: &Attributes) -> Option<T> {
-    let (value, name) = (attributes.get(ATTRIBUTE)?, type_name(T::TYPE));
+    let (value, name) = (attributes.get(ATTRIBUTE)?, type_name(T::ELEMENT_TYPE));
     let (is_complex, zero) = (name.starts_with("complex"), T::Part::default());
     let part = |value| part_of(value, is_complex || name.contains("float"));
     Some(T::from_parts(

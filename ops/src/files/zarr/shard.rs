@@ -108,7 +108,7 @@ impl Sharding {
         };
         if let Some([offset, len]) = index.iter().find(is_outside) {
             return Err(malformed(format_args!(
-                "damaged or truncated: the shard has {size} bytes, and its index lists {len} from {offset}"
+                "damaged or truncated: the shard has {size} bytes, and its index lists a chunk of {len} bytes at offset {offset}"
             )));
         }
         Ok(Shard {

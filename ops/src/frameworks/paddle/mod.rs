@@ -1,4 +1,8 @@
 //! PaddlePaddle's `slice` and `slice_grad`, on a tensor or on a tensor array.
+//!
+//! There is no `infer_flags`: its -1 marks bounds that come from tensors, and [`Bounds`] shows that
+//! itself. A tensor has no LoD, which is Paddle's list of where each sequence starts, so keep that
+//! beside it. [`slice_array`] takes items of any type, and leaves such pairs whole.
 
 mod array;
 mod params;

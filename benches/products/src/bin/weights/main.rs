@@ -1,5 +1,6 @@
 //! Times a few rows by the [50257, 768] weights of distilgpt2's last layer, on one thread, beside one
-//! read of those weights. With the feature `candle` it times candle too.
+//! read of those weights. With the feature `candle` it times candle too, which needs
+//! `RUSTFLAGS=-Ctarget-cpu=native` and `RAYON_NUM_THREADS=1`.
 
 #[cfg(feature = "candle")]
 mod candle;

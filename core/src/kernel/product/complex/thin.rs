@@ -169,8 +169,7 @@ pub unsafe fn scaled_rows<F: Number>(matrices: Matrices, origins: Origins<F>) {
         move || {
             for row in 0..rows.extent {
                 let row = origins.offset(rows.advance([0; 4], row));
-                // An empty sum takes one turn too, which writes its zeros.
-                for first in (0..inner.extent.max(1)).step_by(BAND) {
+                for first in (0..inner.extent).step_by(BAND) {
                     let band = Band {
                         origins: row.offset(inner.advance([0; 4], first)),
                         terms: Step {

@@ -1,4 +1,7 @@
 //! `einsum!`: any sum of products, as a few products of two operands.
+//!
+//! The macro passes its pattern twice. One is a closure that is never called, whose type is the
+//! shape of the result. The other is data, from which this module picks the order of the products.
 
 mod axes;
 mod check;

@@ -4,9 +4,9 @@ use super::axes::OP;
 use super::order::{AxisSet, has, set_of};
 use crate::kernel::threads::Threads;
 use crate::tensor::compute::zip::map_as;
-use crate::tensor::product::contract::sum_of_products;
+use crate::tensor::product::contract::{sum_of_products, weighted_sum};
 use crate::tensor::views::regroup::regroup;
-use crate::{Arithmetic, DynRank, Error, Scalar, Tensor, View, zip};
+use crate::{Arithmetic, DynRank, Error, Reshape, Scalar, Tensor, View, zip};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
@@ -75,9 +75,10 @@ impl Steps<'_> {
     ) -> Result<Tensor<T, DynRank>, Error> {
         // A product with ones keeps the type of integers, and overflows as the operators do.
         let axes = self.in_memory_order(term, self.set_of(term) & !set_of(result));
-        let ones = Tensor::try_full(&self.extents_of(&axes), T::from_real(1_u8.cast_to()))?;
-        let elements = Elements::Owned(ones);
-        self.multiply(term, &Term { elements, axes }, result)
+        let ones = Tensor::<T::Real, DynRank>::try_full(&self.extents_of(&axes), 1_u8.cast_to())?;
+        let terms = self.arranged(term, &[result, &axes].concat())?;
+        let weights = ones.view().try_broadcast(terms.shape())?;
+        weighted_sum(OP, (terms, weights), result.len(), self.threads)
     }
 
     /// The product of two terms, summed over the axes that both have and `result` lacks.

@@ -162,7 +162,7 @@ fn convert(
     mut change: impl FnMut(u64) -> Result<u64, &'static str>,
 ) -> Result<Vec<u8>, &'static str> {
     if !bytes.len().is_multiple_of(from.size) {
-        return Err("the codec \"delta\" was given a part of a number");
+        return Err("the codec \"delta\" was given bytes that end within a number");
     }
     let mut result = alloc::vec![0; bytes.len() / from.size * to.size];
     for (old, new) in bytes

@@ -100,7 +100,9 @@ impl Bucket {
         let mut known = (self.obeys_conditions.lock()).unwrap_or_else(PoisonError::into_inner);
         if known.is_none() {
             let document = key.sibling(key.document);
-            let bytes = self.get(document)?.ok_or_else(|| io("the array is gone"))?;
+            let bytes = self
+                .get(document)?
+                .ok_or_else(|| io("the array is gone: its metadata was moved or deleted"))?;
             let other_version = if_unchanged("\"00000000000000000000000000000000\"".into());
             let both = join(
                 self.put_if(document, bytes.clone(), other_version),
@@ -130,7 +132,7 @@ fn if_unchanged(tag: String) -> PutMode {
 fn no_conditions() -> Error {
     unsupported(
         "this server has no conditional writes, so a write to a part of a chunk or a shard could \
-         undo another writer's: write whole ones",
+         undo another writer's changes: write whole ones",
     )
 }
 

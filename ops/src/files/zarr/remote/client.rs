@@ -112,7 +112,8 @@ impl HttpService for Client {
         } else if is_gzip && is_get {
             bytes = gunzip(&bytes)?;
         } else if let Some(name @ ("br" | "deflate" | "zstd")) = encoding.as_deref() {
-            let cause = format!("the server compressed its answer with {name}, unasked");
+            let cause =
+                format!("the server compressed its answer with {name}, which was not requested");
             return Err(Refusal::Other(cause).into());
         }
         (head.headers).insert(header::CONTENT_LENGTH, bytes.len().into());
@@ -166,8 +167,9 @@ impl Client {
 }
 
 /// Changes the kind of a timeout or an interruption to one that object_store always retries. It
-/// would not otherwise retry a conditional write. Retrying one is safe, because if the first
-/// attempt has arrived, the condition of the second fails.
+/// would not otherwise retry a conditional write. A retry never overwrites anything twice: if the
+/// first attempt has arrived, the condition of the second fails. An update then starts again, and
+/// `create` reports that the array exists.
 fn repeatable(error: HttpError) -> HttpError {
     match error.kind() {
         HttpErrorKind::Timeout | HttpErrorKind::Interrupted => {

@@ -11,16 +11,16 @@ use core::fmt::{Debug, Display};
 /// What literals, sums, means and products take, since they need no order: a [`Scalar`], or with
 /// the feature `complex` a `Complex` of floats.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not known to be `bool` or a number: this needs `{Self}: rankwise::Scalar` or `Numeric`",
+    message = "`{Self}` is not known to be `bool` or a number: this needs `{Self}: rankwise::Scalar` or `Summable`",
     note = "the features `half` and `complex` add types, and other crates cannot"
 )]
-pub trait Numeric:
+pub trait Summable:
     Element + Zeroable + Default + PartialEq + Debug + Display + Send + Sync + Sealed
 {
     /// The type of a sum: [`Scalar::Sum`], or a complex number itself.
-    type Sum: Numeric;
+    type Sum: Summable;
     /// The type of a mean: [`Scalar::Mean`], or a complex number itself.
-    type Mean: Numeric;
+    type Mean: Summable;
     /// The type of each part of a complex number, and otherwise the type itself.
     #[doc(hidden)]
     type Part: Scalar;
@@ -53,7 +53,7 @@ pub trait Numeric:
 pub type Results<T, S> = Result<Tensor<T, S>, Error>;
 
 #[diagnostic::do_not_recommend]
-impl<T: Scalar> Numeric for T {
+impl<T: Scalar> Summable for T {
     type Sum = <T as Scalar>::Sum;
     type Mean = <T as Scalar>::Mean;
     type Part = T;
