@@ -9,6 +9,10 @@ mod readme {}
 mod arithmetic {}
 
 #[cfg(doctest)]
+#[doc = include_str!("src/crates.md")]
+mod crates {}
+
+#[cfg(doctest)]
 #[doc = include_str!("src/crop-pad.md")]
 mod crop_pad {}
 
@@ -67,6 +71,14 @@ mod products {}
 #[cfg(doctest)]
 #[doc = include_str!("src/recipes.md")]
 mod recipes {}
+
+#[cfg(doctest)]
+#[doc = include_str!("src/reductions.md")]
+mod reductions {}
+
+#[cfg(doctest)]
+#[doc = include_str!("src/reshaping.md")]
+mod reshaping {}
 
 #[cfg(doctest)]
 #[doc = include_str!("src/shapes.md")]

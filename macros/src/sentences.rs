@@ -13,7 +13,7 @@ const MODES: [(&str, &str, &str); 3] = [
     (
         "Exact",
         "expected the extent LEFT on axis {AXIS}, found RIGHT",
-        "if they are equal all the same, `rebind` that axis",
+        "if they are equal all the same, `rebind` that axis in a `let` that states the new shape",
     ),
     (
         "Inner",

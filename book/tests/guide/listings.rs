@@ -51,7 +51,7 @@ fn each_translation_is_in_a_listing() {
 
 #[test]
 fn the_readme_quotes_a_real_error() {
-    let snapshot = read(&root().join("tests/ui/symbols/generic_offsets.stderr"));
+    let snapshot = read(&root().join("tests/ui/symbols/offsets.stderr"));
     let readme = Page::open("README.md");
     let quoted = readme
         .blocks
