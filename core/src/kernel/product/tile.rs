@@ -44,7 +44,8 @@ impl<T: Copy, V: Floats<T>> Tiler<T> for V {
     }
 
     fn vectors(&self) -> usize {
-        if V::HAS_MANY_REGISTERS { 4 } else { 2 }
+        // Four would fit in 32 registers, but the compiler then moves sums to the stack.
+        if V::HAS_MANY_REGISTERS { 3 } else { 2 }
     }
 
     unsafe fn multiply(&self, tile: &Tile<T>) {
@@ -68,7 +69,6 @@ unsafe fn by_width<T: Copy, V: Floats<T>, const R: usize>(v: V, tile: &Tile<T>) 
         match tile.vectors {
             1 => in_registers::<T, V, R, 1>(v, tile),
             3 if const { V::HAS_MANY_REGISTERS } => in_registers::<T, V, R, 3>(v, tile),
-            4 if const { V::HAS_MANY_REGISTERS } => in_registers::<T, V, R, 4>(v, tile),
             _ => in_registers::<T, V, R, 2>(v, tile),
         }
     }
