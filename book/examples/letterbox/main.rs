@@ -9,6 +9,7 @@
 mod gpu;
 #[path = "../common/photo.rs"]
 mod photo;
+#[path = "../common/test_card.rs"]
 mod test_card;
 #[cfg(test)]
 mod tests;

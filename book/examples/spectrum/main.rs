@@ -5,7 +5,7 @@
 
 #[path = "../common/photo.rs"]
 mod photo;
-#[path = "../letterbox/test_card.rs"]
+#[path = "../common/test_card.rs"]
 mod test_card;
 #[cfg(test)]
 mod tests;

@@ -20,11 +20,6 @@ type Gemm<T> = unsafe fn(
     Parallelism,
 );
 
-/// Up to this many multiplications, plain loops finish before gemm has set itself up.
-const FEW_PRODUCTS: usize = 256;
-/// From this many terms, gemm's vectors pay off even for a single sum.
-const LONG_SUM: usize = 16;
-
 /// gemm's function for `T`, and the product in the form that suits it.
 pub struct Kernel<T> {
     gemm: Gemm<T>,
@@ -35,16 +30,8 @@ pub struct Kernel<T> {
 }
 
 impl<T: Arithmetic> Kernel<T> {
-    /// `None` if gemm does not serve `T`, cannot run here, or the product is too small for it.
+    /// `None` if gemm does not serve `T` or cannot run here. None of the loops may be empty.
     pub fn choose(matrices: Matrices) -> Option<Self> {
-        let (results, terms) = (
-            matrices.rows.extent * matrices.columns.extent,
-            matrices.inner.extent,
-        );
-        // This also keeps empty sides, whose strides may be anything, away from gemm.
-        if terms < LONG_SUM && results.saturating_mul(terms) <= FEW_PRODUCTS {
-            return None;
-        }
         let for_f32: Gemm<f32> = gemm_f32::gemm::f32::get_gemm_fn();
         let for_f64: Gemm<f64> = gemm_f64::gemm::f64::get_gemm_fn();
         let functions: [&dyn Any; 2] = [&for_f32, &for_f64];

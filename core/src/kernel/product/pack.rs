@@ -89,20 +89,15 @@ impl<T: Copy + Default> Packed<T> {
             }
             if step > columns.len() {
                 // What is left over from another block could overflow, or be a slow subnormal.
-                let start = self.start() + first * depth;
+                let start = first_aligned(&self.elements) + first * depth;
                 self.elements[start..][..step * depth].fill(T::default());
             }
         }
     }
 
-    /// The first element that starts a cache line, if the elements' size allows that.
-    fn start(&self) -> usize {
-        self.elements.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<T>()
-    }
-
     /// The packed elements of `panel`.
     pub fn elements(&self, panel: &Panel) -> *const T {
-        self.elements[self.start() + panel.first * self.depth..].as_ptr()
+        self.elements[first_aligned(&self.elements) + panel.first * self.depth..].as_ptr()
     }
 
     pub fn columns_of(&self, panel: &Panel) -> &[Offsets] {
@@ -119,7 +114,7 @@ impl<T: Copy + Default> Packed<T> {
         const TERMS: usize = 16;
 
         assert!(terms.len() <= self.depth);
-        let start = self.start();
+        let start = first_aligned(&self.elements);
         let (packed, moves) = (self.elements[start..].as_mut_ptr(), &self.moves);
         vectorized(
             #[inline(always)]
@@ -164,4 +159,9 @@ unsafe fn repeat<Piece, T>(mut to: *mut T, step: usize, from: *const T, terms: &
         };
         to = to.wrapping_add(step);
     }
+}
+
+/// The first of the `elements` that starts a cache line, if their size allows that.
+pub fn first_aligned<T>(elements: &[T]) -> usize {
+    elements.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<T>()
 }

@@ -4,6 +4,7 @@
 //! and is converted in a register.
 
 use super::origins::Origins;
+use super::pack::first_aligned;
 use super::stored::Stored;
 use super::tiled::even_part;
 use crate::kernel::vector::floats::{Singles, with_floats};
@@ -365,6 +366,6 @@ pub fn aligned(buffer: &mut Vec<f32>, len: usize) -> &mut [f32] {
     if buffer.len() < len + slack {
         buffer.resize(len + slack, 0.0);
     }
-    let start = buffer.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<f32>();
+    let start = first_aligned(buffer);
     &mut buffer[start..][..len]
 }

@@ -1,12 +1,12 @@
 //! The absolute value, and the operations that keep each element within bounds.
 
+use super::cast::map_on_threads;
 use super::operators::combine;
-use super::zip::map_as;
 use crate::element::Kind;
 use crate::error::or_panic;
 #[cfg(feature = "rayon")]
 use crate::kernel::threads::Threads;
-use crate::{BroadcastsTo, Error, Number, Operand, Scalar, Shape, Tensor, TensorRef, View, zip};
+use crate::{BroadcastsTo, Error, Number, Operand, Scalar, Shape, Tensor, TensorRef, View};
 use alloc::format;
 
 impl<T, S: Shape> TensorRef<T, S> {
@@ -128,19 +128,6 @@ fn is_less<T: Scalar>(x: T, y: T) -> bool {
     match T::KIND {
         Kind::Float if size_of::<T>() == 2 => x.cast_to::<f32>() < y.cast_to(),
         _ => x < y,
-    }
-}
-
-#[inline]
-fn map_on_threads<T: Scalar, S: Shape>(
-    op: &'static str,
-    tensor: &TensorRef<T, S>,
-    f: impl Fn(T) -> T + Sync,
-) -> Result<Tensor<T, S>, Error> {
-    match tensor.threads() {
-        #[cfg(feature = "rayon")]
-        Threads::Pool => zip((tensor,)).par().map_as(op, move |(x,)| f(x)),
-        _ => map_as(zip((tensor,)), op, move |(x,)| f(x)),
     }
 }
 

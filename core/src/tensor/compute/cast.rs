@@ -38,9 +38,19 @@ pub fn cast_as<T: Scalar, U: Scalar, S: Shape>(
     if let Some(results) = super::cast_half::cast(op, tensor) {
         return Tensor::new(op, results?, tensor.shape());
     }
+    map_on_threads(op, tensor, T::cast_to)
+}
+
+/// `f` of each element, on the threads that `tensor` asks for.
+#[inline]
+pub(super) fn map_on_threads<T: Scalar, U: Scalar, S: Shape>(
+    op: &'static str,
+    tensor: &TensorRef<T, S>,
+    f: impl Fn(T) -> U + Sync,
+) -> Result<Tensor<U, S>, Error> {
     match tensor.threads() {
         #[cfg(feature = "rayon")]
-        Threads::Pool => zip((tensor,)).par().map_as(op, |(x,)| x.cast_to()),
-        _ => map_as(zip((tensor,)), op, |(x,)| x.cast_to()),
+        Threads::Pool => zip((tensor,)).par().map_as(op, move |(x,)| f(x)),
+        _ => map_as(zip((tensor,)), op, move |(x,)| f(x)),
     }
 }
